@@ -1,0 +1,1 @@
+from chemtables_site.settings import *  # noqa: F403
