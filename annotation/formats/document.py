@@ -37,3 +37,6 @@ class Skipped(Struct, frozen=True):
     document: str = ""
     table: str = ""
     failed: bool = False
+
+    def __str__(self) -> str:
+        return f"{', '.join(filter(None, (self.file, self.document, self.table)))}: {self.reason}"

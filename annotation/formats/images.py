@@ -1,0 +1,46 @@
+"""Drawings, converted to what browsers show and named by their content."""
+
+import hashlib
+import io
+import warnings
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from annotation.formats import limits
+from annotation.formats.document import SourceDocument
+from modelling.errors import UserError
+from modelling.tables import Table
+
+SUFFIXES = {".tif", ".tiff", ".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp"}
+
+
+def to_png(data: bytes) -> tuple[str, bytes]:
+    """The digest and the file. The digest is of the pixels, so it outlasts a change of encoder."""
+    from PIL import Image
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            image: Image.Image = Image.open(
+                io.BytesIO(data), formats=["TIFF", "PNG", "JPEG", "GIF", "BMP", "WEBP"]
+            )
+            limits.check(image.width * image.height, limits.IMAGE_PIXELS, "pixels in an image")
+            if image.mode not in ("1", "L", "RGB", "RGBA"):
+                image = image.convert("RGBA")
+            output = io.BytesIO()
+            image.save(output, "PNG", compress_level=3)
+    except (OSError, ValueError, SyntaxError, TypeError, EOFError, Image.DecompressionBombError) as error:
+        raise UserError("It is damaged, or not an image of a kind that can be shown.") from error
+    return hashlib.sha256(
+        f"{image.mode}{image.size}".encode() + image.tobytes()
+    ).hexdigest(), output.getvalue()
+
+
+def attach(document: SourceDocument, find: Callable[[str], tuple[str, bytes] | None]) -> None:
+    """Fills in each missing image for whose name `find` has a result of `to_png`."""
+    for table in document.items:
+        if isinstance(table, Table):
+            for number, image in enumerate(table.images):
+                if not image.digest and (found := find(image.name)):
+                    document.files[found[0]] = found[1]
+                    table.images[number] = replace(image, digest=found[0])

@@ -1,0 +1,30 @@
+"""The sizes past which input is refused. docs/formats.md lists them."""
+
+from modelling.errors import UserError
+
+MB = 2**20
+FILE_BYTES = 8192 * MB  # a file that is streamed: bulk XML or an archive
+DOCUMENT_BYTES = 256 * MB  # whatever is held in memory whole: one XML document, a workbook, a PDF
+UNPACKED_BYTES = 65536 * MB  # all that one archive holds
+PACKING_RATIO = 1000  # deflate reaches this only on one byte repeated
+ARCHIVE_DEPTH = 3
+ARCHIVE_FILES = 1_000_000
+XML_TAGS = 8_000_000  # opening and closing, in one document
+COLUMNS = 1000
+CELLS = 2_000_000  # rows times columns of one table
+IMAGE_PIXELS = 80_000_000
+
+
+def check(amount: int, limit: int, what: str) -> None:
+    if amount > limit:
+        raise UserError(f"It is over the limit of {limit:,} {what}.")
+
+
+def check_size(size: int, limit: int = DOCUMENT_BYTES, what: str = "for one document") -> None:
+    if size > limit:
+        raise UserError(f"It is over the limit of {limit // MB:,} MB {what}.")
+
+
+def check_grid(rows: int, columns: int) -> None:
+    check(columns, COLUMNS, "columns in a table")
+    check(rows * columns, CELLS, "cells in a table")
