@@ -1,0 +1,117 @@
+"""Opening a Word file, and its text as it reads with all tracked changes accepted."""
+
+import posixpath
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from io import BytesIO
+from zipfile import BadZipFile, ZipFile
+
+from lxml import etree
+from lxml.etree import _Element as Element
+
+from modelling.errors import UserError
+
+MAX_PART_BYTES = 100_000_000
+MAIN = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+STRICT = "http://purl.oclc.org/ooxml/wordprocessingml/main"
+W = f"{{{MAIN}}}"
+FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"  # repeats its Choice
+UNSEEN = {W + "del", W + "moveFrom", W + "pPr", W + "sdtPr", FALLBACK}
+CHARACTERS = {W + "tab": " ", W + "ptab": " ", W + "br": " ", W + "cr": " ", W + "noBreakHyphen": "-"}
+# The Symbol font draws these at the codes of other characters, or at those codes plus F000.
+SYMBOL = {
+    ord(code) + offset: drawn
+    for offset in (0, 0xF000)
+    for code, drawn in zip(
+        "abcdefghijklmnopqrstuwxyzDFGLPQSWXY-£¥®°±²³´·¸¹»¢×0123456789 ()[]<>=+,.%/",
+        "αβχδεφγηιϕκλμνοπθρστυωξψζΔΦΓΛΠΘΣΩΞΨ−≤∞→°±″≥×•÷≠≈′·0123456789 ()[]<>=+,.%/",
+        strict=True,
+    )
+}
+
+
+@dataclass(frozen=True)
+class WordFile:
+    body: Element
+    styles: Element | None
+    numbering: Element | None
+    footnotes: Element | None
+    endnotes: Element | None
+
+
+def open_word(data: bytes) -> WordFile:
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise UserError("This is an old .doc or has a password; save it from Word as a plain .docx.")
+    try:
+        with ZipFile(BytesIO(data)) as archive:
+            main = _related(archive, "")["officeDocument"]
+            parts = _related(archive, main)
+            body = _part(archive, main).find(W + "body")
+            if body is None:
+                raise UserError("This is an Office file, but not a Word document.")
+            names = ("styles", "numbering", "footnotes", "endnotes")
+            return WordFile(body, *(_part(archive, parts[name]) if name in parts else None for name in names))
+    except (BadZipFile, KeyError, EOFError, RuntimeError, ValueError, zlib.error) as error:
+        raise UserError("This is not a readable Word file (.docx): it is cut off or of another kind.") from error
+
+
+def _part(archive: ZipFile, name: str) -> Element:
+    if archive.getinfo(name).file_size > MAX_PART_BYTES:
+        raise UserError(f"This Word file holds more than {MAX_PART_BYTES // 10**6} MB of text; split it.")
+    data = archive.read(name).replace(STRICT.encode(), MAIN.encode())
+    try:
+        return etree.fromstring(data, etree.XMLParser(resolve_entities=False))
+    except etree.XMLSyntaxError as error:
+        raise UserError(f"This Word file is damaged: {error.msg}.") from error
+
+
+def _related(archive: ZipFile, part: str) -> dict[str, str]:
+    """The names of the parts that `part` refers to, by type."""
+    folder, name = posixpath.split(part)
+    listing = posixpath.join(folder, "_rels", f"{name}.rels")
+    links = _part(archive, listing) if listing in archive.namelist() else []
+    return {
+        posixpath.basename(link.get("Type", "")): posixpath.normpath(
+            posixpath.join(folder, link.get("Target", ""))
+        ).lstrip("/")
+        for link in links
+    }
+
+
+def visible(parent: Element, *tags: str) -> Iterator[Element]:
+    """The outermost elements with one of `tags`, through insertions, fields, links and content controls."""
+    for child in parent:
+        if child.tag in tags:
+            yield child
+        elif child.tag not in UNSEEN:
+            yield from visible(child, *tags)
+
+
+def blocks(container: Element) -> Iterator[Element]:
+    return visible(container, W + "p", W + "tbl")
+
+
+def value(parent: Element | None, path: str, attribute: str = "val") -> str | None:
+    """An attribute at a path such as "pPr/jc"."""
+    found = None if parent is None else parent.find(path, {None: MAIN})
+    return None if found is None else found.get(W + attribute, "")
+
+
+def is_on(setting: str | None) -> bool:
+    return setting not in (None, "0", "false", "off", "none")
+
+
+def runs(paragraph: Element) -> Iterator[tuple[Element, str]]:
+    """Each run with its text, equations included; not hidden text, field codes or text boxes."""
+    for run in visible(paragraph, W + "r", "{http://schemas.openxmlformats.org/officeDocument/2006/math}r"):
+        text = "".join(map(_characters, run))
+        if text and not is_on(value(run, "rPr/vanish")):
+            yield run, text.translate(SYMBOL) if value(run, "rPr/rFonts", "ascii") == "Symbol" else text
+
+
+def _characters(node: Element) -> str:
+    if node.tag == W + "sym" and node.get(W + "font") == "Symbol":
+        code = node.get(W + "char", "")
+        return next((drawn for key, drawn in SYMBOL.items() if f"{key:04X}" == code.upper()), "")
+    return node.text or "" if str(node.tag).endswith("}t") else CHARACTERS.get(node.tag, "")
