@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from lxml import etree
-from msgspec import Struct
+from msgspec import Struct, field
 
 Level = Literal["sub", "sup"]
 Element = etree._Element
@@ -101,7 +101,7 @@ def join(texts: Iterable[Text], separator: str = " ") -> Text:
 class Markup(Struct, frozen=True):
     """What a format's tags mean for text. Any other tag gives just its content."""
 
-    levels: dict[str, Level] = {"sub": "sub", "sup": "sup"}
+    levels: dict[str, Level] = field(default_factory=lambda: {"sub": "sub", "sup": "sup"})
     breaks: frozenset[str] = frozenset()  # stand apart from their neighbours by a space
     hidden: frozenset[str] = frozenset()
     images: dict[str, str] = {}  # tag: the attribute that names the file

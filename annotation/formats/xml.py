@@ -12,9 +12,8 @@ from annotation.formats.text import Element
 from modelling.errors import UserError
 
 # ISO 8879's Greek names, which HTML lacks: agr is α and Agr is Α.
-GREEK = dict(
-    zip("a b g d e z ee th i k l m n x o p r sf s t u ph kh ps oh".split(), range(0x3B1, 0x3CA), strict=True)
-)  # noqa: SIM905
+GREEK_NAMES = "a b g d e z ee th i k l m n x o p r sf s t u ph kh ps oh"
+GREEK = {name: code for code, name in enumerate(GREEK_NAMES.split(), ord("α"))}
 ENTITIES = (
     {name[:-1]: text for name, text in html5.items() if name.endswith(";")}
     | {f"{name}gr": chr(code) for name, code in GREEK.items()}
