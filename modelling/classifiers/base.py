@@ -1,15 +1,19 @@
 """The one interface that every classifier has."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any, ClassVar, Self
 
+import msgspec
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
+from modelling.classifiers.files import Arrays, Header, damaged, outdated, read_model, write_model
 from modelling.content import Content
+from modelling.errors import UserError
 
 UNKNOWN = -1
 Progress = Callable[[int, int], None]  # done, total; may raise to cancel
@@ -22,12 +26,35 @@ class Examples:
     items: Sequence[Content]
     targets: NDArray[np.int8]
 
+    def take(self, rows: NDArray[np.intp]) -> "Examples":
+        return Examples([self.items[row] for row in rows], self.targets[rows])
+
+
+class BaseSettings(Struct, kw_only=True, forbid_unknown_fields=True):
+    """What can be chosen about a classifier before it is trained."""
+
 
 class Classifier(ABC):
-    def __init__(self, labels: Sequence[str], *, single_label: bool = False, seed: int = 0) -> None:
+    name: ClassVar[str]  # in the registry
+    version: ClassVar[int] = 1  # raised when older files would be misread
+    Settings: ClassVar[type[BaseSettings]] = BaseSettings
+
+    def __init__(
+        self,
+        labels: Sequence[str],
+        *,
+        single_label: bool = False,
+        seed: int = 0,
+        settings: Mapping[str, Any] | None = None,
+    ) -> None:
         self.labels = list(labels)
         self.single_label = single_label
         self.seed = seed
+        try:
+            self.settings: Any = msgspec.convert(settings or {}, self.Settings, strict=False)
+        except msgspec.ValidationError as error:
+            offered = ", ".join(self.Settings.__struct_fields__) or "none"
+            raise UserError(f"{error} (the settings of {self.name} are: {offered}).") from error
 
     @abstractmethod
     def fit(self, train: Examples, dev: Examples | None = None, progress: Progress | None = None) -> None:
@@ -38,8 +65,36 @@ class Classifier(ABC):
         """A row per item and a column per label. Rows sum to one if `single_label`."""
 
     @abstractmethod
-    def save(self, path: Path) -> None: ...
+    def arrays(self) -> Arrays:
+        """All that was learned."""
+
+    @abstractmethod
+    def restore(self, arrays: Arrays) -> None:
+        """Take back what `arrays` gave."""
+
+    def save(self, path: Path) -> None:
+        header = Header(
+            name=self.name,
+            version=self.version,
+            labels=self.labels,
+            single_label=self.single_label,
+            settings=msgspec.to_builtins(self.settings),
+        )
+        write_model(path, header, self.arrays())
 
     @classmethod
-    @abstractmethod
-    def load(cls, path: Path) -> Self: ...
+    def load(cls, path: Path) -> Self:
+        return cls.from_file(path, *read_model(path))
+
+    @classmethod
+    def from_file(cls, path: Path, header: Header, arrays: Arrays) -> Self:
+        if header.name != cls.name:
+            raise UserError(f"{path} holds a {header.name} model, not {cls.name}.")
+        if header.version != cls.version:
+            raise outdated(path)
+        try:
+            model = cls(header.labels, single_label=header.single_label, settings=header.settings)
+            model.restore(arrays)
+        except (KeyError, ValueError, RuntimeError, UserError) as error:
+            raise damaged(path) from error
+        return model

@@ -1,0 +1,68 @@
+"""What the commands that work on fold files share."""
+
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import msgspec
+
+from annotation.formats.folds import read_fold
+from modelling.errors import UserError
+from modelling.evaluation import Classed
+
+
+def read_classed(paths: Iterable[Path]) -> Classed:
+    """The tables of some folds, every one of which must have its class."""
+    tables, classes = [], []
+    for path in paths:
+        more_tables, more_classes = read_fold(path)
+        if "" in more_classes:
+            raise UserError(f"{path.name}: table {more_classes.index('') + 1} has no class.")
+        tables += more_tables
+        classes += more_classes
+    return Classed(tables, classes)
+
+
+def write_predictions(path: Path, classes: Sequence[str]) -> None:
+    path.write_bytes(msgspec.json.encode(classes))
+
+
+def output_path(text: str) -> Path:
+    """Checked before the long work, not after."""
+    path = Path(text)
+    if path.is_dir() or not path.parent.is_dir():
+        raise ArgumentTypeError(f"{text} must name a file in a folder that exists")
+    return path
+
+
+def seed(text: str) -> int:
+    if not 0 <= int(text) < 2**31:
+        raise ValueError(text)
+    return int(text)
+
+
+def setting(text: str) -> tuple[str, str]:
+    name, value = text.split("=", 1)
+    return name, value
+
+
+def add_training_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--train", nargs="+", type=Path, required=True, metavar="FOLD", help="to learn from")
+    parser.add_argument(
+        "--dev", type=Path, metavar="FOLD", help="for stopping, settings and calibration only"
+    )
+    parser.add_argument("--test", type=Path, required=True, metavar="FOLD", help="to score on")
+    parser.add_argument("--seed", type=seed, default=0)
+    parser.add_argument(
+        "--set",
+        type=setting,
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="a setting of the model, such as rows=10; see docs/models.md",
+    )
+    parser.add_argument("--json", action="store_true", help="print one JSON value")
+
+
+def percent(score: float | None) -> str:
+    return "undefined" if score is None else f"{100 * score:.1f}"

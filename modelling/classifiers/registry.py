@@ -1,0 +1,55 @@
+"""Every classifier by name. Importing this loads none of them, so the web process may."""
+
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from modelling.errors import UserError
+from modelling.scheme import Kind
+
+if TYPE_CHECKING:
+    from modelling.classifiers.base import Classifier
+
+
+class Entry(Struct, frozen=True):
+    place: str  # module and class, within this package
+    summary: str
+    needs: tuple[str, ...] = ()  # optional packages
+    kind: Kind = "table"
+
+    @property
+    def installed(self) -> bool:
+        return all(find_spec(package) for package in self.needs)
+
+
+DEFAULT = "quick"
+CLASSIFIERS = {
+    "quick": Entry("quick.Quick", "A linear model on words, headers and cell shapes. Trains in seconds."),
+}
+HOW_TO_INSTALL = 'install it with `pip install ".[neural]"` in the ChemTables folder (see docs/models.md)'
+
+
+def require(name: str) -> Entry:
+    """Raises `UserError` unless the classifier exists and can run here."""
+    if name not in CLASSIFIERS:
+        raise UserError(f"There is no model called {name!r}. Choose from {', '.join(CLASSIFIERS)}.")
+    if not CLASSIFIERS[name].installed:
+        raise UserError(f"The model {name} needs {' with '.join(CLASSIFIERS[name].needs)}: {HOW_TO_INSTALL}.")
+    return CLASSIFIERS[name]
+
+
+def classifier(name: str) -> "type[Classifier]":
+    module, _, member = require(name).place.rpartition(".")
+    return getattr(import_module(f"{__package__}.{module}"), member)
+
+
+def load_model(path: Path) -> "Classifier":
+    from modelling.classifiers.files import outdated, read_model
+
+    header, arrays = read_model(path)
+    if header.name not in CLASSIFIERS:
+        raise outdated(path)
+    return classifier(header.name).from_file(path, header, arrays)
