@@ -41,7 +41,7 @@ class Paragraph(Struct, kw_only=True, omit_defaults=True, tag="paragraph", tag_f
     text: str = ""
     scripts: list[Script] = []
     look: Look = Look()
-    place: Literal["text", "box", "cell"] = "text"
+    place: Literal["text", "box", "cell", "note"] = "text"
     above: Literal["", "gap", "page", "figure", "table"] = ""  # what parts it from the paragraph before
     below: Literal["", "gap", "page", "figure", "table"] = ""
 

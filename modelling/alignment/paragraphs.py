@@ -1,0 +1,138 @@
+"""Aligning a manuscript with its published version, which gives its paragraphs their roles."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from rapidfuzz.distance import Indel
+from rapidfuzz.process import cdist
+
+from modelling.alignment.matches import FLOOR, THRESHOLDS, Match, Published
+from modelling.alignment.matching import METHODS, in_place
+from modelling.alignment.similarity import Overlap, Scores, Terms, terms
+from modelling.errors import UserError
+from modelling.roles.landmarks import unnumbered
+
+ADDRESS = re.compile(r"(?:https?://|www\.|\b10\.\d{4,9}/)\S+|\S{1,64}@\S+|\bdoi\b")
+WORD = re.compile(r"[^\W\d_]+|\d+")
+ACCENT = re.compile("[\u0300-\u036f\u00ad]")
+STEM = 6  # letters: copy-editing changes endings
+SHORT = 8  # words, up to which one changed word is too much, so letters are compared as well
+ORDER = 0.15  # what fitting the order adds to a similarity
+INSIDE = 0.5  # the share of a part that must be found in the whole
+SAME_ARTICLE = 0.2  # the share of the shorter version's text that must match
+Group = tuple[list[int], list[int]]
+
+
+def words(text: str) -> list[str]:
+    text = ACCENT.sub("", unicodedata.normalize("NFKD", unnumbered(text) or text)).casefold()
+    if "/" in text or "@" in text or "doi" in text:
+        text = ADDRESS.sub(" ", text).strip() or text
+    return WORD.findall(text) or text.split()
+
+
+def align_paragraphs(
+    manuscript: Sequence[str],
+    published: Sequence[Published],
+    method: str = "hungarian",
+    thresholds: Mapping[str, float] = THRESHOLDS,
+) -> list[Match]:
+    """Confident and doubtful matches, in the manuscript's order."""
+    if not manuscript or not published:
+        raise UserError("There is nothing to align: one of the two holds no paragraphs.")
+    aligner = Aligner([words(text) for text in manuscript], [words(p.text) for p in published], published)
+    needed = np.array([thresholds[paragraph.role] for paragraph in published], np.float32)
+    for threshold in (needed, np.float32(FLOOR)):
+        aligner.pair(method, threshold)
+        aligner.attach_parts(0)
+        aligner.attach_parts(1)
+    matches = []
+    for a, b in sorted((sorted(a), sorted(b)) for a, b in aligner.groups):
+        # A heading run into its paragraph takes the role of the longer part.
+        role = max((published[j] for j in b), key=lambda paragraph: len(paragraph.text)).role
+        similarity = round(aligner.similarity(a, b), 3)
+        matches.append(Match(a, b, similarity, role, confident=similarity >= thresholds[role]))
+    _check_same_article(manuscript, published, matches)
+    return matches
+
+
+class Aligner:
+    def __init__(self, a: list[list[str]], b: list[list[str]], published: Sequence[Published]) -> None:
+        self.words = a, b
+        self.overlap = Overlap(*([_terms(text) for text in side] for side in self.words))
+        self.scores = self.overlap.similarities()
+        self._compare_references(np.flatnonzero([paragraph.role == "reference" for paragraph in published]))
+        self._compare_short()
+        self.order = in_place(self.scores)
+        self.groups: list[Group] = []
+        self.group_of: tuple[dict[int, Group], dict[int, Group]] = {}, {}
+
+    def _compare_references(self, columns: np.ndarray) -> None:
+        """Another style reorders fields and shortens names, so only the words count, and no initials."""
+        if len(columns):
+            a, b = ([{word[:STEM] for word in text if len(word) > 2 or word.isdigit()} for text in side] for side in self.words)
+            self.scores[:, columns] = Overlap(a, [b[j] for j in columns]).similarities()
+
+    def _compare_short(self) -> None:
+        short = [[i for i, text in enumerate(side) if len(text) <= SHORT] for side in self.words]
+        a, b = ([" ".join(side[i])[:200] for i in chosen] for side, chosen in zip(self.words, short, strict=True))
+        letters: Scores = cdist(a, b, scorer=Indel.normalized_similarity, dtype=np.float32)
+        block = np.ix_(*short)
+        self.scores[block] = np.maximum(self.scores[block], 2 * letters - 1)  # chance alone gives about a half
+
+    def pair(self, method: str, threshold: np.ndarray | np.float32) -> None:
+        """Pairs one to one what is still free."""
+        gains = np.where(self.scores >= threshold, self.scores - threshold + ORDER * self.order, -1)
+        gains[list(self.group_of[0])] = gains[:, list(self.group_of[1])] = -1
+        for i, j in METHODS[method](gains):
+            self.groups.append(([i], [j]))
+            self.group_of[0][i] = self.group_of[1][j] = self.groups[-1]
+
+    def attach_parts(self, side: int) -> None:
+        """Adds a free paragraph to a match nearby whose other side still lacks its text: a split or a merge."""
+        own, taken = self.overlap.sides[side], self.group_of[side]
+        for i in (*range(len(own)), *reversed(range(len(own)))):
+            if i in taken or not own[i]:
+                continue
+            # A caption or note may stand between two parts, but a few words alone prove little.
+            reach = 1 if len(self.words[side][i]) <= SHORT else 4
+            near = [taken[k] for k in range(i - reach, i + reach + 1) if k in taken]
+            shares = [self._lacking(group, side, own[i]) for group in near]
+            if shares and max(shares) >= INSIDE:
+                taken[i] = near[shares.index(max(shares))]
+                taken[i][side].append(i)
+
+    def _lacking(self, group: Group, side: int, part: Terms) -> float:
+        """The share of `part` that is in the group's other side, not counting what its own side has."""
+        whole, found = self._union(1 - side, group[1 - side]), self._union(side, group[side])
+        new = part - found
+        if self.overlap.weight(new) < 0.3 * self.overlap.weight(part):
+            return 0
+        return self.overlap.weight(new & whole) / self.overlap.weight(new)
+
+    def _union(self, side: int, indices: list[int]) -> Terms:
+        return set().union(*(self.overlap.sides[side][i] for i in indices))
+
+    def similarity(self, a: list[int], b: list[int]) -> float:
+        best = float(self.scores[np.ix_(a, b)].max())
+        if len(a) > 1 or len(b) > 1:
+            best = max(best, self.overlap.similarity(self._union(0, a), self._union(1, b)))
+        return min(best, 1.0)
+
+
+def _terms(text: list[str]) -> Terms:
+    return terms([word[:STEM] for word in text])
+
+
+def _check_same_article(manuscript: Sequence[str], published: Sequence[Published], matches: list[Match]) -> None:
+    """References don't count: two papers of one laboratory share many."""
+    cited = {i for match in matches if match.role == "reference" for i in match.a}
+    sizes = (
+        sum(len(text) for i, text in enumerate(manuscript) if i not in cited),
+        sum(len(paragraph.text) for paragraph in published if paragraph.role != "reference"),
+    )
+    matched = sum(len(manuscript[i]) for match in matches if match.confident for i in match.a if i not in cited)
+    share = matched / max(min(sizes), 1)
+    if share < SAME_ARTICLE:
+        raise UserError(f"The XML seems to be of a different article: only {share:.0%} of the text matches.")

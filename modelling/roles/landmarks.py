@@ -1,0 +1,113 @@
+"""What can be told of a manuscript's layout without a model, and recorded on each of its paragraphs."""
+
+import re
+from collections import defaultdict
+from statistics import median
+
+from modelling.paragraphs import Look, Neighbour, Paragraph
+
+REACH = 2  # neighbours on each side
+PROSE_WORDS = 50
+NUMBERING = re.compile(r"^\s*(?:\[\d{1,3}\]|\(\d{1,3}\)|[A-Z]?\d{1,3}(?:\.\d{1,2})*[.)]?(?=\s)|(?:\d{1,3}\.)+|[IVX]+\.|[A-Za-z][.)](?=\s))\s*")  # fmt: skip
+CAPTION = re.compile(
+    r"(?:(?:supp\w*\.?|extended data|appendix|additional|online|SI)\s+)?"
+    r"(?:fig(?:ur[ea])?|tab(?:le|elle|leau|la|ela)?|scheme|chart|graph|plate|box|exhibit|abb(?:ildung)?"
+    r"|табл(?:иц[аяі])?|рис(?:унок)?|мал(?:юнок)?)\.?\s*(?:№\s*)?(?:[A-Z]{0,2}[-.]?\d+(?:[.-]\d+)?[a-z]?|(?-i:[IVX]+|[A-Z]))\b",
+    re.IGNORECASE,
+)
+PARTS = {
+    "abstract": "(?:structured |extended )?abstract|summary|synopsis|résumé|resumen|resumo|zusammenfassung"
+    "|анотація|аннотация|резюме",
+    "keywords": r"key[ -]?(?:words?|terms)|index terms|mots[ -]cl[ée]s|palabras clave|schlüsselwörter|ключ\w+ слова",
+    "highlights": "highlights|graphical abstract|key (?:points|messages|findings)|significance(?: statement)?"
+    "|(?:author|lay|plain language) summary|take[ -]home messages?",
+    "contents": "(?:table of )?contents|list of (?:figures|tables)",
+    "main": r"(?:general )?introduction(?: and \w+)?|background|main(?: text)?|(?:materials? (?:and|&) )?methods?"
+    r"|methodology|experimental(?: \w+)?|results?(?: (?:and|&) discussions?)?|discussion|conclusions?"
+    "|einleitung|introducción|вступ|введение|актуальність|результат[иы]|висновки|выводы",
+    "back": r"acknowledge?ments?|funding(?: \w+)?|(?:declarations? of )?(?:conflicts? of|competing) interests?"
+    r"|authors?['’]?s? contributions?|data availability(?: statement)?|declarations?|abbreviations"
+    r"|(?:supplementary|supplemental|supporting) \w+|appendi(?:x|ces)(?: \w{1,3})?|(?:foot|end)?notes",
+    "references": r"(?:\w+ )?references?(?: (?:and|&) \w+| list| cited)?|bibliograph(?:y|ie)|(?:literature|works) cited"
+    r"|literature|literatur(?:verzeichnis)?|références|refer[eê]ncias|citations"
+    r"|(?:список )?(?:\w+ )?л[іи]тератур[аиы]",
+    "legends": r"(?:figures?|tables?)(?: and (?:figures?|tables?))?(?: (?:legends?|captions?))?|legends?(?: \w+ figures)?",
+}
+PART = re.compile(
+    "(?:" + "|".join(f"(?P<{part}>{names})" for part, names in PARTS.items()) + r")\s*(?:$|[:.—–(]|- )",
+    re.IGNORECASE,
+)
+
+
+def unnumbered(text: str) -> str:
+    return NUMBERING.sub("", text, count=1)
+
+
+def named_part(text: str) -> tuple[str, bool]:
+    """The standard part that the text opens by name, if any, and whether the name stands alone."""
+    text = unnumbered(text[:200])
+    found = PART.match(text)
+    if not found:
+        return "", False
+    rest = text[found.end() :]
+    return found.lastgroup or "", not rest.strip() or (found[0].endswith("(") and rest.endswith(")"))
+
+
+def looks_like_heading(paragraph: Paragraph) -> bool:
+    look = paragraph.look
+    if len(paragraph.text.split()) > 20 or CAPTION.match(paragraph.text) or paragraph.place != "text":
+        return False
+    stressed = max(look.bold, look.capitals) > 0.8 or look.size > paragraph.mean_size + 1
+    return stressed or look.outline > 0 or named_part(paragraph.text)[1]
+
+
+def situate(paragraphs: list[Paragraph]) -> list[Paragraph]:
+    """Numbers the paragraphs of one manuscript and gives each its surroundings, in place."""
+    lengths = [len(paragraph.text.split()) for paragraph in paragraphs]
+    total = sum(paragraph.look.size * words for paragraph, words in zip(paragraphs, lengths, strict=True))
+    near = [Neighbour(text=_clipped(p.text), words=n, look=p.look) for p, n in zip(paragraphs, lengths, strict=True)]
+    alike = defaultdict(list)
+    for neighbour in near:
+        alike[_appearance(neighbour.look)].append(neighbour.words)
+    typical = {appearance: median(words) for appearance, words in alike.items()}
+    mean_size = round(total / max(sum(lengths), 1), 2)
+    section, landmark, landmark_at, prose, sizes = "", "", 0, 0, defaultdict[float, int](int)
+    for index, paragraph in enumerate(paragraphs):
+        paragraph.id, paragraph.index, paragraph.count = f"p{index + 1}", index, len(paragraphs)
+        paragraph.before = near[max(index - REACH, 0) : index][::-1]
+        paragraph.after = near[index + 1 : index + 1 + REACH]
+        paragraph.section, paragraph.landmark = section, landmark
+        paragraph.since_landmark, paragraph.prose_above = index - landmark_at, prose
+        paragraph.mean_size = mean_size
+        prominence = min(round(paragraph.look.size), 72) + 0.5 * (paragraph.look.bold > 0.5)
+        paragraph.larger_above = sum(count for size, count in sizes.items() if size >= prominence)
+        appearance = _appearance(paragraph.look)
+        paragraph.peers, paragraph.peer_words = len(alike[appearance]), typical[appearance]
+        sizes[prominence] += 1
+        prose += lengths[index] >= PROSE_WORDS
+        if looks_like_heading(paragraph):
+            section = paragraph.text
+        if part := _begins(paragraph, landmark, index - landmark_at):
+            landmark, landmark_at = part, index
+    return paragraphs
+
+
+def _begins(paragraph: Paragraph, current: str, distance: int) -> str:
+    part, alone = named_part(paragraph.text)
+    if paragraph.place != "text" or (part == "abstract" and current in ("main", "back") and alone and paragraph.text.lower().endswith("summary")):  # fmt: skip
+        return ""
+    if part == "main" and current == "abstract":
+        # A structured abstract names the same parts as the main text, which it is too short to be.
+        brief = len(paragraph.after) > 1 and paragraph.after[0].words < 130
+        if not alone or (distance < 12 and brief and named_part(paragraph.after[1].text)[0] in ("main", "keywords")):
+            return ""
+    return part if alone or part in ("abstract", "keywords", "back") else ""
+
+
+def _appearance(look: Look) -> tuple[object, ...]:
+    stress = (share > 0.5 for share in (look.bold, look.italic, look.underline, look.capitals))
+    return look.style, round(look.size), look.align == "center", look.indent < 0, bool(look.number), *stress
+
+
+def _clipped(text: str) -> str:
+    return text if len(text) <= 240 else f"{text[:180]} … {text[-50:]}"
