@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self, cast
 
 import msgspec
 import numpy as np
@@ -14,8 +14,12 @@ from numpy.typing import NDArray
 from modelling.classifiers.files import Arrays, Header, damaged, outdated, read_model, write_model
 from modelling.content import Content
 from modelling.errors import UserError
+from modelling.metrics import Counts
+from modelling.splits import stratified
+from modelling.tables import Table
 
 UNKNOWN = -1
+FEWEST = 10
 Progress = Callable[[int, int], None]  # done, total; may raise to cancel
 
 
@@ -28,6 +32,18 @@ class Examples:
 
     def take(self, rows: NDArray[np.intp]) -> "Examples":
         return Examples([self.items[row] for row in rows], self.targets[rows])
+
+    @property
+    def tables(self) -> Sequence[Table]:
+        return cast(Sequence[Table], self.items)
+
+
+def no_progress(done: int, total: int) -> None:
+    pass
+
+
+Positive = Annotated[int, msgspec.Meta(gt=0, le=100_000)]
+Rate = Annotated[float, msgspec.Meta(gt=0, le=1e6)]
 
 
 class BaseSettings(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -71,6 +87,22 @@ class Classifier(ABC):
     @abstractmethod
     def restore(self, arrays: Arrays) -> None:
         """Take back what `arrays` gave."""
+
+    def with_dev(self, train: Examples, dev: Examples | None) -> tuple[Examples, Examples]:
+        """Without a development set, a tenth of the training set becomes one."""
+        if dev is not None:
+            return train, dev
+        if len(train.items) < FEWEST:
+            raise UserError(f"The model {self.name} needs at least {FEWEST} labelled tables.")
+        kept, held = stratified(train.targets, (0.9, 0.1), self.seed)
+        return train.take(kept), train.take(held)
+
+    def micro_f1(self, scores: NDArray, targets: NDArray[np.int8]) -> float:
+        """Of the answers that raw scores give: the best label, and with several allowed all above zero."""
+        answers = np.arange(len(self.labels)) == scores.argmax(1)[:, None]
+        if not self.single_label:
+            answers |= scores > 0
+        return float(np.nan_to_num(Counts.of(targets, answers).micro_f1))
 
     def save(self, path: Path) -> None:
         header = Header(

@@ -28,6 +28,15 @@ class Entry(Struct, frozen=True):
 DEFAULT = "quick"
 CLASSIFIERS = {
     "quick": Entry("quick.Quick", "A linear model on words, headers and cell shapes. Trains in seconds."),
+    "naive-bayes": Entry("bag_of_words.NaiveBayes", "The paper's naive Bayes, on TF-IDF of the first rows."),
+    "svm": Entry("bag_of_words.Svm", "The paper's support vector machine, on TF-IDF of the first rows."),
+    "tabnet": Entry("grids.TabNet", "The paper's Bi-LSTM cells under three residual blocks.", ("torch",)),
+    "tbresnet": Entry("grids.TbResNet", "The paper's word and character cells under ResNet-18.", ("torch",)),
+    "table-bert": Entry(
+        "table_bert.TableBert",
+        "The paper's best: a pre-trained encoder, fine-tuned on the table as text. Slow without a GPU.",
+        ("torch", "transformers"),
+    ),
 }
 HOW_TO_INSTALL = 'install it with `pip install ".[neural]"` in the ChemTables folder (see docs/models.md)'
 
