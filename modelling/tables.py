@@ -44,6 +44,7 @@ class Table(Struct, kw_only=True, tag="table", tag_field="kind"):
     rows: list[list[str]] = []
     spans: list[Span] = []
     header_rows: int = 0
+    later_headers: list[int] = []  # rows that head a further block, with columns of its own
     scripts: list[Script] = []
     images: list[Image] = []
     section: str = ""

@@ -16,6 +16,7 @@ class Passage(Struct, frozen=True, omit_defaults=True):
 class SourceDocument(Struct, kw_only=True):
     name: str  # a patent's number with office and kind (US8062640B2), otherwise taken from the file's name
     items: list[Content]
+    file: str = ""  # the path that it was read from
     gold: dict[str, list[str]] = {}  # label codes that came with the file, by item id
     kind: str = ""
     title: str = ""
@@ -24,6 +25,7 @@ class SourceDocument(Struct, kw_only=True):
     ipc: list[str] = []  # as "C07D 271/113"
     application: str = ""
     priorities: list[str] = []
+    filings: list[str] = []  # keys of the application and its priorities: sharing one makes a family
     text: list[Passage] = []
     files: dict[str, bytes] = {}  # images by digest
     pdf: bytes | None = None

@@ -3,13 +3,14 @@
 from modelling.errors import UserError
 
 MB = 2**20
-FILE_BYTES = 8192 * MB  # a file that is streamed: bulk XML or an archive
-DOCUMENT_BYTES = 256 * MB  # whatever is held in memory whole: one XML document, a workbook, a PDF
+FILE_BYTES = 32768 * MB  # a file that is streamed: bulk XML or an archive
+DOCUMENT_BYTES = 128 * MB  # whatever is held in memory whole: one XML document, a workbook, a PDF
 UNPACKED_BYTES = 65536 * MB  # all that one archive holds
-PACKING_RATIO = 1000  # deflate reaches this only on one byte repeated
+PACKING_RATIO = 200  # patents pack to a fifth or a tenth
+ALWAYS_UNPACKED = 64 * MB  # whatever the ratio
 ARCHIVE_DEPTH = 3
 ARCHIVE_FILES = 1_000_000
-XML_TAGS = 8_000_000  # opening and closing, in one document
+XML_TAGS = 4_000_000  # opening and closing, in one document
 COLUMNS = 1000
 CELLS = 2_000_000  # rows times columns of one table
 IMAGE_PIXELS = 80_000_000

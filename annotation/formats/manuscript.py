@@ -53,7 +53,11 @@ class Manuscript:
                 continue
             joined.append(block)
             # A paragraph whose mark is a tracked deletion runs on into the next.
-            if value(block, "pPr/rPr/del") is None or block.getnext() is None or block.getnext().tag != W + "p":
+            if (
+                value(block, "pPr/rPr/del") is None
+                or block.getnext() is None
+                or block.getnext().tag != W + "p"
+            ):
                 self._paragraph(joined, place, captions_only)
                 joined = []
 
@@ -86,7 +90,9 @@ class Manuscript:
             formatted = [(text, self.styles.run(style, run)) for run, text in pieces]
             text, scripts = _text(formatted)
             look = _look(formatted, own, self.styles.name(last), number)
-            self.paragraphs.append(Paragraph(text=text, scripts=scripts, look=look, place=place, above=self.parting))
+            self.paragraphs.append(
+                Paragraph(text=text, scripts=scripts, look=look, place=place, above=self.parting)
+            )
             self.parting = ""
             limits.check(len(self.paragraphs), MOST_PARAGRAPHS, "paragraphs in a manuscript")
         else:
@@ -121,7 +127,9 @@ def _look(formatted: list[tuple[str, Settings]], own: Settings, style: str, numb
     words = sum(count for count, _ in counted)
 
     def share(*names: str) -> float:
-        return round(sum(n for n, settings in counted if any(is_on(settings.get(k)) for k in names)) / words, 2)
+        return round(
+            sum(n for n, settings in counted if any(is_on(settings.get(k)) for k in names)) / words, 2
+        )
 
     first = next(settings for count, settings in counted if count)
     levels = {settings.get("vertAlign") for text, settings in formatted if text.strip()}

@@ -26,17 +26,25 @@ WHOLE = {
 }
 WITHIN = {
     **dict.fromkeys(names("abstract trans-abstract"), "abstract"),
-    **dict.fromkeys(names("fn footnote table-wrap-foot table-footnote legend author-notes permissions"), "other"),
+    **dict.fromkeys(
+        names("fn footnote table-wrap-foot table-footnote legend author-notes permissions"), "other"
+    ),
 }
-FLOATS = names("fig fig-group table-wrap table-wrap-group figure table supplementary-material e-component chem-struct-wrap")
+FLOATS = names(
+    "fig fig-group table-wrap table-wrap-group figure table supplementary-material e-component chem-struct-wrap"
+)
 KEYWORDS = names("kwd-group keywords")
 AUTHORS = names("contrib-group author-group")
 UNREAD = names(
     "journal-meta item-info coredata sub-article response article-categories related-article product tgroup"
     " thead tbody tr tex-math annotation object-id institution-id alt-text source-text"
 )
-SET_APART = FLOATS | names("list def-list disp-quote displayed-quote boxed-text textbox fn footnote statement")
-INLINE = names("italic bold sub sup inf sc small-caps underline monospace roman xref cross-ref cross-refs styled-content")
+SET_APART = FLOATS | names(
+    "list def-list disp-quote displayed-quote boxed-text textbox fn footnote statement"
+)
+INLINE = names(
+    "italic bold sub sup inf sc small-caps underline monospace roman xref cross-ref cross-refs styled-content"
+)
 
 
 def read_published(data: bytes) -> list[Published]:
@@ -82,13 +90,17 @@ class Reader:
             yield text, "keywords" if named_part(text) == ("keywords", False) else role
             yield from self.set_apart(element, role)
         elif tag in FLOATS:
-            if (caption := self.labelled(element, *element.iterfind("caption/*"))) or element.find("caption") is not None:
+            if (caption := self.labelled(element, *element.iterfind("caption/*"))) or element.find(
+                "caption"
+            ) is not None:
                 yield caption, "caption"
             for child in element.iterchildren("*"):
                 if child.tag not in ("caption", "label"):
                     yield from self.element(child, "other")
         elif tag in KEYWORDS:
-            yield from ((self.prose.text(title).plain, "heading") for title in element.iterchildren(*HEADINGS))
+            yield from (
+                (self.prose.text(title).plain, "heading") for title in element.iterchildren(*HEADINGS)
+            )
             words = element.iterchildren("kwd", "compound-kwd", "keyword")
             yield ", ".join(self.record.text(word).plain for word in words), "keywords"
         else:
@@ -123,9 +135,15 @@ class Reader:
 
 def role_within(element: Element, role: str) -> str:
     kind = " ".join(element.get(name, "") for name in ("abstract-type", "class", "fn-type"))
-    if any(word in kind for word in ("highlights", "graphical", "key-points", "conflict", "COI", "financial")):
+    if any(
+        word in kind for word in ("highlights", "graphical", "key-points", "conflict", "COI", "financial")
+    ):
         return "body"
     title = element.find("title")
-    if element.tag == "sec" and title is not None and "".join(title.itertext()).strip().casefold() == "abstract":
+    if (
+        element.tag == "sec"
+        and title is not None
+        and "".join(title.itertext()).strip().casefold() == "abstract"
+    ):
         return "abstract"
     return WITHIN.get(element.tag, role)

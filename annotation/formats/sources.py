@@ -1,27 +1,209 @@
 """The one way in: files, folders and archives become a stream of documents."""
 
+import re
+import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from itertools import chain, pairwise
 from pathlib import Path
+from tempfile import SpooledTemporaryFile
+from typing import IO
 
-from annotation.formats import limits, registry, xml
+from msgspec.structs import replace
+
+from annotation.formats import archives, images, limits, registry, xml
+from annotation.formats.archives import Entry
+from annotation.formats.attachments import Attachments
 from annotation.formats.document import Skipped, SourceDocument
 from modelling.errors import UserError
+
+Progress = Callable[[int, int], None]
+Results = Iterator[SourceDocument | Skipped]
+
+FAILURES = (UserError, OSError, *archives.DAMAGE)
+NO_TABLES = "It has no tables."
+UNUSED_IMAGE = "No table that came with it refers to this image."
+PATENT_END = re.compile(
+    rb"</(?:us-patent-grant|us-patent-application|patent-application-publication|PATDOC)>\s*$"
+)
+TABLE_TAG = re.compile(rb"<(?:table|TABLE)")
+FILE_ATTRIBUTE = re.compile(rb' file="((?:US|EP)\w+)', re.IGNORECASE)
 
 
 def read_paths(
     paths: Iterable[str | Path],
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    progress: Progress = lambda done, total: None,
     by_suffix: Mapping[str, str] = registry.BY_SUFFIX,
-) -> Iterator[SourceDocument | Skipped]:
-    """Bad input never raises: it is yielded as Skipped, and the rest goes on."""
-    for path in map(Path, paths):
-        try:
-            limits.check_size(path.stat().st_size)
-            with path.open("rb") as file:
-                if reader := registry.file_reader(path.name, by_suffix):
-                    yield from reader.read(file, path.name)
+) -> Results:
+    """Bad input never raises: it is yielded as Skipped, and the rest goes on. Progress is in bytes."""
+    return Sources(archives.on_disk(paths), progress, by_suffix).read()
+
+
+def failure(path: str, error: Exception, document: str = "") -> Skipped:
+    if isinstance(error, UserError):
+        reason = str(error)
+    elif isinstance(error, OSError) and error.strerror:
+        reason = f"{error.strerror}."
+    else:
+        reason = "The archive is cut off or damaged."
+    return Skipped(path, reason, document, failed=True)
+
+
+def is_attachment(entry: Entry) -> bool:
+    return entry.name.lower().endswith((".pdf", *images.SUFFIXES))
+
+
+class Sources:
+    """Files that came together, so that a document may find its images and PDF among them."""
+
+    def __init__(
+        self,
+        entries: Iterable[Entry],
+        progress: Progress = lambda done, total: None,
+        by_suffix: Mapping[str, str] = registry.BY_SUFFIX,
+    ) -> None:
+        self.entries = list(entries)
+        self.progress = progress
+        self.by_suffix = by_suffix
+        self.total = sum(max(entry.size, 0) for entry in self.entries)
+        self.done = self.room = 0
+        self.position: Callable[[], int] = int
+        self.spare_images = False
+
+    def read(self) -> Results:
+        for result in self.walk(self.entries, self.read_file, 0):
+            self.progress(min(self.done + self.position(), self.total), self.total)
+            yield result
+        self.progress(self.total, self.total)
+
+    def images(self) -> Iterator[Entry]:
+        """Every image, for tables that came without theirs. Each can be read until the next is taken."""
+        found = self.walk(self.entries, lambda entry, file, beside: (), 0, images_too=True)
+        return (entry for entry in found if isinstance(entry, Entry))
+
+    def walk(self, entries: list[Entry], visit: Callable, depth: int, images_too: bool = False) -> Iterator:
+        beside = Attachments(entries)
+        for entry in entries:
+            try:
+                if depth == 0:
+                    self.room = archives.room_for(entry.size)
+                if not is_attachment(entry):
+                    yield from self.enter(entry, beside, visit, depth, images_too)
+                elif images_too and not entry.name.lower().endswith(".pdf"):
+                    yield entry
+            except FAILURES as error:
+                yield failure(entry.path, error)
+            if depth == 0:
+                self.done, self.position = self.done + max(entry.size, 0), int
+        for entry in entries:
+            if is_attachment(entry) and entry.path not in beside.used:
+                if entry.name.lower().endswith(".pdf"):
+                    reason = "A PDF is not read for tables; it is kept only beside its patent's XML."
+                    yield Skipped(entry.path, reason, failed=entry.named)
                 else:
-                    for root in map(xml.parse, xml.split(file)):
-                        yield from registry.xml_reader(root).read_root(root, path.name)
-        except (UserError, OSError) as error:
-            yield Skipped(str(path), str(error), failed=True)
+                    self.spare_images = True
+                    if entry.named:
+                        yield Skipped(entry.path, UNUSED_IMAGE)
+
+    def enter(
+        self, entry: Entry, beside: Attachments, visit: Callable, depth: int, images_too: bool
+    ) -> Iterator:
+        name = entry.name.lower()
+        if entry.size == 0:
+            raise UserError("It is empty.")
+        if entry.size > 0 and not name.endswith(
+            (*archives.SUFFIXES, *registry.XML_SUFFIXES, *self.by_suffix)
+        ):
+            kinds = ", ".join((".xml", *self.by_suffix, *archives.SUFFIXES))
+            yield Skipped(entry.path, f"It is not a kind of file that is read ({kinds}).", failed=entry.named)
+            return
+        limits.check_size(entry.size, limits.FILE_BYTES, "for one file")
+        with entry.open() as file:
+            if depth == 0 and file.seekable():
+                self.position = lambda: 0 if file.closed else file.tell()
+            if not name.endswith(archives.SUFFIXES):
+                yield from visit(entry, file, beside)
+                return
+            limits.check(depth + 1, limits.ARCHIVE_DEPTH, "archives inside one another")
+            with seekable(file, entry) as copy:
+                members = archives.unpack(entry, copy)
+                self.room -= sum(member.size for member in members)
+                if self.room < 0:
+                    raise UserError("With the archives around it, it unpacks to more than the limit.")
+                yield from self.walk(members, visit, depth + 1, images_too)
+
+    def read_file(self, entry: Entry, file: IO[bytes], beside: Attachments) -> Results:
+        if reader := registry.file_reader(entry.name, self.by_suffix):
+            limits.check_size(entry.size)
+            with seekable(file, entry) as copy:
+                yield from self.complete(reader.read(copy, entry.name), entry, beside, alone=True)
+            return
+        for number, (data, following) in enumerate(pairwise(chain(xml.split(file), [None])), 1):
+            assert data is not None
+            alone = number == 1 and following is None
+            named = FILE_ATTRIBUTE.search(data, 0, 1000)
+            document = "" if alone else f"document {number}" + (f" ({named[1].decode()})" if named else "")
+            # Most of a weekly bulk file has no tables, and need not be parsed to tell.
+            if PATENT_END.search(data[-100:]) and not TABLE_TAG.search(data):
+                yield Skipped(entry.path, NO_TABLES, document)
+                continue
+            try:
+                root = xml.parse(data)
+                if root.tag == "sequence-cwu":
+                    yield Skipped(entry.path, "It is a sequence listing, not a patent.", document)
+                else:
+                    results = registry.xml_reader(root).read_root(root, entry.name)
+                    yield from self.complete(results, entry, beside, alone)
+            except UserError as error:
+                yield failure(entry.path, error, document)
+
+    def complete(
+        self, results: Iterable[SourceDocument | Skipped], entry: Entry, beside: Attachments, alone: bool
+    ) -> Results:
+        """Gives each document its images and PDF, and each message the file's whole path."""
+        for result in results:
+            if isinstance(result, Skipped):
+                yield replace(result, file=entry.path)
+            elif not result.items:
+                yield Skipped(entry.path, NO_TABLES, "" if alone else result.name)
+            else:
+                result.file = entry.path
+                if beside.images or beside.pdfs:
+                    yield from attach(result, entry, beside, alone)
+                yield result
+
+
+def attach(document: SourceDocument, source: Entry, beside: Attachments, alone: bool) -> list[Skipped]:
+    failures = []
+
+    def find(name: str) -> tuple[str, bytes] | None:
+        if entry := beside.image(name, document.name, source):
+            beside.used.add(entry.path)
+            try:
+                return images.to_png(entry.read())
+            except FAILURES as error:
+                failures.append(failure(entry.path, error))
+        return None
+
+    images.attach(document, find)
+    if entry := beside.pdf(document.name, source, alone):
+        beside.used.add(entry.path)
+        try:
+            if b"%PDF-" not in (data := entry.read())[:1024]:
+                raise UserError("It is not a PDF.")
+            document.pdf = data
+        except FAILURES as error:
+            failures.append(failure(entry.path, error))
+    return failures
+
+
+@contextmanager
+def seekable(file: IO[bytes], entry: Entry) -> Iterator[IO[bytes]]:
+    """A zip's member seeks backwards only by unpacking again from its start, so it is copied out."""
+    if ".zip/" not in entry.path.lower():
+        yield file
+        return
+    with SpooledTemporaryFile(16 * limits.MB) as copy:
+        shutil.copyfileobj(file, copy)
+        copy.seek(0)
+        yield copy

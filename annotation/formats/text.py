@@ -105,6 +105,7 @@ class Markup(Struct, frozen=True):
     breaks: frozenset[str] = frozenset()  # stand apart from their neighbours by a space
     hidden: frozenset[str] = frozenset()
     images: dict[str, str] = {}  # tag: the attribute that names the file
+    indented: bool = False  # a line break before a sub- or superscript is a pretty-printer's, not a space
 
     def text(self, element: Element | None) -> Text:
         if element is None:
@@ -116,7 +117,7 @@ class Markup(Struct, frozen=True):
         return builder.build()
 
     def collect(self, element: Element, builder: TextBuilder, level: Level | None) -> None:
-        builder.add(element.text, level)
+        builder.add(run := element.text, level)
         for child in element:
             tag = child.tag
             if tag in self.images:
@@ -127,5 +128,7 @@ class Markup(Struct, frozen=True):
                     self.collect(child, builder, level)
                 builder.gap = True
             elif isinstance(tag, str) and tag not in self.hidden:
+                if self.indented and tag in self.levels and run and run.rstrip(" \t")[-1:] == "\n":
+                    builder.gap = False
                 self.collect(child, builder, self.levels.get(tag, level))
-            builder.add(child.tail, level)
+            builder.add(run := child.tail, level)

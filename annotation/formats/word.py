@@ -53,7 +53,9 @@ def open_word(data: bytes) -> WordFile:
             names = ("styles", "numbering", "footnotes", "endnotes")
             return WordFile(body, *(_part(archive, parts[name]) if name in parts else None for name in names))
     except (BadZipFile, KeyError, EOFError, RuntimeError, ValueError, zlib.error) as error:
-        raise UserError("This is not a readable Word file (.docx): it is cut off or of another kind.") from error
+        raise UserError(
+            "This is not a readable Word file (.docx): it is cut off or of another kind."
+        ) from error
 
 
 def _part(archive: ZipFile, name: str) -> Element:

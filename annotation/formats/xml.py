@@ -30,6 +30,8 @@ def split(file: IO[bytes]) -> Iterator[bytes]:
     while block := file.read(BLOCK):
         searched = max(len(buffer) - 5, 0)
         buffer += block
+        if b"<" not in buffer:
+            break
         start = 0
         for end in [match.start() for match in DECLARATION.finditer(buffer, searched)]:
             if buffer.find(b"<", start, end) >= 0:

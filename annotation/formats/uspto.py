@@ -1,0 +1,58 @@
+"""US grants and applications since 2005 (DTD version 4)."""
+
+from collections.abc import Iterator
+
+from annotation.formats.document import Skipped, SourceDocument
+from annotation.formats.patents import Dialect, Filing, read_patent, us_name, value
+from annotation.formats.text import Element, Markup
+
+DIALECT = Dialect(
+    Markup(
+        levels={"sub": "sub", "sup": "sup", "sub2": "sub", "sup2": "sup"},
+        breaks=frozenset({"br", "p", "li", "dt", "dd", "claim-text"}),
+        images={"img": "file"},
+        indented=True,
+    ),
+    table="tables",
+    heading="heading",
+    paragraphs=("p", "claim"),
+    parts={"abstract": "Abstract", "description": "Description", "claims": "Claims"},
+)
+PRIORITIES = (
+    "priority-claims/priority-claim",
+    "pct-or-regional-filing-data/document-id",
+    "us-related-documents/us-provisional-application/document-id",
+    "us-related-documents//parent-doc/document-id",
+)
+
+
+def filing(element: Element | None) -> Filing:
+    if element is None:
+        return Filing("", "")
+    return Filing(value(element, "country"), value(element, "doc-number"), value(element, "date"))
+
+
+def read_root(root: Element, name: str) -> Iterator[SourceDocument | Skipped]:
+    front = next(root.iterchildren("us-bibliographic-data-grant", "us-bibliographic-data-application"), None)
+    if front is None:
+        front = root
+    kind = value(front, "publication-reference/document-id/kind")
+    ipc = [
+        "{}{}{} {}/{}".format(
+            *(value(code, tag) for tag in ("section", "class", "subclass", "main-group", "subgroup"))
+        )
+        for code in front.iterfind("classifications-ipcr/classification-ipcr")
+    ]
+    return read_patent(
+        root,
+        DIALECT,
+        name,
+        name=us_name(value(front, "publication-reference/document-id/doc-number"), kind),
+        kind=kind,
+        title=front.find("invention-title"),
+        date=value(front, "publication-reference/document-id/date"),
+        language=root.get("lang", "en"),
+        ipc=ipc + [code.text or "" for code in front.iterfind("classification-ipc/*")],
+        application=filing(front.find("application-reference/document-id")),
+        priorities=[filing(element) for path in PRIORITIES for element in front.iterfind(path)],
+    )

@@ -1,0 +1,119 @@
+"""Undoes line wrapping in US tables, whose rows are printed lines."""
+
+import re
+from itertools import pairwise
+
+from annotation.formats.cals import Line
+from annotation.formats.grid import Cell
+from annotation.formats.text import Text, join
+
+BROKEN_WORD = re.compile(r"(?<![^\W\d_])([^\W\d_]{2,})-$")
+WORD = re.compile(r"[^\W\d_]+")
+NUMBER = re.compile(r"[-−+<>≤≥≦≧~≈(]?\s?[.,]?\d[\d.,]*")
+
+
+def unwrap(texts: list[Text], prose: str) -> Text:
+    """Joins printed lines. A hyphen that broke a word goes, unless the patent's `prose` spells it so."""
+    pieces: list[Text] = []
+    for text, following in pairwise([*texts, Text()]):
+        end, start = BROKEN_WORD.search(text.plain[-40:]), WORD.match(following.plain)
+        if (
+            end
+            and start
+            and (start[0].islower() or (end[1] + start[0]).isupper())
+            and len(start[0]) > 1
+            and f"{end[1][1:]}-{start[0]}" not in prose
+            and not any(stop == len(text.plain) for _, _, stop in text.scripts)
+        ):
+            pieces.append(Text(text.plain[:-1], text.scripts, text.images))
+        elif following.plain and not re.search(r"\S[-/]$", text.plain[-2:]):
+            pieces.append(Text(text.plain + " ", text.scripts, text.images) if text.plain else text)
+        else:
+            pieces.append(text)
+    return join(pieces, "")
+
+
+def fold_header(lines: list[Line], prose: str) -> list[list[Cell]]:
+    """Joins the lines of each heading, and returns a row for each level of headings."""
+    stacks: list[list[Cell]] = []
+    above: dict[tuple[int, int], list[Cell]] = {}
+    for line in lines:
+        current = {}
+        for cell in line.cells:
+            place = cell.column, cell.columns
+            stack = above.get(place)
+            if (
+                not stack
+                or line.ruled
+                or cell.text.images
+                or stack[-1].text.images
+                or both_numbers(stack[-1], cell)
+            ):
+                stacks.append(stack := [])
+            stack.append(cell)
+            current[place] = stack
+        above = current
+    levels: list[list[Cell]] = []
+    heights: dict[int, int] = {}  # by column, the levels already filled from below
+    for stack in reversed(stacks):
+        cell = stack[0]
+        cell.text = unwrap([part.text for part in stack], prose) if len(stack) > 1 else cell.text
+        columns = range(cell.column, cell.column + cell.columns)
+        level = max(heights.get(column, 0) for column in columns)
+        heights.update(dict.fromkeys(columns, level + 1))
+        if level == len(levels):
+            levels.append([])
+        levels[level].append(cell)
+    return [sorted(level, key=lambda cell: cell.column) for level in reversed(levels)]
+
+
+def both_numbers(*cells: Cell) -> bool:
+    return all(NUMBER.fullmatch(cell.text.plain) for cell in cells)
+
+
+def open_brackets(text: str) -> int:
+    return text.count("(") + text.count("[") - text.count(")") - text.count("]")
+
+
+def fold_body(lines: list[Line]) -> list[list[Cell]]:
+    """Joins a line to the record above only where the text proves that it goes on.
+
+    The line must leave the record's first cell alone, and each of its cells must follow a comma or an open
+    bracket. Anything less may be a heading or a record of its own, and stays as printed.
+    """
+    rows: list[list[Cell]] = []
+    parts: dict[tuple[int, int], list[Text]] = {}  # of the last record's cells
+    depth: dict[tuple[int, int], int] = {}
+
+    def close() -> None:
+        for cell in rows[-1] if parts else ():
+            cell.text = join(parts[cell.column, cell.columns])
+        parts.clear()
+
+    for line in lines:
+        if rows and line.cells[0].column > rows[-1][0].column and not (line.ruled or line.spaced):
+            if not parts:
+                parts = {(cell.column, cell.columns): [cell.text] for cell in rows[-1]}
+                depth = {place: open_brackets(texts[0].plain) for place, texts in parts.items()}
+            added = {(cell.column, cell.columns): cell.text for cell in line.cells}
+            if all(
+                place in parts and goes_on(parts[place][-1], depth[place], text)
+                for place, text in added.items()
+            ):
+                for place, text in added.items():
+                    parts[place].append(text)
+                    depth[place] += open_brackets(text.plain)
+                continue
+        close()
+        rows.append(line.cells)
+    close()
+    return rows
+
+
+def goes_on(text: Text, depth: int, following: Text) -> bool:
+    """A break inside a name or a range (after a hyphen, say) is left, since a space there would change it."""
+    if text.images or following.images or re.search(r"\d,\d", text.plain[-2:] + following.plain[:1]):
+        return False
+    return text.plain.endswith((",", ";")) or (
+        depth > 0 and " " in text.plain and text.plain[-1] not in "-−–—(/"
+    )
