@@ -8,7 +8,7 @@ from modelling.paragraphs import Look, Neighbour, Paragraph
 
 REACH = 2  # neighbours on each side
 PROSE_WORDS = 50
-NUMBERING = re.compile(r"^\s*(?:\[\d{1,3}\]|\(\d{1,3}\)|[A-Z]?\d{1,3}(?:\.\d{1,2})*[.)]?(?=\s)|(?:\d{1,3}\.)+|[IVX]+\.|[A-Za-z][.)](?=\s))\s*")  # fmt: skip
+NUMBERING = re.compile(r"^\s*(?:\[\d{1,3}\]|\(\d{1,3}\)|[A-Z]?\d{1,3}(?:\.\d{1,2})*[.)]?(?=\s)|(?:\d{1,3}\.)+|[IVX]+\.|[A-Za-z][.)](?=\s))\s*")
 CAPTION = re.compile(
     r"(?:(?:supp\w*\.?|extended data|appendix|additional|online|SI)\s+)?"
     r"(?:fig(?:ur[ea])?|tab(?:le|elle|leau|la|ela)?|scheme|chart|graph|plate|box|exhibit|abb(?:ildung)?"
@@ -33,6 +33,7 @@ PARTS = {
     r"|(?:список )?(?:\w+ )?л[іи]тератур[аиы]",
     "legends": r"(?:figures?|tables?)(?: and (?:figures?|tables?))?(?: (?:legends?|captions?))?|legends?(?: \w+ figures)?",
 }
+LAST_OF_ABSTRACT = re.compile("conclusion|interpretation|discussion|implication", re.IGNORECASE)
 PART = re.compile(
     "(?:" + "|".join(f"(?P<{part}>{names})" for part, names in PARTS.items()) + r")\s*(?:$|[:.—–(]|- )",
     re.IGNORECASE,
@@ -57,6 +58,8 @@ def looks_like_heading(paragraph: Paragraph) -> bool:
     look = paragraph.look
     if len(paragraph.text.split()) > 20 or CAPTION.match(paragraph.text) or paragraph.place != "text":
         return False
+    if paragraph.text.endswith(".") and not look.outline and len(paragraph.text.split()) > 6:
+        return False
     stressed = max(look.bold, look.capitals) > 0.8 or look.size > paragraph.mean_size + 1
     return stressed or look.outline > 0 or named_part(paragraph.text)[1]
 
@@ -65,19 +68,19 @@ def situate(paragraphs: list[Paragraph]) -> list[Paragraph]:
     """Numbers the paragraphs of one manuscript and gives each its surroundings, in place."""
     lengths = [len(paragraph.text.split()) for paragraph in paragraphs]
     total = sum(paragraph.look.size * words for paragraph, words in zip(paragraphs, lengths, strict=True))
-    near = [Neighbour(text=_clipped(p.text), words=n, look=p.look) for p, n in zip(paragraphs, lengths, strict=True)]
+    near = [Neighbour(text=clipped(p.text), words=n, look=p.look) for p, n in zip(paragraphs, lengths, strict=True)]
     alike = defaultdict(list)
     for neighbour in near:
         alike[_appearance(neighbour.look)].append(neighbour.words)
     typical = {appearance: median(words) for appearance, words in alike.items()}
     mean_size = round(total / max(sum(lengths), 1), 2)
-    section, landmark, landmark_at, prose, sizes = "", "", 0, 0, defaultdict[float, int](int)
+    section, parts, prose, sizes = "", Parts(), 0, defaultdict[float, int](int)
     for index, paragraph in enumerate(paragraphs):
         paragraph.id, paragraph.index, paragraph.count = f"p{index + 1}", index, len(paragraphs)
         paragraph.before = near[max(index - REACH, 0) : index][::-1]
         paragraph.after = near[index + 1 : index + 1 + REACH]
-        paragraph.section, paragraph.landmark = section, landmark
-        paragraph.since_landmark, paragraph.prose_above = index - landmark_at, prose
+        paragraph.section, paragraph.landmark = section, parts.current
+        paragraph.since_landmark, paragraph.prose_above = index - parts.began, prose
         paragraph.mean_size = mean_size
         prominence = min(round(paragraph.look.size), 72) + 0.5 * (paragraph.look.bold > 0.5)
         paragraph.larger_above = sum(count for size, count in sizes.items() if size >= prominence)
@@ -87,21 +90,33 @@ def situate(paragraphs: list[Paragraph]) -> list[Paragraph]:
         prose += lengths[index] >= PROSE_WORDS
         if looks_like_heading(paragraph):
             section = paragraph.text
-        if part := _begins(paragraph, landmark, index - landmark_at):
-            landmark, landmark_at = part, index
+        parts.follow(paragraph)
     return paragraphs
 
 
-def _begins(paragraph: Paragraph, current: str, distance: int) -> str:
-    part, alone = named_part(paragraph.text)
-    if paragraph.place != "text" or (part == "abstract" and current in ("main", "back") and alone and paragraph.text.lower().endswith("summary")):  # fmt: skip
-        return ""
-    if part == "main" and current == "abstract":
-        # A structured abstract names the same parts as the main text, which it is too short to be.
-        brief = len(paragraph.after) > 1 and paragraph.after[0].words < 130
-        if not alone or (distance < 12 and brief and named_part(paragraph.after[1].text)[0] in ("main", "keywords")):
-            return ""
-    return part if alone or part in ("abstract", "keywords", "back") else ""
+class Parts:
+    """Follows which standard part of the manuscript each paragraph lies in."""
+
+    def __init__(self) -> None:
+        self.current, self.began = "", 0
+        self.structured = False  # in an abstract with headings of its own, until its conclusions
+
+    def follow(self, paragraph: Paragraph) -> None:
+        if paragraph.place != "text":
+            return
+        part, alone = named_part(paragraph.text)
+        distance, is_heading = paragraph.index - self.began, looks_like_heading(paragraph)
+        if self.current == "abstract" and is_heading and part in ("", "main"):
+            opens = distance == 1 and paragraph.before[0].words < 4
+            if opens or (self.structured and distance < 14):
+                self.structured = not LAST_OF_ABSTRACT.match(paragraph.text)
+                return
+        if self.current in ("abstract", "keywords", "highlights") and is_heading and not part:
+            part, alone = "main", True
+        if part == "abstract" and paragraph.prose_above > 5 and paragraph.text.lower().endswith("summary"):
+            return
+        if part and (alone or part in ("abstract", "keywords", "back")):
+            self.current, self.began, self.structured = part, paragraph.index, False
 
 
 def _appearance(look: Look) -> tuple[object, ...]:
@@ -109,5 +124,5 @@ def _appearance(look: Look) -> tuple[object, ...]:
     return look.style, round(look.size), look.align == "center", look.indent < 0, bool(look.number), *stress
 
 
-def _clipped(text: str) -> str:
+def clipped(text: str) -> str:
     return text if len(text) <= 240 else f"{text[:180]} … {text[-50:]}"
