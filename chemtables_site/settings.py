@@ -1,1 +1,118 @@
-INSTALLED_APPS = ["annotation"]
+"""With no environment: SQLite and an embedded broker under CHEMTABLES_HOME. See docs/operations.md."""
+
+from urllib.parse import urlsplit
+
+import environ
+from django.utils.functional import lazy
+
+from chemtables_site.home import HOME, generated_secret_key, last_address
+
+env = environ.Env()
+
+SECRET_KEY = env.str("CHEMTABLES_SECRET_KEY", "") or lazy(generated_secret_key, str)()
+BASE_URL = (env.str("CHEMTABLES_URL", "") or last_address()).rstrip("/")
+_address = urlsplit(BASE_URL)
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", _address.hostname, *env.list("CHEMTABLES_HOSTS", default=[])]
+CSRF_TRUSTED_ORIGINS = [f"{_address.scheme}://{_address.netloc}"]
+if _address.scheme == "https":
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_REDIRECT_EXEMPT = ["^health/"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+
+INSTALLED_APPS = [
+    "chemtables_site",
+    "frontend",
+    "annotation",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "chemtables_site.middleware.protective_headers",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "chemtables_site.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+            ],
+            "builtins": [
+                "django.templatetags.static",
+                "django.contrib.humanize.templatetags.humanize",
+                "frontend.templatetags.common",
+            ],
+        },
+    }
+]
+USE_I18N = False
+TIME_ZONE = env.str("CHEMTABLES_TIME_ZONE", "UTC")
+
+DATABASES = {
+    "default": env.db_url_config(url)
+    if (url := env.str("DATABASE_URL", ""))
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": str(HOME / "chemtables.sqlite3")}
+}
+DATABASES["default"]["CONN_MAX_AGE"] = None
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    DATABASES["default"]["OPTIONS"] = {
+        # A deferred transaction that later writes fails at once instead of waiting its turn.
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 30,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+    }
+else:
+    DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+MEDIA_ROOT = HOME / "files"
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True
+WHITENOISE_MAX_AGE = 0  # names carry no hash, so browsers must check after an upgrade
+DATA_UPLOAD_MAX_NUMBER_FILES = 5000
+
+LOGIN_URL = "/sign-in/"
+LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "/"
+SESSION_COOKIE_NAME = "chemtables-session"
+CSRF_COOKIE_NAME = "chemtables-csrf"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "UserAttributeSimilarity")
+]
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "annotation.api.authentication.HashedTokenAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "URL_FORMAT_OVERRIDE": None,
+}
+
+REDIS_URL = env.str("REDIS_URL", "")
+JOB_TICK_SECONDS = 0.5
+JOB_SILENCE_SECONDS = env.float("CHEMTABLES_JOB_SILENCE_SECONDS", 30)
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"line": {"format": "%(asctime)s %(levelname)s [%(process)d] %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "root": {"handlers": ["stderr"], "level": env.str("CHEMTABLES_LOG_LEVEL", "WARNING").upper()},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+}

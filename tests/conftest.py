@@ -1,4 +1,18 @@
-from hypothesis import settings
+import pytest
+from hypothesis import settings as property_settings
 
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
-settings.load_profile("seeded")
+from tests.team import Team
+
+property_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+property_settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _own_files(settings, tmp_path_factory):
+    """Ids repeat between tests, so stored files must not outlive one."""
+    settings.MEDIA_ROOT = tmp_path_factory.mktemp("files")
+
+
+@pytest.fixture
+def team(db):
+    return Team()

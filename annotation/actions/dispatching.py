@@ -1,0 +1,55 @@
+"""What every worker does each tick, so that no job depends on the broker keeping a message."""
+
+from collections.abc import Callable, Sequence
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
+
+from annotation.actions.jobs import start_job
+from annotation.models.jobs import Job, Queue, WorkerSign
+from annotation.models.projects import Member, Project
+
+MAX_ATTEMPTS = 3
+LEARN = "learn"
+
+
+def dispatch(queues: Sequence[str], send: Callable[[int, str], None]) -> None:
+    """Send the waiting jobs of these queues: new ones, those whose worker died, those the broker lost."""
+    now = timezone.now()
+    silent_since = now - timedelta(seconds=settings.JOB_SILENCE_SECONDS)
+    if Queue.QUICK in queues:
+        start_learning()
+    # Read first: on SQLite even an update of no rows takes the write lock.
+    jobs = Job.objects.filter(queue__in=queues)
+    abandoned = jobs.filter(state=Job.State.RUNNING, heartbeat__lt=silent_since)
+    if abandoned.exists():
+        error = f"Its worker stopped {MAX_ATTEMPTS} times before it was done."
+        abandoned.filter(attempts__gte=MAX_ATTEMPTS).update(state=Job.State.FAILED, error=error, finished=now)
+        abandoned.update(state=Job.State.WAITING, sent=None)
+    unsent = jobs.filter(Q(sent=None) | Q(sent__lt=silent_since), state=Job.State.WAITING)
+    for job_id, queue in unsent.order_by("id").values_list("id", "queue"):
+        if unsent.filter(id=job_id).update(sent=now):
+            send(job_id, queue)
+
+
+def start_learning() -> None:
+    """One learning job at a time for each project that has changed."""
+    learning = Job.objects.filter(project=OuterRef("pk"), kind=LEARN, state__in=Job.ACTIVE)
+    due = Project.objects.filter(~Exists(learning), stale=True, archived=False)
+    for project in due:
+        with transaction.atomic():
+            if due.filter(id=project.id).update(stale=False):
+                # Only the last run is of interest; there is one for every few labels.
+                if last := project.jobs.filter(kind=LEARN).order_by("id").last():
+                    project.jobs.filter(kind=LEARN, id__lt=last.id).delete()
+                start_job(Member.operator(project), LEARN, Queue.QUICK, "Learn and order the queue")
+
+
+def show_sign_of_life(queues: Sequence[str]) -> None:
+    signs = [WorkerSign(queue=queue, seen=timezone.now()) for queue in queues]
+    WorkerSign.objects.bulk_create(
+        signs, update_conflicts=True, unique_fields=["queue"], update_fields=["seen"]
+    )

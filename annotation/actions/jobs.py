@@ -1,0 +1,33 @@
+"""Asking for background work. A worker's dispatcher finds the row, so no request waits for the broker."""
+
+from typing import Any
+
+import msgspec
+from django.db import transaction
+from django.utils import timezone
+
+from annotation.actions.events import log
+from annotation.errors import ConflictError
+from annotation.models.jobs import Job, Queue
+from annotation.models.projects import Member
+
+
+def start_job(actor: Member, kind: str, queue: Queue, title: str, arguments: Any = None) -> Job:
+    return Job.objects.create(
+        project=actor.project,
+        author_id=actor.user_id,
+        kind=kind,
+        queue=queue,
+        title=title,
+        arguments=msgspec.to_builtins(arguments or {}),
+    )
+
+
+@transaction.atomic
+def cancel_job(actor: Member, job_id: int) -> None:
+    """A running job stops when it next reports progress."""
+    job = actor.project.jobs.get(id=job_id)
+    active = Job.objects.filter(id=job.id, state__in=Job.ACTIVE)
+    if not active.update(state=Job.State.CANCELLED, finished=timezone.now()):
+        raise ConflictError("This job has already ended.")
+    log(actor, f"Cancelled the job “{job.title}”.")

@@ -1,0 +1,47 @@
+import msgspec
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils.text import slugify
+
+from annotation.actions.events import log
+from annotation.errors import ConflictError
+from annotation.models.projects import Group, Member, Project, SchemeVersion
+from modelling.errors import UserError
+from modelling.scheme import Kind, Scheme, default_scheme
+
+
+@transaction.atomic
+def create_project(
+    name: str,
+    *,
+    slug: str = "",
+    manager: User | None = None,
+    kind: Kind = "table",
+    groups: tuple[str, ...] = ("A", "B"),
+    scheme: Scheme | None = None,
+) -> Project:
+    """Only the last group is assisted: groups that see the same suggestion are not independent."""
+    slug = slug or slugify(name)[:50].strip("-_")
+    if not slug or slug != slugify(slug) or len(slug) > 50:
+        raise UserError(f"{slug or name!r} can't be a project's address: use up to 50 of a-z, 0-9 and -.")
+    if not groups or len({group.casefold() for group in groups}) < len(groups):
+        raise UserError("A project needs at least one group, and each group a name of its own.")
+    scheme = scheme or default_scheme(kind)
+    definition = msgspec.json.encode(scheme).decode()
+    project, created = Project.objects.get_or_create(
+        slug=slug, defaults={"name": name, "kind": kind, "scheme_definition": definition}
+    )
+    if not created:
+        raise ConflictError(f"There already is a project at the address {slug!r}.")
+    SchemeVersion.objects.create(project=project, number=scheme.version, definition=definition)
+    Group.objects.bulk_create(Group(project=project, name=g, assisted=g == groups[-1]) for g in groups)
+    founder = Member(project=project, user_id=manager.pk if manager else None, manages=True)
+    if manager:
+        founder.save()
+    log(founder, "Created the project.")
+    return project
+
+
+def mark_stale(project: Project) -> None:
+    """Have the worker learn and rank again."""
+    Project.objects.filter(id=project.id, stale=False).update(stale=True)

@@ -1,0 +1,75 @@
+"""Running a job in a worker: claim it, show signs of life, record how it ended."""
+
+import logging
+import threading
+from importlib import import_module
+from typing import Any
+
+import msgspec
+from django.conf import settings
+from django.db import DatabaseError, connection
+from django.db.models import F
+from django.utils import timezone
+
+from annotation.models.jobs import Job
+from modelling.errors import UserError
+
+logger = logging.getLogger(__name__)
+
+
+class _Stopped(BaseException):
+    """The job was cancelled, or handed to another worker. No `except Exception` may swallow that."""
+
+
+class _Attempt:
+    """One worker's hold on a job. Its writes are void once the job is no longer its own."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self.fraction = 0.0
+        self.lost = False
+        self.ended = threading.Event()
+
+    def write(self, **fields: Any) -> bool:
+        held = Job.objects.filter(id=self.job.id, state=Job.State.RUNNING, attempts=self.job.attempts)
+        return bool(held.update(heartbeat=timezone.now(), **fields))
+
+    def report(self, done: int, total: int) -> None:
+        if self.lost:
+            raise _Stopped
+        self.fraction = min(1, done / total) if total else 0
+
+    def beat(self) -> None:
+        while not self.ended.wait(settings.JOB_TICK_SECONDS):
+            try:
+                self.lost = not self.write(progress=self.fraction)
+            except DatabaseError:
+                connection.close()  # the next beat connects afresh
+        connection.close()
+
+
+def run_job(job_id: int) -> None:
+    """Does nothing unless the job is waiting, so a message delivered twice is harmless."""
+    waiting = Job.objects.filter(id=job_id, state=Job.State.WAITING)
+    job = waiting.select_related("project").first()
+    claim = {"state": Job.State.RUNNING, "attempts": F("attempts") + 1, "heartbeat": timezone.now()}
+    if job is None or not waiting.filter(attempts=job.attempts).update(**claim):
+        return
+    job.attempts += 1
+    attempt = _Attempt(job)
+    heart = threading.Thread(target=attempt.beat, daemon=True)
+    heart.start()
+    try:
+        result = import_module(f"annotation.jobs.{job.kind}").run(job, attempt.report)
+        ending = {"state": Job.State.DONE, "progress": 1, "result": msgspec.to_builtins(result)}
+    except _Stopped:
+        return
+    except UserError as error:
+        ending = {"state": Job.State.FAILED, "error": str(error)}
+    except Exception as error:
+        logger.exception("Job %s (%s) of project %s failed", job.id, job.kind, job.project.slug)
+        ending = {"state": Job.State.FAILED, "error": f"{type(error).__name__}: {error}"}
+    finally:
+        attempt.ended.set()
+        heart.join()
+    attempt.write(finished=timezone.now(), **ending)

@@ -1,0 +1,61 @@
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from annotation.actions import leases
+from annotation.actions.annotations import Submission, submit
+from annotation.api.routing import Reply, endpoint
+from annotation.errors import ConflictError
+from annotation.models.projects import Member, Role
+from annotation.queries.queue import Offer, Remaining, remaining
+from annotation.values import Id
+
+
+class Wanted(Struct):
+    count: Annotated[int, Meta(ge=1, le=50)] = 1
+    holding: Annotated[list[Id], Meta(max_length=500)] = []
+
+
+class Handout(Struct):
+    items: list[Offer]
+    scheme_version: int
+    remaining: Remaining | None  # given when there are fewer items than were asked for
+
+
+class Receipt(Struct):
+    id: int
+    item: int
+
+
+class OneItem(Struct):
+    item: Id
+
+
+@endpoint("POST", "next/", Role.ANNOTATOR)
+def next_items(member: Member, body: Wanted) -> Handout:
+    """Lease items to label, your own unanswered ones first. `holding` lists those you need not be sent again."""
+    items = leases.lease_next(member, body.count, body.holding)
+    rest = remaining(member) if len(items) < body.count else None
+    return Handout(items, member.project.scheme.version, rest)
+
+
+@endpoint("POST", "annotations/", Role.ANNOTATOR, status=201)
+def annotate(member: Member, body: Submission) -> Receipt | Reply:
+    """Answer an item or correct your answer. The same `key` again gives 200 and stores nothing."""
+    annotation, created = submit(member, body)
+    if annotation.refusal:
+        raise ConflictError(f"{annotation.refusal} Your answer is kept, but does not count.")
+    receipt = Receipt(annotation.id, body.item)
+    return receipt if created else Reply(receipt, 200)
+
+
+@endpoint("POST", "skips/", Role.ANNOTATOR)
+def skip(member: Member, body: OneItem) -> None:
+    """Pass a leased item to a colleague."""
+    leases.skip(member, body.item)
+
+
+@endpoint("DELETE", "skips/", Role.ANNOTATOR)
+def take_back_skipped(member: Member) -> None:
+    """Be offered the items that you skipped again."""
+    leases.take_back_skipped(member)

@@ -1,0 +1,113 @@
+"""Endpoints are typed functions. Their signatures give validation, access rules and the OpenAPI schema."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar, cast, get_type_hints
+
+import msgspec
+from django.contrib.auth.models import User
+from django.http import HttpResponse, HttpResponseBase
+from django.urls import URLPattern, path
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from annotation.api import decoding, failures
+from annotation.discovery import import_all
+from annotation.errors import ConflictError
+from annotation.models.projects import Role
+from annotation.queries.members import member_with_role
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class Reply(NamedTuple):
+    """Returned in place of a value whose status is not the endpoint's usual one."""
+
+    value: Any
+    status: int
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    method: str
+    route: str
+    role: Role | None
+    status: int
+    when_archived: bool
+    function: Callable[..., Any]
+
+    @cached_property
+    def hints(self) -> dict[str, Any]:
+        return get_type_hints(self.function, include_extras=True)
+
+    def call(self, request: Request, values: dict[str, Any]) -> HttpResponseBase:
+        user = cast(User, request.user)
+        if self.role:
+            values["member"] = member = member_with_role(user, values.pop("slug"), self.role)
+            if member.project.archived and self.method != "GET" and not self.when_archived:
+                raise ConflictError("This project is archived. A manager can restore it in its settings.")
+        if "user" in self.hints:
+            values["user"] = user
+        if "query" in self.hints:
+            values["query"] = decoding.from_fields(request.query_params, self.hints["query"])
+        if "files" in self.hints:
+            values["files"] = request.FILES.getlist("files")
+        if "body" in self.hints:
+            values["body"] = (
+                decoding.from_fields(request.POST, self.hints["body"])
+                if "files" in self.hints
+                else decoding.from_json(request.body, self.hints["body"])
+            )
+        result = self.function(**values)
+        if isinstance(result, HttpResponseBase):
+            return result
+        return json_response(*result) if isinstance(result, Reply) else json_response(result, self.status)
+
+
+ROUTES: dict[str, dict[str, Endpoint]] = defaultdict(dict)
+
+
+def endpoint(
+    method: str, route: str, role: Role | None, *, status: int = 200, when_archived: bool = False
+) -> Callable[[F], F]:
+    """With a role, the route lies under /api/projects/{slug}/; without, under /api/ for anyone signed in.
+
+    The function may take `member` or `user`, `query`, `body`, `files` and the route's own parameters.
+    """
+
+    def register(function: F) -> F:
+        full = f"projects/<slug:slug>/{route}" if role else route
+        ROUTES[full][method] = Endpoint(method, full, role, status, when_archived, function)
+        return function
+
+    return register
+
+
+def json_response(value: Any, status: int) -> HttpResponse:
+    if value is None:
+        return HttpResponse(status=204)
+    return HttpResponse(msgspec.json.encode(value), status=status, content_type="application/json")
+
+
+class EndpointView(APIView):
+    endpoints: dict[str, Endpoint]
+
+    def answer(self, request: Request, **values: Any) -> HttpResponseBase:
+        try:
+            return self.endpoints[str(request.method)].call(request, values)
+        except failures.EXPECTED as error:
+            status, detail = failures.describe(error)
+            return json_response({"detail": detail}, status)
+
+
+def urls() -> list[URLPattern]:
+    import_all("annotation.api.endpoints")
+    patterns = []
+    for route, endpoints in ROUTES.items():
+        handlers = {method.lower(): EndpointView.answer for method in endpoints}
+        allowed = {"endpoints": endpoints, "http_method_names": list(handlers)}
+        view = cast(type[EndpointView], type("View", (EndpointView,), handlers | allowed))
+        patterns.append(path(route, view.as_view()))
+    return patterns

@@ -1,0 +1,9 @@
+from modelling.errors import UserError
+
+
+class ForbiddenError(UserError):
+    """The rules don't let this person do that."""
+
+
+class ConflictError(UserError):
+    """Someone or something else came first."""

@@ -1,0 +1,3 @@
+from annotation.discovery import import_all
+
+import_all(__name__)

@@ -1,0 +1,47 @@
+from django.db import models
+
+from annotation.models.projects import Project
+
+
+class Batch(models.Model):
+    class Order(models.TextChoices):
+        MODEL = "model", "The model's order"
+        PRINTED = "printed", "Patent by patent, as printed"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="batches")
+    name = models.CharField(max_length=200)
+    priority = models.IntegerField(default=0)  # higher comes first
+    due = models.DateField(null=True)
+    paused = models.BooleanField(default=False)
+    order = models.CharField(max_length=16, choices=Order, default=Order.MODEL)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_batch_per_name")]
+
+
+class Document(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="documents", db_index=False)
+    batch = models.ForeignKey(Batch, models.PROTECT, related_name="documents")
+    name = models.TextField()
+    kind = models.TextField(blank=True)
+    title = models.TextField(blank=True)
+    date = models.TextField(blank=True)
+    language = models.TextField(blank=True)
+    ipc = models.TextField(blank=True)  # "C07D 271/113; A61K 31/4245"
+    application = models.TextField(blank=True)
+    priorities = models.JSONField(default=list)
+    family = models.TextField()
+    pdf = models.TextField(blank=True)  # a name in the default storage
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_document_per_name")]
+
+
+class DocumentText(models.Model):
+    document = models.OneToOneField(Document, models.CASCADE, primary_key=True, related_name="text")
+    json = models.TextField()  # a list of formats.document.Passage
+
+
+def image_path(project_id: int, digest: str) -> str:
+    """Where a table's image lies in the default storage."""
+    return f"projects/{project_id}/images/{digest}"

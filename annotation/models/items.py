@@ -1,0 +1,89 @@
+import msgspec
+from django.conf import settings
+from django.db import models
+
+from annotation.models.documents import Document
+from annotation.models.projects import Project
+from modelling.content import Content
+
+
+class Status(models.TextChoices):
+    HELD = "held", "Waiting for its image"
+    OPEN = "open", "Being labelled"
+    DISPUTED = "disputed", "Awaiting a decision"
+    GOLD = "gold", "Gold"
+    EXCLUDED = "excluded", "Excluded"
+
+
+class Origin(models.TextChoices):
+    AGREED = "agreed"
+    HARMONIZED = "harmonized"
+    IMPORTED = "imported"
+    ALIGNED = "aligned"
+    CONFIRMED = "confirmed"
+    ACCEPTED = "accepted"
+
+
+# The model had a hand in the last two origins, so nothing is scored against them.
+SCORED_ORIGINS = (Origin.AGREED, Origin.HARMONIZED, Origin.IMPORTED, Origin.ALIGNED)
+TRAINED_ORIGINS = (*SCORED_ORIGINS, Origin.CONFIRMED)
+
+
+class Item(models.Model):
+    """The small, often filtered part of an item. Its outcome repeats that of its latest Gold row.
+
+    A twin is identical to an earlier item. It has no assignments, and mirrors that item's outcome.
+    """
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="items")
+    document = models.ForeignKey(Document, models.CASCADE, related_name="items")
+    source_id = models.TextField()
+    label = models.TextField(blank=True)  # as printed: "TABLE 2"
+    rows = models.PositiveIntegerField(default=0)
+    columns = models.PositiveIntegerField(default=0)
+    fingerprint = models.CharField(max_length=32, blank=True)
+    twin_of = models.ForeignKey("self", models.CASCADE, null=True, related_name="twins")
+    evaluation = models.BooleanField(default=False)
+
+    status = models.CharField(max_length=16, choices=Status, default=Status.OPEN)
+    gold = models.BigIntegerField(null=True)
+    gold_origin = models.CharField(max_length=16, choices=Origin, blank=True)
+    gold_version = models.PositiveIntegerField(null=True)
+    spot_check = models.BooleanField(default=False)  # agreed gold that a harmonizer has yet to look over
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["project", "status", "id"], name="items_by_status"),
+            models.Index(fields=["project", "fingerprint"], name="items_by_fingerprint"),
+        ]
+
+    @property
+    def decided(self) -> bool:
+        """Whether answers can no longer change the outcome."""
+        final = (Origin.HARMONIZED, Origin.IMPORTED, Origin.ALIGNED)
+        return self.status == Status.EXCLUDED or self.gold_origin in final
+
+
+class ItemContent(models.Model):
+    """Kept apart from Item, so that counting and filtering never read a table's cells."""
+
+    item = models.OneToOneField(Item, models.CASCADE, primary_key=True, related_name="content")
+    json = models.TextField()
+
+
+decode_content = msgspec.json.Decoder(Content).decode
+
+
+class Gold(models.Model):
+    """An item's history: a row for each decision, and for each time that gold came or went."""
+
+    item = models.ForeignKey(Item, models.CASCADE, related_name="history")
+    status = models.CharField(max_length=16, choices=Status, default=Status.GOLD)
+    labels = models.BigIntegerField(null=True)
+    origin = models.CharField(max_length=16, choices=Origin, blank=True)
+    scheme_version = models.PositiveIntegerField()
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    reason = models.TextField(blank=True)
+    self_harmonized = models.BooleanField(default=False)
+    spot_check = models.BooleanField(default=False)  # this decision was a spot check's
+    created = models.DateTimeField(auto_now_add=True)

@@ -1,0 +1,85 @@
+from django.conf import settings
+from django.db import models
+
+from annotation.models.items import Item
+from annotation.models.projects import Group
+
+UNRANKED = 1e9  # after everything that the model has ranked, in the order of import
+
+
+class CannotLabel(models.TextChoices):
+    IMAGE_MISSING = "image-missing", "The image is missing"
+    GARBLED = "garbled", "The text is garbled"
+    NOT_A_TABLE = "not-a-table", "It is not a table"
+
+
+class Answer(models.Model):
+    labels = models.BigIntegerField(null=True)
+    cannot_label = models.CharField(max_length=16, choices=CannotLabel, blank=True)
+    scheme_version = models.PositiveIntegerField(null=True)
+
+    class Meta:
+        abstract = True
+
+
+class Assignment(Answer):
+    """One group's slot on one item: its place in the queue, then the answer that counts."""
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        LEASED = "leased"
+        ANSWERED = "answered"
+        DROPPED = "dropped"  # this group is not asked
+
+    UNANSWERED = (State.QUEUED, State.LEASED)
+    QUEUE_ORDER = ("-priority", "-awaited", "rank", "item_id")
+
+    item = models.ForeignKey(Item, models.CASCADE, related_name="assignments", db_index=False)
+    group = models.ForeignKey(Group, models.CASCADE, related_name="assignments", db_index=False)
+    state = models.CharField(max_length=16, choices=State, default=State.QUEUED)
+    priority = models.IntegerField(default=0)  # the batch's, as is `paused`
+    paused = models.BooleanField(default=False)
+    awaited = models.BooleanField(default=False)  # another group has answered
+    rank = models.FloatField(default=UNRANKED)
+    unassisted = models.BooleanField(default=False)  # even in an assisted group
+    annotator = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    expires = models.DateTimeField(null=True)
+    answered = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["item", "group"], name="one_assignment_per_group")]
+        indexes = [
+            models.Index(fields=["group", "state", "-priority", "-awaited", "rank", "item"], name="queue"),
+        ]
+
+
+class Lease(models.Model):
+    """That a person was handed an item, and what the model then thought of it."""
+
+    item = models.ForeignKey(Item, models.CASCADE, related_name="leases", db_index=False)
+    annotator = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+", db_index=False)
+    group = models.ForeignKey(Group, models.CASCADE, related_name="+", db_index=False)
+    predicted = models.BigIntegerField(null=True)
+    shown = models.BooleanField(default=False)  # whether they saw `predicted`
+    skipped = models.BooleanField(default=False)
+
+    class Meta:
+        # So a person who changes groups never labels an item twice.
+        constraints = [models.UniqueConstraint(fields=["item", "annotator"], name="one_lease_per_person")]
+
+
+class Annotation(Answer):
+    """A revision of an assignment. Rows are only ever added."""
+
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="annotations")
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    key = models.UUIDField(null=True)
+    comment = models.TextField(blank=True)
+    seconds = models.FloatField(null=True)
+    predicted = models.BigIntegerField(null=True)
+    shown = models.BooleanField(default=False)
+    refusal = models.TextField(blank=True)  # why it was kept without counting
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["key", "author"], name="one_annotation_per_key")]

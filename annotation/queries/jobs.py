@@ -1,0 +1,40 @@
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.conf import settings
+from django.utils import timezone
+from msgspec import Struct
+
+from annotation.models.jobs import Job, Queue, WorkerSign
+from annotation.models.projects import Member
+
+
+class JobStatus(Struct):
+    id: int
+    kind: str
+    title: str
+    state: str
+    progress: float
+    error: str
+    result: Any
+    created: datetime
+    finished: datetime | None
+
+
+def job_status(member: Member, job: Job) -> JobStatus:
+    # Someone else's result may rest on labels that are hidden from a member of a group.
+    result = job.result if job.author_id == member.user_id or member.group_id is None else None
+    return JobStatus(
+        job.id, job.kind, job.title, job.state, job.progress, job.error, result, job.created, job.finished
+    )
+
+
+def recent_jobs(member: Member, kind: str = "", count: int = 20) -> list[JobStatus]:
+    jobs = member.project.jobs.filter(kind=kind) if kind else member.project.jobs.all()
+    return [job_status(member, job) for job in jobs.defer("arguments").order_by("-id")[:count]]
+
+
+def unattended_queues() -> list[str]:
+    since = timezone.now() - timedelta(seconds=settings.JOB_SILENCE_SECONDS)
+    alive = set(WorkerSign.objects.filter(seen__gte=since).values_list("queue", flat=True))
+    return [queue for queue in Queue.values if queue not in alive]

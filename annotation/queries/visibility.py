@@ -1,0 +1,55 @@
+"""Blindness. Whatever shows, counts, filters or exports answers, gold, status or the model's view of
+items starts from `revealed_items`, or takes `revealed` as a condition."""
+
+from django.db.models import BooleanField, Exists, ExpressionWrapper, OuterRef, Q, QuerySet
+from django.db.models.functions import Coalesce
+
+from annotation.models.items import Item, Origin, Status
+from annotation.models.projects import Member, Role
+from annotation.models.work import Annotation, Assignment
+
+_ORIGINAL = Coalesce(OuterRef("twin_of_id"), OuterRef("id"))
+_EVERYTHING = Q(id__isnull=False)
+
+
+def queued_for(member: Member) -> Q:
+    """Items that this member's group has yet to answer."""
+    slots = Assignment.objects.filter(item=_ORIGINAL, group=member.group_id, state__in=Assignment.UNANSWERED)
+    return Q(Exists(slots)) if member.group_id else ~_EVERYTHING
+
+
+def annotated_by(member: Member) -> Q:
+    own = Annotation.objects.filter(assignment__item=_ORIGINAL, author=member.user_id)
+    return Q(Exists(own)) if member.user_id else ~_EVERYTHING
+
+
+def sees_everything(member: Member) -> bool:
+    return member.group_id is None and member.has(Role.HARMONIZER)
+
+
+def revealed(member: Member) -> Q:
+    """The items of which this member may learn more than their content and the member's own answer."""
+    if sees_everything(member):
+        return _EVERYTHING
+    if not member.has(Role.HARMONIZER):
+        # Agreed gold stays hidden: it would tell them the other group's answer while they can still correct.
+        final = Q(gold_origin__in=[Origin.HARMONIZED, Origin.IMPORTED, Origin.ALIGNED])
+        return (final | Q(status=Status.EXCLUDED)) & ~queued_for(member)
+    if member.project.self_harmonization:
+        return ~queued_for(member)
+    return ~queued_for(member) & (Q(status__in=[Status.GOLD, Status.EXCLUDED]) | ~annotated_by(member))
+
+
+def revealed_items(member: Member) -> QuerySet[Item]:
+    return Item.objects.filter(revealed(member), project=member.project)
+
+
+def is_revealed(member: Member) -> ExpressionWrapper:
+    """`revealed` as a column, for lists that also hold the items that are not."""
+    return ExpressionWrapper(revealed(member), output_field=BooleanField())
+
+
+def decidable_items(member: Member) -> QuerySet[Item]:
+    """The originals on which this harmonizer may decide."""
+    items = revealed_items(member).filter(twin_of=None)
+    return items if member.project.self_harmonization else items.exclude(annotated_by(member))

@@ -1,0 +1,54 @@
+"""The Celery app, imported by workers alone."""
+
+import logging
+import threading
+import time
+from collections.abc import Sequence
+
+from celery import Celery
+from django.conf import settings
+from django.db import connection
+
+from annotation.actions.dispatching import dispatch, show_sign_of_life
+from annotation.tasks import deliver
+
+logger = logging.getLogger(__name__)
+app = Celery("chemtables")
+app.conf.update(
+    broker_connection_retry_on_startup=True,
+    broker_connection_max_retries=None,
+    worker_enable_remote_control=False,
+    worker_hijack_root_logger=False,
+    worker_prefetch_multiplier=1,
+)
+
+
+def use_broker(embedded_file: str) -> None:
+    if settings.REDIS_URL:
+        app.conf.broker_url = settings.REDIS_URL
+    else:
+        app.conf.broker_url = f"sqlite:///{embedded_file}"
+        app.conf.broker_transport = "chemtables_site.broker:EmbeddedTransport"
+
+
+def start_dispatcher(queues: Sequence[str]) -> None:
+    threading.Thread(target=_dispatch_forever, args=[queues], daemon=True, name="dispatcher").start()
+
+
+def _dispatch_forever(queues: Sequence[str]) -> None:
+    last_sign = -float("inf")
+    while True:
+        try:
+            if time.monotonic() - last_sign > settings.JOB_SILENCE_SECONDS / 4:
+                show_sign_of_life(queues)
+                last_sign = time.monotonic()
+            dispatch(queues, _send)
+        except Exception as error:  # the database or broker is away; both come back
+            logger.warning("Can't dispatch jobs, trying again: %s", error)
+            connection.close()
+            time.sleep(2)
+        time.sleep(settings.JOB_TICK_SECONDS)
+
+
+def _send(job_id: int, queue: str) -> None:
+    app.send_task(deliver.name, (job_id,), queue=queue, retry=False)

@@ -1,0 +1,45 @@
+import ipaddress
+import os
+import socket
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.db import connections
+
+from annotation.actions.accounts import create_link
+from annotation.management.database import DatabaseCommand
+from annotation.models.jobs import Queue
+from chemtables_site.home import ADDRESS_FILE
+from chemtables_site.serving import add_address_arguments, free_address
+from chemtables_site.supervisor import Supervisor
+
+
+class Command(DatabaseCommand):
+    help = "Serve the web app and its workers until Ctrl-C."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add_address_arguments(parser)
+
+    def handle(self, host: str, port: int, **options: Any) -> None:
+        address = ipaddress.ip_address(free_address(host, port))
+        if not os.environ.get("CHEMTABLES_URL"):
+            name = socket.gethostname() if address.is_unspecified else f"[{host}]" if ":" in host else host
+            settings.BASE_URL = f"http://{name}:{port}"
+            if not address.is_loopback:  # colleagues may come by any of this machine's names
+                os.environ.setdefault("CHEMTABLES_HOSTS", "*")
+        ADDRESS_FILE.write_text(settings.BASE_URL)
+        greeting = f"ChemTables is running at {settings.BASE_URL}/ (Ctrl-C stops it)."
+        if not User.objects.filter(is_superuser=True).exists():
+            greeting += f"\nOpen this one-time link to create the first manager:\n\n  {create_link(None)}\n"
+        connections.close_all()
+
+        with Supervisor() as supervisor:
+            supervisor.start("web", "--host", host, "--port", str(port))
+            if supervisor.wait_for_port(str(address), port):
+                self.stdout.write(greeting)
+                self.stdout.flush()
+                for queue in Queue.values:
+                    supervisor.start("worker", "--queue", queue)
+                supervisor.keep_alive()

@@ -1,0 +1,33 @@
+import os
+from argparse import ArgumentParser
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from annotation.management.database import DatabaseCommand
+from annotation.models.jobs import Queue
+
+
+class Command(DatabaseCommand):
+    help = "Run background jobs, one at a time. Start one worker or more for each queue."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--queue", action="append", choices=Queue.values, help="(default: all)")
+
+    def handle(self, queue: list[str] | None, **options: Any) -> None:
+        from chemtables_site.celery import app, start_dispatcher, use_broker
+
+        queues = queue or Queue.values
+        os.nice(10)  # people who are labelling come first
+        with TemporaryDirectory(prefix="chemtables-broker-") as folder:
+            use_broker(f"{folder}/broker.sqlite3")
+            worker = app.Worker(
+                queues=queues,
+                pool="solo",
+                concurrency=1,
+                quiet=True,
+                without_gossip=True,
+                without_mingle=True,
+                without_heartbeat=True,
+            )
+            start_dispatcher(queues)
+            worker.start()

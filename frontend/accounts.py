@@ -1,0 +1,77 @@
+"""Signing in and out. These are the only pages that take a form's POST themselves."""
+
+from typing import Any
+
+from django.contrib.auth import login, update_session_auth_hash, views
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm, UserCreationForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+from django.views.decorators.http import require_GET
+
+from annotation.actions import accounts
+from modelling.errors import UserError
+
+CAME_BY_LINK = "came_by_link"
+BACKEND = "django.contrib.auth.backends.ModelBackend"
+
+
+def _form_page(request: HttpRequest, form: Any, title: str, button: str, text: str = "") -> HttpResponse:
+    return render(request, "accounts/form.html", {"form": form, "title": title, "button": button, "text": text})
+
+
+def _spent(request: HttpRequest) -> HttpResponse:
+    return render(request, "problem.html", {"message": accounts.SPENT_LINK}, status=410)
+
+
+def set_up(request: HttpRequest, secret: str) -> HttpResponse:
+    if not accounts.live_links(secret).filter(user=None).exists():
+        return _spent(request)
+    form: UserCreationForm = UserCreationForm(request.POST or None)
+    if not form.is_valid():
+        text = "Create the first manager. This account can create projects and invite the team."
+        return _form_page(request, form, "Welcome to ChemTables", "Create account", text)
+    try:
+        user = accounts.create_first_manager(secret, form.cleaned_data["username"], form.cleaned_data["password1"])
+    except UserError:
+        return _spent(request)
+    login(request, user, BACKEND)
+    return redirect("/")
+
+
+@require_GET
+def open_link(request: HttpRequest, secret: str) -> HttpResponse:
+    try:
+        login(request, accounts.redeem_link(secret), BACKEND)
+    except UserError:
+        return _spent(request)
+    request.session[CAME_BY_LINK] = True
+    return redirect("/password/")
+
+
+@login_required
+def change_password(request: HttpRequest) -> HttpResponse:
+    """A sign-in link is also how a forgotten password is reset, so after one the old is not asked for."""
+    by_link = request.session.get(CAME_BY_LINK)
+    form = (SetPasswordForm if by_link else PasswordChangeForm)(request.user, request.POST or None)  # type: ignore[type-var]
+    if not form.is_valid():
+        text = f"You are signed in as {request.user}. With a password you can sign in again without a link."
+        return _form_page(request, form, "Choose a password", "Save password", text if by_link else "")
+    update_session_auth_hash(request, form.save())
+    request.session.pop(CAME_BY_LINK, None)
+    return redirect("/")
+
+
+SIGN_IN = {
+    "title": "Sign in",
+    "button": "Sign in",
+    "hint": "No password, or forgotten it? Ask your administrator for a sign-in link.",
+}
+urlpatterns = [
+    path("sign-in/", views.LoginView.as_view(template_name="accounts/form.html", extra_context=SIGN_IN)),
+    path("sign-out/", views.LogoutView.as_view()),
+    path("password/", change_password),
+    path("setup/<str:secret>/", set_up),
+    path("link/<str:secret>/", open_link),
+]

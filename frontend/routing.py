@@ -1,0 +1,111 @@
+"""Pages only read. Whatever they change, they change through the API (see static/js/forms.js)."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, TypeVar, cast, get_type_hints
+
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.models import User
+from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import render
+from django.urls import URLPattern, path
+from django.views.decorators.http import require_safe
+
+from annotation.api import decoding, failures
+from annotation.discovery import import_all
+from annotation.models.projects import Member, Role
+from annotation.queries.members import member_with_role
+
+F = TypeVar("F", bound=Callable[..., Any])
+Context = dict[str, Any]
+Section = Literal["Work", "Results", "Data", "Manage"]
+SECTIONS: tuple[Section, ...] = ("Work", "Results", "Data", "Manage")
+
+
+@dataclass(frozen=True)
+class Nav:
+    """A page's entry in the sidebar. "{items}" in a title stands for "Tables" or "Paragraphs"."""
+
+    section: Section
+    order: int
+    title: str
+    when: Callable[[Member], bool] = lambda member: True
+
+
+@dataclass(frozen=True)
+class PageRoute:
+    route: str
+    role: Role | None
+    template: str
+    nav: Nav | None
+    function: Callable[..., Context | HttpResponseBase]
+
+    @cached_property
+    def hints(self) -> dict[str, Any]:
+        return get_type_hints(self.function)
+
+    def view(self, request: HttpRequest, **values: Any) -> HttpResponseBase:
+        user, frame = cast(User, request.user), {}
+        try:
+            if self.role:
+                values["member"] = member_with_role(user, values.pop("slug"), self.role)
+                frame = _frame(values["member"], request.path)
+            values |= {name: value for name, value in [("user", user), ("request", request)] if name in self.hints}
+            if "query" in self.hints:
+                values["query"] = frame["query"] = decoding.from_fields(request.GET, self.hints["query"])
+            result = self.function(**values)
+        except failures.EXPECTED as error:
+            status, message = failures.describe(error)
+            return render(request, "problem.html", frame | {"message": message}, status=status)
+        return render(request, self.template, frame | result) if isinstance(result, dict) else result
+
+
+PAGES: list[PageRoute] = []
+
+
+def page(route: str, role: Role | None, template: str = "", nav: Nav | None = None) -> Callable[[F], F]:
+    """With a role, the route lies under /projects/{slug}/; without, it is for anyone signed in.
+
+    The function may take `member` or `user`, `query`, `request` and the route's own parameters. It returns
+    the template's context, or a response.
+    """
+
+    def register(function: F) -> F:
+        PAGES.append(PageRoute(route, role, template, nav, function))
+        return function
+
+    return register
+
+
+def _frame(member: Member, here: str) -> Context:
+    """What every page of a project can use."""
+    project = member.project
+    root = f"/projects/{project.slug}/"
+    links = [
+        (SECTIONS.index(p.nav.section), p.nav.order, p.nav.title, root + p.route)
+        for p in PAGES
+        if p.nav and p.role and member.has(p.role) and p.nav.when(member)
+    ]
+    current = max((url for *_, url in links if here.startswith(url)), key=len, default="")
+    items = f"{project.kind.title()}s"
+    navigation = [
+        {"section": SECTIONS[section], "title": title.format(items=items), "url": url, "current": url == current}
+        for section, _, title, url in sorted(links)
+    ]
+    return {
+        "member": member,
+        "project": project,
+        "scheme": project.scheme,
+        "root": root,
+        "api": f"/api{root}",
+        "navigation": navigation,
+    }
+
+
+def urls() -> list[URLPattern]:
+    import_all("frontend.pages")
+    return [
+        path(f"projects/<slug:slug>/{p.route}" if p.role else p.route, require_safe(login_required(p.view)))
+        for p in PAGES
+    ]

@@ -1,0 +1,62 @@
+/**
+ * Sends <form data-api="METHOD /path/"> to the API, then reloads the page.
+ *   data-then="/path/{field}/"  go there instead, filled in from the answer
+ *   data-show="field"           show that field of the answer, once, to be copied
+ *   data-confirm="Question?"    ask first
+ * A submit button may carry any of these itself. A name ending in [] is a list, a lone checkbox is a
+ * boolean, and an empty field is left out, unless it has data-empty (sent as "", or null for a date or list).
+ */
+import { api } from "./api.js";
+import { element } from "./dom.js";
+
+/** @param {HTMLFormElement} form @param {HTMLElement | null} submitter */
+function bodyOf(form, submitter) {
+  const data = new FormData(form, submitter);
+  if (form.querySelector("[type=file]")) return data;
+  const body = {};
+  for (const field of form.elements) {
+    if (!field.name || field.disabled) continue;
+    if (field.name.endsWith("[]")) body[field.name.slice(0, -2)] = data.getAll(field.name).filter(Boolean);
+    else if (field.type === "checkbox") body[field.name] = field.checked;
+    else if (data.get(field.name)) body[field.name] = data.get(field.name);
+    else if ("empty" in field.dataset) body[field.name] = ["date", "select-one"].includes(field.type) ? null : "";
+  }
+  return body;
+}
+
+/** @param {string} secret */
+function showOnce(secret) {
+  const field = element("input", { readonly: true, value: secret, "aria-label": "To copy" });
+  const dialog = element(
+    "dialog",
+    { class: "stack", "aria-label": "Copy this now", onclose: () => location.reload() },
+    element("h2", {}, "Copy this now"),
+    element("p", { class: "muted" }, "It is shown only once."),
+    field,
+    element("form", { method: "dialog" }, element("button", { class: "primary" }, "Done")),
+  );
+  document.body.append(dialog);
+  dialog.showModal();
+  field.select();
+}
+
+document.addEventListener("submit", async (event) => {
+  const form = event.target;
+  const options = { ...form.dataset, ...event.submitter?.dataset };
+  if (!options.api) return;
+  event.preventDefault();
+  if (form.ariaBusy || (options.confirm && !confirm(options.confirm))) return;
+  form.querySelector(".form-error")?.remove();
+  form.ariaBusy = "true";
+  try {
+    const [method, path] = options.api.split(" ");
+    const answer = await api(method, path, bodyOf(form, event.submitter));
+    if (answer?.[options.show]) showOnce(answer[options.show]);
+    else if (options.then) location.assign(options.then.replace(/{(\w+)}/g, (_, key) => encodeURIComponent(answer[key])));
+    else location.reload();
+  } catch (error) {
+    form.append(element("p", { class: "notice bad form-error", role: "alert" }, error.message));
+  } finally {
+    form.ariaBusy = null;
+  }
+});

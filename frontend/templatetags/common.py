@@ -1,0 +1,31 @@
+"""Filters that every template has."""
+
+import math
+from typing import Any
+
+import msgspec
+from django import template
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString, mark_safe
+
+register = template.Library()
+
+
+@register.filter
+def percent(fraction: float | None, digits: int = 1) -> str:
+    """Out of 100, without the sign. An undefined figure is never shown as a number."""
+    if not isinstance(fraction, int | float) or math.isnan(fraction):
+        return format_html('<span class="undefined" title="{0}" role="img" aria-label="{0}">–</span>', "undefined")
+    return f"{100 * fraction:.{digits}f}"
+
+
+@register.filter
+def chips(codes: list[str] | None) -> SafeString:
+    return format_html_join(" ", '<span class="chip">{}</span>', ([code] for code in codes or []))
+
+
+@register.filter
+def page_data(value: Any, element_id: str) -> SafeString:
+    """Like json_script, for anything that the API can return; `pageData` in dom.js reads it."""
+    json = msgspec.json.encode(value).decode().replace("<", "\\u003c")
+    return format_html('<script type="application/json" id="{}">{}</script>', element_id, mark_safe(json))
