@@ -12,7 +12,13 @@ env = environ.Env()
 SECRET_KEY = env.str("CHEMTABLES_SECRET_KEY", "") or lazy(generated_secret_key, str)()
 BASE_URL = (env.str("CHEMTABLES_URL", "") or last_address()).rstrip("/")
 _address = urlsplit(BASE_URL)
-ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", _address.hostname, *env.list("CHEMTABLES_HOSTS", default=[])]
+ALLOWED_HOSTS = [
+    "127.0.0.1",
+    "localhost",
+    "[::1]",
+    _address.hostname,
+    *env.list("CHEMTABLES_HOSTS", default=[]),
+]
 CSRF_TRUSTED_ORIGINS = [f"{_address.scheme}://{_address.netloc}"]
 if _address.scheme == "https":
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")

@@ -51,5 +51,7 @@ class Supervisor:
         while not self.stopping.wait(1):
             for arguments, child in list(self.children.items()):
                 if child.poll() is not None:
-                    logger.warning("`%s` ended (%s); starting it again", " ".join(arguments), child.returncode)
+                    logger.warning(
+                        "`%s` ended (%s); starting it again", " ".join(arguments), child.returncode
+                    )
                     self.start(*arguments)

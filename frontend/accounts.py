@@ -18,7 +18,9 @@ BACKEND = "django.contrib.auth.backends.ModelBackend"
 
 
 def _form_page(request: HttpRequest, form: Any, title: str, button: str, text: str = "") -> HttpResponse:
-    return render(request, "accounts/form.html", {"form": form, "title": title, "button": button, "text": text})
+    return render(
+        request, "accounts/form.html", {"form": form, "title": title, "button": button, "text": text}
+    )
 
 
 def _spent(request: HttpRequest) -> HttpResponse:
@@ -33,7 +35,9 @@ def set_up(request: HttpRequest, secret: str) -> HttpResponse:
         text = "Create the first manager. This account can create projects and invite the team."
         return _form_page(request, form, "Welcome to ChemTables", "Create account", text)
     try:
-        user = accounts.create_first_manager(secret, form.cleaned_data["username"], form.cleaned_data["password1"])
+        user = accounts.create_first_manager(
+            secret, form.cleaned_data["username"], form.cleaned_data["password1"]
+        )
     except UserError:
         return _spent(request)
     login(request, user, BACKEND)

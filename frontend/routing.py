@@ -51,7 +51,9 @@ class PageRoute:
             if self.role:
                 values["member"] = member_with_role(user, values.pop("slug"), self.role)
                 frame = _frame(values["member"], request.path)
-            values |= {name: value for name, value in [("user", user), ("request", request)] if name in self.hints}
+            values |= {
+                name: value for name, value in [("user", user), ("request", request)] if name in self.hints
+            }
             if "query" in self.hints:
                 values["query"] = frame["query"] = decoding.from_fields(request.GET, self.hints["query"])
             result = self.function(**values)
@@ -90,7 +92,12 @@ def _frame(member: Member, here: str) -> Context:
     current = max((url for *_, url in links if here.startswith(url)), key=len, default="")
     items = f"{project.kind.title()}s"
     navigation = [
-        {"section": SECTIONS[section], "title": title.format(items=items), "url": url, "current": url == current}
+        {
+            "section": SECTIONS[section],
+            "title": title.format(items=items),
+            "url": url,
+            "current": url == current,
+        }
         for section, _, title, url in sorted(links)
     ]
     return {

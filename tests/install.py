@@ -46,7 +46,11 @@ class Install:
 
     def command(self, *arguments, check=True):
         done = subprocess.run(
-            [*self.program, *map(str, arguments)], env=self.environment, cwd=ROOT, capture_output=True, text=True
+            [*self.program, *map(str, arguments)],
+            env=self.environment,
+            cwd=ROOT,
+            capture_output=True,
+            text=True,
         )
         assert not check or done.returncode == 0, done.stderr
         return done

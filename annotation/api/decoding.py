@@ -31,7 +31,9 @@ def from_fields(fields: QueryDict, expected: type[T]) -> T:
         raise UserError(_NO_NUL)
     lists = _list_fields(expected)
     try:
-        return msgspec.convert({k: v if k in lists else v[-1] for k, v in values.items()}, expected, strict=False)
+        return msgspec.convert(
+            {k: v if k in lists else v[-1] for k, v in values.items()}, expected, strict=False
+        )
     except msgspec.ValidationError as error:
         raise UserError(f"{error}.") from error
 

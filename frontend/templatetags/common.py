@@ -15,7 +15,9 @@ register = template.Library()
 def percent(fraction: float | None, digits: int = 1) -> str:
     """Out of 100, without the sign. An undefined figure is never shown as a number."""
     if not isinstance(fraction, int | float) or math.isnan(fraction):
-        return format_html('<span class="undefined" title="{0}" role="img" aria-label="{0}">–</span>', "undefined")
+        return format_html(
+            '<span class="undefined" title="{0}" role="img" aria-label="{0}">–</span>', "undefined"
+        )
     return f"{100 * fraction:.{digits}f}"
 
 

@@ -33,7 +33,7 @@ class OneItem(Struct):
 
 @endpoint("POST", "next/", Role.ANNOTATOR)
 def next_items(member: Member, body: Wanted) -> Handout:
-    """Lease items to label, your own unanswered ones first. `holding` lists those you need not be sent again."""
+    """Lease items to label, your own unanswered ones first. `holding` lists those you have in hand."""
     items = leases.lease_next(member, body.count, body.holding)
     rest = remaining(member) if len(items) < body.count else None
     return Handout(items, member.project.scheme.version, rest)

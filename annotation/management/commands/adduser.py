@@ -16,7 +16,9 @@ class Command(DatabaseCommand):
         parser.add_argument("name", help="a new or existing user name; roles add up")
         add_project_argument(parser)
         parser.add_argument("--role", required=True, choices=["annotator", "harmonizer", "manager"])
-        parser.add_argument("--group", default="", metavar="NAME", help="for annotators; default: the smallest")
+        parser.add_argument(
+            "--group", default="", metavar="NAME", help="for annotators; default: the smallest"
+        )
         parser.add_argument("--token", action="store_true", help="print an API token instead of a link")
 
     def handle(self, name: str, project: str, role: str, group: str, token: bool, **options: Any) -> None:
