@@ -1,8 +1,9 @@
 """A published article, in JATS or Elsevier's XML, as paragraphs with roles."""
 
 from collections.abc import Iterator
+from typing import IO
 
-from annotation.formats import xml
+from annotation.formats import limits, xml
 from annotation.formats.text import Element, Markup, collapse
 from modelling.alignment.matches import Published
 from modelling.errors import UserError
@@ -47,8 +48,8 @@ INLINE = names(
 )
 
 
-def read_published(data: bytes) -> list[Published]:
-    root = xml.parse(data)
+def read_published(file: IO[bytes]) -> list[Published]:
+    root = xml.parse(file.read(limits.DOCUMENT_BYTES + 1))
     for element in root.iter("*"):
         element.tag = element.tag.rpartition("}")[2].rpartition(":")[2]
     articles = [e for e in root.iter(*ARTICLES) if not any(a.tag in ARTICLES for a in e.iterancestors())]

@@ -32,6 +32,7 @@ class Match(Struct, frozen=True):
     similarity: float
     role: str
     confident: bool
+    links: list[tuple[int, int]]  # a pair for each part
 
 
 def fit_threshold(reviewed: Iterable[tuple[float, bool]]) -> float | None:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
+from zlib import crc32
 
 import numpy as np
 from rapidfuzz.distance import Indel
@@ -14,7 +15,7 @@ from modelling.alignment.similarity import Overlap, Scores, Terms, terms
 from modelling.errors import UserError
 from modelling.roles.landmarks import unnumbered
 
-ADDRESS = re.compile(r"(?:https?://|www\.|\b10\.\d{4,9}/)\S+|\S{1,64}@\S+|\bdoi\b")
+ADDRESS = re.compile(r"https?://(?:dx\.)?doi\.org/|\bdoi\b|(?:https?://(?:www\.)?|www\.|\b10\.(?=\d{4,9}/))(\S+)")
 WORD = re.compile(r"[^\W\d_]+|\d+")
 ACCENT = re.compile("[\u0300-\u036f\u00ad]")
 STEM = 6  # letters: copy-editing changes endings
@@ -28,7 +29,8 @@ Group = tuple[list[int], list[int]]
 def words(text: str) -> list[str]:
     text = ACCENT.sub("", unicodedata.normalize("NFKD", unnumbered(text) or text)).casefold()
     if "/" in text or "@" in text or "doi" in text:
-        text = ADDRESS.sub(" ", text).strip() or text
+        # An address is one word, however many parts it has.
+        text = ADDRESS.sub(lambda found: f" {crc32(found[1].rstrip('.,;)').encode()) if found[1] else ''} ", text)
     return WORD.findall(text) or text.split()
 
 
@@ -52,7 +54,7 @@ def align_paragraphs(
         # A heading run into its paragraph takes the role of the longer part.
         role = max((published[j] for j in b), key=lambda paragraph: len(paragraph.text)).role
         similarity = round(aligner.similarity(a, b), 3)
-        matches.append(Match(a, b, similarity, role, confident=similarity >= thresholds[role]))
+        matches.append(Match(a, b, similarity, role, similarity >= thresholds[role], aligner.links(a, b)))
     _check_same_article(manuscript, published, matches)
     return matches
 
@@ -98,13 +100,16 @@ class Aligner:
             # A caption or note may stand between two parts, but a few words alone prove little.
             reach = 1 if len(self.words[side][i]) <= SHORT else 4
             near = [taken[k] for k in range(i - reach, i + reach + 1) if k in taken]
-            shares = [self._lacking(group, side, own[i]) for group in near]
+            shares = [self._lacking(group, side, i) for group in near]
             if shares and max(shares) >= INSIDE:
                 taken[i] = near[shares.index(max(shares))]
                 taken[i][side].append(i)
 
-    def _lacking(self, group: Group, side: int, part: Terms) -> float:
-        """The share of `part` that is in the group's other side, not counting what its own side has."""
+    def _lacking(self, group: Group, side: int, index: int) -> float:
+        """The share of a paragraph that is in the group's other side, not counting what its own side has."""
+        part, letters = self.overlap.sides[side][index], self._letters(side, [index])
+        if len(letters) > 12 and self._letters(1 - side, group[1 - side]).count(letters) > self._letters(side, group[side]).count(letters):
+            return 1
         whole, found = self._union(1 - side, group[1 - side]), self._union(side, group[side])
         new = part - found
         if self.overlap.weight(new) < 0.3 * self.overlap.weight(part):
@@ -114,10 +119,23 @@ class Aligner:
     def _union(self, side: int, indices: list[int]) -> Terms:
         return set().union(*(self.overlap.sides[side][i] for i in indices))
 
+    def _letters(self, side: int, indices: list[int]) -> str:
+        """Without spaces, which converters add and lose."""
+        return "".join(word for i in indices for word in self.words[side][i])
+
+    def links(self, a: list[int], b: list[int]) -> list[tuple[int, int]]:
+        """Each part with the paragraph of the other side that it shares most with."""
+        shared = self.overlap.shared[np.ix_(a, b)]
+        forth = {(i, b[column]) for i, column in zip(a, shared.argmax(axis=1), strict=True)}
+        return sorted(forth | {(a[row], j) for j, row in zip(b, shared.argmax(axis=0), strict=True)})
+
     def similarity(self, a: list[int], b: list[int]) -> float:
         best = float(self.scores[np.ix_(a, b)].max())
         if len(a) > 1 or len(b) > 1:
             best = max(best, self.overlap.similarity(self._union(0, a), self._union(1, b)))
+        if best < 0.7:
+            letters = Indel.normalized_similarity(self._letters(0, a)[:2000], self._letters(1, b)[:2000])
+            best = max(best, 2 * letters - 1)
         return min(best, 1.0)
 
 

@@ -27,6 +27,7 @@ class Entry(Struct, frozen=True):
 
 DEFAULT = "quick"
 CLASSIFIERS = {
+    "roles": Entry("roles.Roles", "The built-in model of paragraph roles, corrected by gold.", kind="paragraph"),
     "quick": Entry("quick.Quick", "A linear model on words, headers and cell shapes. Trains in seconds."),
     "naive-bayes": Entry("bag_of_words.NaiveBayes", "The paper's naive Bayes, on TF-IDF of the first rows."),
     "svm": Entry("bag_of_words.Svm", "The paper's support vector machine, on TF-IDF of the first rows."),

@@ -1,0 +1,82 @@
+"""Paragraph roles: the built-in model, corrected by a project's own gold."""
+
+from collections.abc import Sequence
+from typing import cast
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.special import expit, logit
+
+from modelling.classifiers.base import UNKNOWN, Classifier, Examples, Progress
+from modelling.classifiers.files import Arrays
+from modelling.content import Content
+from modelling.paragraphs import Paragraph
+from modelling.roles.features import featurize
+from modelling.roles.landmarks import unnumbered
+from modelling.roles.network import ROLES, Matrix, built_in, role_probabilities
+
+HABITS = 256  # columns for what only a project can teach: its style names, headings and opening words
+PENALTY = 1.0
+LEAST = 0.002  # the built-in model is never taken to be surer than this
+MOST_EXAMPLES = 30_000
+
+
+class Roles(Classifier):
+    """A logistic regression on top of the built-in model's log odds, which stand as they are without gold.
+
+    A label that the built-in model lacks starts as unlikely, and is learned like the rest.
+    """
+
+    name = "roles"
+    weights: Matrix | None = None
+
+    def fit(self, train: Examples, dev: Examples | None = None, progress: Progress | None = None) -> None:
+        if not len(train.items):
+            self.weights = None
+            return
+        train = train.take(np.random.default_rng(self.seed).permutation(len(train.items))[:MOST_EXAMPLES])
+        features, prior = self._inputs(train.items)
+        known, truth = train.targets != UNKNOWN, train.targets == 1
+        shape = features.shape[1], len(self.labels)
+
+        def loss(flat: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+            scores = prior + features @ flat.reshape(shape).astype(np.float32)
+            errors = (np.logaddexp(0, scores) - scores * truth)[known].sum(dtype=np.float64)
+            slope = features.T @ ((expit(scores) - truth) * known)
+            return errors + PENALTY * (flat @ flat) / 2, slope.ravel() + PENALTY * flat
+
+        fitted = minimize(loss, np.zeros(np.prod(shape)), jac=True, method="L-BFGS-B", options={"maxiter": 100})
+        self.weights = fitted.x.reshape(shape).astype(np.float32)
+
+    def probabilities(self, items: Sequence[Content]) -> Matrix:
+        features, scores = self._inputs(items)
+        found = expit(scores if self.weights is None else scores + features @ self.weights)
+        return found / found.sum(axis=1, keepdims=True) if self.single_label else found
+
+    def _inputs(self, items: Sequence[Content]) -> tuple[Matrix, Matrix]:
+        paragraphs = cast(Sequence[Paragraph], items)
+        features = featurize(paragraphs)
+        roles = role_probabilities(features, built_in())
+        same = np.array([[label.casefold() == role for label in self.labels] for role in ROLES], np.float32)
+        habits = np.zeros((len(paragraphs), HABITS), np.float32)
+        for row, p in zip(habits, paragraphs, strict=True):
+            opening = unnumbered(p.text).casefold().split()[:2]
+            for habit in (f"style {p.look.style}", f"under {p.section.casefold()}", *opening):
+                row[crc32(habit.encode()) % HABITS] = 1
+        # Scaled down, a feature costs more to use: the built-in model has weighed these already.
+        inputs = np.hstack([features * 0.3, habits, roles * 3, np.ones((len(paragraphs), 1), np.float32)])
+        return inputs, logit(np.clip(roles @ same, LEAST, 1 - LEAST))
+
+    def arrays(self) -> Arrays:
+        return {} if self.weights is None else {"weights": self.weights}
+
+    def restore(self, arrays: Arrays) -> None:
+        self.weights = arrays.get("weights")
+
+
+def predict_roles(paragraphs: Sequence[Paragraph], model: Classifier | None = None) -> list[tuple[str, float]]:
+    """Each paragraph's likeliest role and its probability; by the built-in model unless given another."""
+    model = model or Roles(ROLES, single_label=True)
+    return [(model.labels[row.argmax()], round(float(row.max()), 3)) for row in model.probabilities(paragraphs)]
