@@ -90,13 +90,22 @@ def open_zip(file: IO[bytes]) -> zipfile.ZipFile:
     return archive
 
 
+def open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
+    try:
+        return archive.open(member)
+    except ValueError as error:  # an offset or a name that makes no sense
+        raise zipfile.BadZipFile from error
+
+
 def unpack(archive: Entry, file: IO[bytes]) -> list[Entry]:
     """The archive's files, which can be opened for as long as `file` is."""
     members: list[tuple[str, int, Callable[[], IO[bytes]]]]
     if archive.name.lower().endswith(".zip"):
         zipped = open_zip(file)
         members = [
-            (m.filename, m.file_size, partial(zipped.open, m)) for m in zipped.infolist() if not m.is_dir()
+            (m.filename, m.file_size, partial(open_member, zipped, m))
+            for m in zipped.infolist()
+            if not m.is_dir()
         ]
     else:
         tar = tarfile.TarFile(fileobj=file)

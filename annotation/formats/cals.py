@@ -91,7 +91,8 @@ def read_row(
     for entry in row:
         if isinstance(entry.tag, str):
             cell = Cell(markup.text(entry))
-            if attributes := dict(entry.items()):
+            if items := entry.items():
+                attributes = dict(items)
                 if spans and attributes.get("spanname") in spans:
                     attributes |= spans[attributes["spanname"]].items()
                 first = names.get((attributes.get("namest") or attributes.get("colname") or "?").lower())

@@ -13,6 +13,9 @@ PART = r"(?:\d{1,4}(?!\d)[A-Za-z]{0,2}|[IVXL]{1,7}[A-Za-z]?\d{0,3}|[A-Z]{1,2}\d{
 NUMBER = rf"{PART}(?:[.\-–](?:{PART}|[a-z]\b)){{0,3}}(?: ?\((?:[A-Za-z]|\d\d?|[ivx]{{2,4}})\))?[′']?"
 CONTINUED = r"(?:[\s\-–]{0,3}\(?(?i:continued|cont'?d\.?|cont\.|fortsetzung|suite)\)?(?!\w))?"
 LABEL = re.compile(rf"[\[<(【]?\s*{WORD}({NUMBER}){CONTINUED}\s*[\]>)】]?|\[?(?i:tableau|tabelle|table)\]?$")
+WHOLE_LABEL = re.compile(
+    rf"{WORD}(?:(?<=\s)[A-Z\d]\S{{0,7}}(?<![.:])|\d+ [A-Za-z]|{NUMBER} (?:and|&) {NUMBER})"
+)
 RANGE = r"to|through|bis|à|[-–—~]"
 JOINT = rf"\s?(?:,? ?(?:and/or|and|or|und|oder|et|ou|&)|,|{RANGE})\s?"
 MENTION = re.compile(rf"\b{WORD}((?:{NUMBER})(?:{JOINT}(?:{NUMBER})){{0,50}})")
@@ -22,7 +25,7 @@ MOST_MENTIONS = 50
 
 def split_label(text: Text) -> tuple[str, Text]:
     """Parts "Table 2. Yields" into the label and the caption. The label is empty where there is none."""
-    match = LABEL.match(text.plain)
+    match = WHOLE_LABEL.fullmatch(text.plain) or LABEL.match(text.plain)
     if not match:
         return "", text
     rest = text.plain[match.end() :]
@@ -46,7 +49,7 @@ class Labels:
     def __init__(self, tables: Iterable[Table]) -> None:
         self.tables: dict[str, list[Table]] = defaultdict(list)
         for table in tables:
-            if (match := LABEL.match(table.label)) and match[1]:
+            if (match := LABEL.match(re.sub(r"(?<=\d) (?=[A-Za-z]$)", "", table.label))) and match[1]:
                 self.tables[key(match[1])].append(table)
         self.order = list(self.tables)
         self.parts: dict[str, list[int]] = defaultdict(list)

@@ -21,28 +21,30 @@ class Cell(Struct, gc=False):
 def flow(rows: Iterable[Iterable[Cell]]) -> list[Cell]:
     """Gives each cell the first position not covered from above, at or after its own `column`."""
     cells: list[Cell] = []
-    above: dict[int, Cell] = {}  # by column, the last cell that spans rows
-    count = width = 0
-    for count, row in enumerate(rows, 1):
+    taken: dict[int, int] = {}  # by column, the last row that a cell from above covers
+    number = width = 0
+    for number, row in enumerate(rows):
         column = 0
         for cell in row:
-            column = max(column, cell.column)
-            while column in above and above[column].row + above[column].rows >= count:
+            if cell.column > column:
+                column = cell.column
+            while taken and taken.get(column, -1) >= number:
                 column += 1
-            cell.row, cell.column = count - 1, column
-            cell.rows, cell.columns = max(cell.rows, 1), max(cell.columns, 1)
-            width = max(width, column + cell.columns)
-            limits.check_grid(count, width)
-            for covered in range(column + 1, column + cell.columns) if above else ():
-                if covered in above and above[covered].row + above[covered].rows >= count:
-                    cell.columns = covered - column
-                    break
-            if cell.rows > 1:
-                above.update(dict.fromkeys(range(column, column + cell.columns), cell))
+            cell.row, cell.column = number, column
+            if cell.rows != 1 or cell.columns != 1:
+                limits.check_grid(1, column + cell.columns)
+                blocked = (
+                    n for n in range(cell.columns if taken else 0) if taken.get(column + n, -1) >= number
+                )
+                cell.rows, cell.columns = max(cell.rows, 1), max(next(blocked, cell.columns), 1)
+                if cell.rows > 1:
+                    taken.update(dict.fromkeys(range(column, column + cell.columns), number + cell.rows - 1))
             column += cell.columns
             cells.append(cell)
-    for cell in cells:
-        cell.rows = min(cell.rows, count - cell.row)
+        if column > width or number % 64 == 0:
+            limits.check_grid(number + 1, width := max(width, column))
+    for cell in cells if taken else ():
+        cell.rows = min(cell.rows, number + 1 - cell.row)
     return cells
 
 
@@ -65,7 +67,7 @@ def build_table(
     header_rows: int = 0,
 ) -> Table:
     """Takes cells that have their positions and don't overlap. Empty rows and columns are left out."""
-    cells = [cell for cell in cells if cell.text]
+    cells = [cell for cell in cells if cell.text.plain or cell.text.images]
     down = {(cell.row, cell.rows) for cell in cells}
     across = {(cell.column, cell.columns) for cell in cells}
     limits.check(max(map(sum, across), default=0), limits.CELLS, "cells in a table")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from pathlib import PurePath
 
 from lxml import etree
@@ -54,7 +55,7 @@ class Filing(Struct, frozen=True):
                 digits = digits[:-2]
             elif "-" in number or "/" in number:
                 parts = [part for part in re.findall(r"\d+", number) if part != year]
-                digits = max(reversed(parts), key=len, default=digits)
+                digits = parts[0 if "/" in number else -1] if parts else digits
         if self.country in ("US", "JP") and year:
             return f"{self.country}{year}{digits[-6:]:0>6}"
         # Many offices number afresh each year, so a short number identifies a filing only with its date.
@@ -119,7 +120,7 @@ def read_patent(
             tables[id] = read_table(wrapper, id, dialect.markup, prose)
         except UserError as error:
             yield Skipped(file, str(error), name, id, failed=True)
-    for previous, passage in zip(passages, passages[1:], strict=False):
+    for previous, passage in pairwise(passages):
         if passage.item in tables and not tables[passage.item].label and len(previous.text) < 20:
             label, rest = split_label(Text(previous.text))
             tables[passage.item].label = "" if rest else label
@@ -142,8 +143,15 @@ def read_patent(
 
 def read_passages(root: Element, dialect: Dialect, tables: dict[str, Element]) -> Iterator[Passage]:
     markup = dialect.markup
-    raised = [tag for tag, level in markup.levels.items() if level == "sup"]
-    special = {*raised, *markup.breaks, *markup.hidden}
+    # Subscripts matter only where a pretty-printer may have set them on lines of their own.
+    indented = (root.text or "").endswith((" ", "\t"))
+    raised = [tag for tag, level in markup.levels.items() if level == "sup" or indented]
+    # Most paragraphs need none of the markup's rules, and lxml flattens those far faster.
+    special = {
+        ancestor
+        for element in root.iter(*raised, *markup.breaks, *markup.hidden)
+        for ancestor in element.iterancestors()
+    }
     for part in root:
         if part.tag not in dialect.parts:
             continue
@@ -151,9 +159,7 @@ def read_passages(root: Element, dialect: Dialect, tables: dict[str, Element]) -
         foreign = language and language != root.get("lang", "").lower()
         yield Passage(dialect.parts[part.tag] + (f" ({language})" if foreign else ""), heading=True)
         for block in blocks(part, {dialect.heading, dialect.table, *dialect.paragraphs}):
-            # Most paragraphs need none of the markup's rules, and lxml flattens those far faster.
-            simple = len(block) and special.isdisjoint([child.tag for child in block.iterdescendants()])
-            text = flat(block) if simple else markup.text(block).plain
+            text = markup.text(block).plain if block in special or not len(block) else flat(block)
             for piece in text.split(PLACE):
                 if piece in tables:
                     yield Passage(item=piece)

@@ -23,10 +23,12 @@ Results = Iterator[SourceDocument | Skipped]
 FAILURES = (UserError, OSError, *archives.DAMAGE)
 NO_TABLES = "It has no tables."
 UNUSED_IMAGE = "No table that came with it refers to this image."
-PATENT_END = re.compile(
-    rb"</(?:us-patent-grant|us-patent-application|patent-application-publication|PATDOC)>\s*$"
-)
-TABLE_TAG = re.compile(rb"<(?:table|TABLE)")
+TABLE_TAGS = {  # by the end of a US patent
+    b"</us-patent-grant>": b"<tables",
+    b"</us-patent-application>": b"<tables",
+    b"</patent-application-publication>": b"<table-cwu",
+    b"</PATDOC>": b"<TABLE-US",
+}
 FILE_ATTRIBUTE = re.compile(rb' file="((?:US|EP)\w+)', re.IGNORECASE)
 
 
@@ -144,7 +146,7 @@ class Sources:
             named = FILE_ATTRIBUTE.search(data, 0, 1000)
             document = "" if alone else f"document {number}" + (f" ({named[1].decode()})" if named else "")
             # Most of a weekly bulk file has no tables, and need not be parsed to tell.
-            if PATENT_END.search(data[-100:]) and not TABLE_TAG.search(data):
+            if (tag := TABLE_TAGS.get(data[data.rfind(b"<") :].rstrip())) and tag not in data:
                 yield Skipped(entry.path, NO_TABLES, document)
                 continue
             try:

@@ -34,6 +34,8 @@ EMPTY = Text()
 
 
 def collapse(text: str) -> str:
+    if text.isprintable() and "  " not in text:  # the plain space is the only printable whitespace
+        return text.strip()
     return " ".join(text.replace("\0", "").split())
 
 
@@ -111,7 +113,7 @@ class Markup(Struct, frozen=True):
         if element is None:
             return EMPTY
         if not len(element):
-            return Text(" ".join(content.split())) if (content := element.text) else EMPTY
+            return Text(collapse(content)) if (content := element.text) else EMPTY
         builder = TextBuilder()
         self.collect(element, builder, None)
         return builder.build()

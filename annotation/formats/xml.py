@@ -1,5 +1,6 @@
 """XML parsing that fetches nothing and expands no entity of the file's own."""
 
+import codecs
 import re
 from collections.abc import Iterator
 from html.entities import html5
@@ -19,27 +20,30 @@ ENTITIES = (
     | {f"{name}gr": chr(code) for name, code in GREEK.items()}
     | {f"{name.upper()}gr": chr(code).upper() for name, code in GREEK.items()}
 )
-DECLARATION = re.compile(rb"<\?xml\s")
 PARSED_ENTITY = re.compile(rb"<!ENTITY\s(?![^<>]*\sNDATA\s)")
-BLOCK = 2**20
+BLOCK = 2**17
 
 
 def split(file: IO[bytes]) -> Iterator[bytes]:
     """The documents of a file that holds several end to end, as weekly bulk files do."""
-    buffer = bytearray()
+    parts: list[bytes] = []
+    size = 0
     while block := file.read(BLOCK):
-        searched = max(len(buffer) - 5, 0)
-        buffer += block
-        if b"<" not in buffer:
+        while b"<" in block[-5:] and len(block) < BLOCK + 100 and (more := file.read(5)):
+            block += more  # so that a declaration is never cut in two
+        start = end = 0
+        while (end := block.find(b"<?xml", end)) >= 0:
+            if block[end + 5 : end + 6].isspace():
+                parts.append(block[start:end])
+                if b"<" in (document := b"".join(parts)):
+                    yield document.removesuffix(codecs.BOM_UTF8)
+                parts, size, start = [], 0, end
+            end += 1
+        parts.append(block[start:])
+        limits.check_size(size := size + len(parts[-1]))
+        if b"<" not in parts[0]:
             break
-        start = 0
-        for end in [match.start() for match in DECLARATION.finditer(buffer, searched)]:
-            if buffer.find(b"<", start, end) >= 0:
-                yield bytes(buffer[start:end]).removesuffix(b"\xef\xbb\xbf")
-            start = end
-        del buffer[:start]
-        limits.check_size(len(buffer))
-    yield bytes(buffer)
+    yield b"".join(parts)
 
 
 def parse(data: bytes) -> Element:
