@@ -1,14 +1,17 @@
-"""The ChemTables authors' fold files: a JSON list of {"annotations": class, "data": rows of cells of tokens}."""
+"""The ChemTables fold files: a JSON list of {"annotations": class, "data": rows of cells of tokens}."""
 
+import codecs
 import gzip
 import hashlib
 import re
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
+from typing import IO
 
 import msgspec
 
+from annotation.formats import limits
 from annotation.formats.document import SourceDocument
 from modelling.errors import UserError
 from modelling.tables import Table
@@ -23,48 +26,56 @@ class Entry(msgspec.Struct, gc=False):
 
 def read_fold(path: Path | str) -> tuple[list[Table], list[str]]:
     """The tables of a fold, and their classes as spelled in the file."""
-    path = Path(path)
-    tables, classes = [], []
-    for table, class_name in _entries(_unpacked(path), path.name):
-        tables.append(table)
-        classes.append(class_name)
-    return tables, classes
+    try:
+        with Path(path).open("rb") as file:
+            entries = list(_entries(_unpacked(file, str(path))))
+    except UserError as error:
+        raise UserError(f"{path}: {error}") from error
+    return [table for table, _ in entries], [class_name for _, class_name in entries]
 
 
-def read(path: Path) -> Iterator[SourceDocument]:
+def read(file: IO[bytes], name: str) -> Iterator[SourceDocument]:
     """A fold names no patents, so each table is a document, named after the file and its content."""
-    data = _unpacked(path)
-    stem = re.sub(r"(\.json)?(\.gz)?$", "", path.name, count=1, flags=re.IGNORECASE)
+    data = _unpacked(file, name)
+    stem = re.sub(r"(?i)\.json(\.gz)?$", "", name)
     prefix = f"{stem}-{hashlib.sha256(data).hexdigest()[:8]}"
-    for table, class_name in _entries(data, path.name):
+    for table, class_name in _entries(data):
         gold = {table.id: class_name.split("|")} if class_name else {}
         yield SourceDocument(name=f"{prefix}-{table.id}", items=[table], gold=gold)
 
 
-def _unpacked(path: Path) -> bytes:
-    data = path.read_bytes()
+def _unpacked(file: IO[bytes], name: str) -> bytes:
+    source = gzip.GzipFile(fileobj=file) if name.lower().endswith(".gz") else file
     try:
-        return gzip.decompress(data) if path.suffix.lower() == ".gz" else data
+        data = source.read(limits.DOCUMENT_BYTES + 1)
     except (OSError, EOFError, zlib.error) as error:
-        raise UserError(f"{path.name} is cut off or is not a gzip file: {error}.") from error
+        raise UserError("It is cut off, or not a gzip file.") from error
+    limits.check_size(len(data))
+    return data
 
 
-def _entries(data: bytes, name: str) -> Iterator[tuple[Table, str]]:
+def _entries(data: bytes) -> Iterator[tuple[Table, str]]:
     # Decoded one by one: the tokens of a whole fold take ten times the memory of its tables.
     decoder, number = msgspec.json.Decoder(Entry), 0
     try:
-        for number, raw in enumerate(msgspec.json.decode(data, type=list[msgspec.Raw]), 1):
+        text = data.removeprefix(codecs.BOM_UTF8)
+        for number, raw in enumerate(msgspec.json.decode(text, type=list[msgspec.Raw]), 1):
             entry = decoder.decode(raw)
             yield _table(str(number), entry.data), entry.annotations
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        where = f" in table {number}" if number else ""
-        raise UserError(f"{name} is not a ChemTables fold{where}: {error}.") from error
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        if number == 1 and b'"from_name"' in data:
+            raise UserError(
+                "It is not a ChemTables fold. A Label Studio export is imported as labels."
+            ) from error
+        where = f" from table {number} on" if number else ""
+        raise UserError(f"It is not a ChemTables fold{where}: {error}.") from error
     if not number:
-        raise UserError(f"{name} holds no tables.")
+        raise UserError("It holds no tables.")
 
 
 def _table(table_id: str, data: list[list[list[str]]]) -> Table:
     width = max(map(len, data), default=0)
+    limits.check_grid(len(data), width)
     rows = [[*map(" ".join, row), *[""] * (width - len(row))] for row in data]
     heading = ""
     if width:

@@ -27,11 +27,12 @@ BY_SUFFIX = {
     ".html": "html",
     ".htm": "html",
     ".xhtml": "html",
-    ".docx": "word",
+    ".docx": "word_tables",
     ".xlsx": "workbook",
     ".xlsm": "workbook",
     ".csv": "delimited",
     ".tsv": "delimited",
+    ".jsonl": "jsonl",
     ".json": "folds",
     ".json.gz": "folds",
 }

@@ -3,10 +3,10 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
-from itertools import chain, count
+from itertools import count
 from typing import IO, TYPE_CHECKING, Any
 
 from modelling.errors import UserError
@@ -21,7 +21,7 @@ Rows = Iterable[Sequence[Value]]
 MAX_ROWS, MAX_COLUMNS, MAX_NAME, MAX_TEXT = 1_048_576, 16_384, 31, 32_767  # Excel's; lengths in UTF-16
 OVERFLOW = "Overflow"
 OVERFLOW_HEADER = ["sheet", "row", "column", "continued text"]
-CONTINUED = f" [continued in the sheet {OVERFLOW}]"
+CONTINUED = f"[continued in the sheet {OVERFLOW}]"
 FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
 NEGATIVE_NUMBER = re.compile(r"-(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 
@@ -50,7 +50,7 @@ def write_xlsx(out: IO[bytes], sheets: Mapping[str, Rows]) -> None:
     """A workbook of plain lists, each with a header row."""
     with open_book(out) as book:
         for name, rows in sheets.items():
-            book.add_list(name, rows)
+            book.fill(name, rows)
 
 
 @contextmanager
@@ -58,12 +58,12 @@ def open_book(out: IO[bytes], *, streaming: bool = False) -> Iterator["Book"]:
     """With `streaming`, rows wait on disk, at the price of an open file per sheet and of merged cells."""
     from xlsxwriter import Workbook
 
-    with Workbook(out, {"constant_memory": streaming, "in_memory": not streaming, "use_zip64": True}) as file:
+    with Workbook(out, {"constant_memory": streaming, "in_memory": not streaming}) as file:
         file.set_properties({"created": datetime(2000, 1, 1)})  # the same content gives the same bytes
         book = Book(file)
         yield book
         if book.overflow:
-            book.add_list(OVERFLOW, [OVERFLOW_HEADER, *book.overflow], reserved=True)
+            book.fill(OVERFLOW, [OVERFLOW_HEADER, *book.overflow])
 
 
 class Names:
@@ -96,19 +96,26 @@ class Book:
         name = " ".join(re.sub(r"[][:*?/\\\x00-\x1f\ufffe\uffff]", " ", wanted).split()).strip("' .")
         return self.file.add_worksheet(self.names.unique(name or "Sheet"))
 
-    def add_list(self, name: str, rows: Rows, *, reserved: bool = False) -> None:
-        self.fill_list(self.file.add_worksheet(name) if reserved else self.add_sheet(name), rows)
+    def add_list(self, name: str, header: Sequence[Value]) -> Callable[[Sequence[Value]], None]:
+        """A sheet with a header row, and the function that appends a row to it."""
+        sheet = self.file.add_worksheet(name) if name == OVERFLOW else self.add_sheet(name)
+        numbers = count()
 
-    def fill_list(self, sheet: "Worksheet", rows: Rows) -> None:
-        rows = iter(rows)
-        header, number = next(rows, []), 0
-        for number, row in enumerate(chain([header], rows)):
+        def append(row: Sequence[Value]) -> None:
+            number = next(numbers)
             for column, value in enumerate(row):
                 self.write(sheet, number, column, value, self.text if number else self.header)
-        if header:
-            sheet.set_column(0, len(header) - 1, 18)
-            sheet.freeze_panes(1, 0)
-            sheet.autofilter(0, 0, number, len(header) - 1)
+
+        append(header)
+        sheet.set_column(0, len(header), 18)
+        sheet.freeze_panes(1, 0)
+        return append
+
+    def fill(self, name: str, rows: Rows) -> None:
+        rows = iter(rows)
+        append = self.add_list(name, next(rows, []))
+        for row in rows:
+            append(row)
 
     def write(self, sheet: "Worksheet", row: int, column: int, value: Value, style: Any) -> None:
         if row >= MAX_ROWS or column >= MAX_COLUMNS:
@@ -118,7 +125,8 @@ class Book:
         elif len(value) > MAX_TEXT // 2 and len(value.encode("utf-16-le")) > 2 * MAX_TEXT:
             size = (MAX_TEXT - len(CONTINUED)) // 2
             head, *rest = (value[start : start + size] for start in range(0, len(value), size))
-            self.overflow += [[sheet.name, row + 1, column + 1, part] for part in rest]
+            # The bars keep a space at either end from being trimmed.
+            self.overflow += [[sheet.name, row + 1, column + 1, f"|{part}|"] for part in rest]
             self.write(sheet, row, column, head + CONTINUED, style)
         elif value.startswith("<r>") and value.endswith("</r>"):  # XlsxWriter would copy it as raw XML
             sheet.write_rich_string(row, column, value[0], value[1], value[2:], style)

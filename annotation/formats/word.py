@@ -1,18 +1,14 @@
 """Opening a Word file, and its text as it reads with all tracked changes accepted."""
 
-import posixpath
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from io import BytesIO
-from zipfile import BadZipFile, ZipFile
 
-from lxml import etree
-from lxml.etree import _Element as Element
-
+from annotation.formats import xml
+from annotation.formats.office import Package
+from annotation.formats.text import Element
 from modelling.errors import UserError
 
-MAX_PART_BYTES = 100_000_000
 MAIN = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 STRICT = "http://purl.oclc.org/ooxml/wordprocessingml/main"
 W = f"{{{MAIN}}}"
@@ -33,6 +29,7 @@ SYMBOL = {
 
 @dataclass(frozen=True)
 class WordFile:
+    package: Package
     body: Element
     styles: Element | None
     numbering: Element | None
@@ -41,44 +38,17 @@ class WordFile:
 
 
 def open_word(data: bytes) -> WordFile:
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise UserError("This is an old .doc or has a password; save it from Word as a plain .docx.")
-    try:
-        with ZipFile(BytesIO(data)) as archive:
-            main = _related(archive, "")["officeDocument"]
-            parts = _related(archive, main)
-            body = _part(archive, main).find(W + "body")
-            if body is None:
-                raise UserError("This is an Office file, but not a Word document.")
-            names = ("styles", "numbering", "footnotes", "endnotes")
-            return WordFile(body, *(_part(archive, parts[name]) if name in parts else None for name in names))
-    except (BadZipFile, KeyError, EOFError, RuntimeError, ValueError, zlib.error) as error:
-        raise UserError(
-            "This is not a readable Word file (.docx): it is cut off or of another kind."
-        ) from error
+    package = Package(BytesIO(data), ".docx")
 
+    def parsed(part: str) -> Element:
+        return xml.parse(package.read(part).replace(STRICT.encode(), MAIN.encode()))
 
-def _part(archive: ZipFile, name: str) -> Element:
-    if archive.getinfo(name).file_size > MAX_PART_BYTES:
-        raise UserError(f"This Word file holds more than {MAX_PART_BYTES // 10**6} MB of text; split it.")
-    data = archive.read(name).replace(STRICT.encode(), MAIN.encode())
-    try:
-        return etree.fromstring(data, etree.XMLParser(resolve_entities=False))
-    except etree.XMLSyntaxError as error:
-        raise UserError(f"This Word file is damaged: {error.msg}.") from error
-
-
-def _related(archive: ZipFile, part: str) -> dict[str, str]:
-    """The names of the parts that `part` refers to, by type."""
-    folder, name = posixpath.split(part)
-    listing = posixpath.join(folder, "_rels", f"{name}.rels")
-    links = _part(archive, listing) if listing in archive.namelist() else []
-    return {
-        posixpath.basename(link.get("Type", "")): posixpath.normpath(
-            posixpath.join(folder, link.get("Target", ""))
-        ).lstrip("/")
-        for link in links
-    }
+    body = parsed(package.main).find(W + "body")
+    if body is None:
+        raise UserError("It is an Office file, but not a Word document.")
+    parts = package.by_kind(package.main)
+    names = ("styles", "numbering", "footnotes", "endnotes")
+    return WordFile(package, body, *(parsed(parts[name]) if name in parts else None for name in names))
 
 
 def visible(parent: Element, *tags: str) -> Iterator[Element]:

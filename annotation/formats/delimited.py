@@ -1,0 +1,83 @@
+"""CSV and TSV: one table a file, every cell exactly as written."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import PurePath
+from typing import IO
+
+from bs4 import UnicodeDammit
+
+from annotation.formats import limits
+from annotation.formats.document import SourceDocument
+from annotation.formats.drafts import Draft, lift_margins
+from annotation.formats.grid import Cell
+from annotation.formats.text import plain
+from modelling.errors import UserError
+
+SEPARATORS = "\t;,|"  # on a tie the first wins: commas are common inside names and numbers
+SAMPLE = 200_000
+csv.field_size_limit(limits.DOCUMENT_BYTES)
+
+
+def read(file: IO[bytes], name: str) -> Iterator[SourceDocument]:
+    draft = Draft(id="1", cells=read_cells(file, name))
+    lift_margins(draft, sheet=True)
+    yield SourceDocument(name=PurePath(name).stem, items=[draft.build()] if draft.cells else [])
+
+
+def read_cells(file: IO[bytes], name: str) -> list[Cell]:
+    """The cells that hold text, with the row that a spreadsheet would show them in."""
+    text = UnicodeDammit(file.read(), user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    if "\0" in text:
+        raise UserError("It is not text: save it as CSV UTF-8.")
+    if declared := re.match(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n)', text):
+        separator, text = declared[1], text[declared.end() :]
+    else:
+        separator = _separator(text[:SAMPLE], "\t" if name.lower().endswith(".tsv") else ",")
+    try:
+        return _cells(text, separator, csv.QUOTE_MINIMAL)
+    except UserError:
+        if separator != "\t":
+            raise
+        return _cells(text, separator, csv.QUOTE_NONE)  # plain TSV knows no quoting
+
+
+def _cells(text: str, separator: str, quoting: int) -> list[Cell]:
+    if separator in '" ':
+        raise UserError("Its first line names a separator that cannot be one.")
+    lines = io.StringIO(text, newline="")
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True, quoting=quoting)  # type: ignore[arg-type]
+    cells: list[Cell] = []
+    line = 0
+    try:
+        for row, values in enumerate(reader):
+            filled = [
+                Cell(text, row, column)
+                for column, value in enumerate(values)
+                if value and (text := plain(value))
+            ]
+            limits.check_grid(1, len(filled))
+            cells += filled
+            limits.check(len(cells), limits.CELLS, "cells in a table")
+            line = reader.line_num
+    except csv.Error as error:
+        raise UserError(f"A quotation mark on line {line + 1} is not closed where its cell ends.") from error
+    return cells
+
+
+def _separator(sample: str, usual: str) -> str:
+    """The one that cuts the most rows into the same number of cells."""
+
+    def evenness(separator: str) -> tuple[int, bool]:
+        rows = csv.reader(io.StringIO(sample, newline=""), delimiter=separator, skipinitialspace=True)
+        widths = [len(row) for row in islice(rows, 200) if "".join(row).strip()]
+        cut = Counter(width for width in widths if width > 1)
+        if 2 * cut.total() < len(widths) and separator != usual:
+            return 0, False
+        return cut.total() + max(cut.values(), default=0), separator == usual and not cut
+
+    return "\t" if usual == "\t" and "\t" in sample else max(SEPARATORS, key=evenness)

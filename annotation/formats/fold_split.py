@@ -1,0 +1,66 @@
+"""Writes gold tables as five stratified folds, in the ChemTables authors' format."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from hashlib import sha256
+from tempfile import TemporaryFile
+from typing import IO
+from zipfile import ZipFile
+
+import msgspec
+
+from annotation.formats.records import Record, heading, member
+from modelling.reduction import single_classes
+from modelling.tables import Table
+from modelling.tokenizer import tokenize
+
+FOLDS = 5
+
+
+def write(out: IO[bytes], records: Iterable[Record], *, split_families: bool = False) -> None:
+    """Classes and folds depend on all the labels, so the tokens wait on disk meanwhile."""
+    golds, families, extents = [], [], []
+    with ExitStack() as stack:
+        spool = stack.enter_context(TemporaryFile())
+        for record in records:
+            if record.gold and isinstance(record.content, Table):
+                golds.append(record.gold)
+                families.append(f"{record.document} {record.content.id}" if split_families else record.family)
+                extents.append((spool.tell(), spool.write(msgspec.json.encode(_tokens(record.content)))))
+        classes = single_classes(golds)
+        folds = assign_folds(classes, families)
+        bundle = stack.enter_context(ZipFile(out, "w"))
+        for fold in range(FOLDS):
+            with member(bundle, f"ChemTables_fold_{fold + 1}.json") as file:
+                file.write(b"[")
+                for written, place in enumerate(place for place, own in enumerate(folds) if own == fold):
+                    spool.seek(extents[place][0])
+                    entry = {
+                        "annotations": classes[place],
+                        "data": msgspec.Raw(spool.read(extents[place][1])),
+                    }
+                    file.write(b",\n" * bool(written) + msgspec.json.encode(entry))
+                file.write(b"]\n")
+
+
+def assign_folds(classes: Sequence[str], families: Sequence[str]) -> list[int]:
+    """Each family, largest first, goes to the fold that has least of its classes."""
+    members: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for class_name, family in zip(classes, families, strict=True):
+        members[family][class_name] += 1
+    totals, held = Counter(classes), [Counter[str]() for _ in range(FOLDS)]
+    chosen = {}
+    for family in sorted(members, key=lambda name: (-members[name].total(), sha256(name.encode()).digest())):
+        loads = [
+            (sum(has[c] * n / totals[c] for c, n in members[family].items()), has.total()) for has in held
+        ]
+        chosen[family] = loads.index(min(loads))
+        held[chosen[family]] += members[family]
+    return [chosen[family] for family in families]
+
+
+def _tokens(table: Table) -> list[list[list[str]]]:
+    margin = [""] * (len(table.rows[0]) - 1 if table.rows else 0)
+    rows = [[heading(table), *margin], *table.rows, *([note, *margin] for note in table.notes)]
+    return [[tokenize(cell) for cell in row] for row in rows]

@@ -1,0 +1,134 @@
+"""Web pages, as a browser, a publisher or Word saves them."""
+
+import posixpath
+import re
+from base64 import b64decode
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import PurePath
+from typing import IO
+from urllib.parse import unquote
+
+from bs4 import UnicodeDammit
+from lxml import etree
+
+from annotation.formats import images, limits
+from annotation.formats.document import Skipped, SourceDocument
+from annotation.formats.drafts import Draft, assemble, is_caption
+from annotation.formats.markup import Role, blocks, read_draft, simplify_math
+from annotation.formats.text import Element, Markup
+from modelling.errors import UserError
+
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+BLOCKS = (
+    "p div br li dt dd tr td th table caption figure figcaption section article header footer pre blockquote"
+)
+MARKUP = Markup(
+    breaks=frozenset([*HEADINGS, *BLOCKS.split()]),
+    hidden=frozenset(
+        {"head", "script", "style", "template", "nav", "annotation", "annotation-xml", "select"}
+    ),
+    images={"img": "src"},
+)
+WRAPPER = re.compile(r"table|tbl", re.IGNORECASE)
+SCRIPT = re.compile(r"vertical-align:\s*(su[bp])|^(?:\S+_)?(su[bp])(?:er)?(?:script|_ref)?$", re.IGNORECASE)
+MOST_WRAPPED = 3000  # characters; with more beside the table, the element is a page and not a wrapper
+
+
+def read(file: IO[bytes], name: str) -> Iterator[SourceDocument | Skipped]:
+    root = _parse(file.read())
+    embedded = _simplify(root)
+    stem = PurePath(name).stem
+    tables = list(root.iter("table"))
+    held = Counter(ancestor for table in tables for ancestor in table.iterancestors())
+    drafts: dict[Element, Draft] = {}
+    roles: dict[Element, Role] = dict.fromkeys(root.iter(*HEADINGS), "heading")
+    ids: set[str] = set()
+    for number, table in enumerate(tables, 1):
+        wrappers = _wrappers(table, held)
+        table_id = next(filter(None, (e.get("id") for e in (table, *reversed(wrappers)))), f"table-{number}")
+        table_id += f"-{number}" if table_id in ids else ""
+        ids.add(table_id)
+        if _is_layout(table, held):
+            yield Skipped(name, "It only lays out the page.", stem, table_id)
+            continue
+        drafts[table] = read_draft(table_id, [table], MARKUP)
+        drafts[table].caption = MARKUP.text(table.find("caption"))
+        for inner in (table, *wrappers[:-1]) if wrappers else ():
+            roles |= dict.fromkeys(inner.itersiblings(preceding=True), "caption")
+            for after in inner.itersiblings():
+                roles[after] = "caption" if after.tag == "figcaption" else "note"
+
+    document = assemble(stem, blocks(root, MARKUP, drafts, roles))
+    document.title = MARKUP.text(root.find("head/title")).plain
+    document.language = root.get("lang", "").partition("-")[0].lower()
+    images.attach(document, embedded.get)
+    yield document
+    for figure in root.iter("div", "figure"):
+        pictured = not held[figure] and figure.find("img") is not None
+        if pictured and WRAPPER.search(figure.get("class", "")) and is_caption(MARKUP.text(figure)):
+            yield Skipped(name, "The page has only a picture of this table.", stem, figure.get("id", ""))
+
+
+def _parse(data: bytes) -> Element:
+    limits.check(data.count(b"<"), limits.XML_TAGS, "tags in a document")
+    text = UnicodeDammit(data, is_html=True, user_encodings=["utf-8"]).unicode_markup or ""
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
+    # The parser would ignore what follows these, and a browser doesn't.
+    root = etree.fromstring(
+        re.sub(r"(?i)</(?:html|body)>", "", text).encode(errors="replace") or b" ", parser
+    )
+    if parser.error_log.filter_from_fatals():  # type: ignore[attr-defined]
+        raise UserError("It is over the limit of 256 levels of nesting, or of 10 MB in one run of text.")
+    if root is None or "<" not in text or "\0" in text[:1000]:
+        raise UserError("It is not a web page.")
+    _, opened, rest = text.lower().rpartition("<table")
+    if opened and not re.search(r"</(?:table|body|html)", rest):
+        raise UserError("It is cut off in the middle of a table.")
+    return root
+
+
+def _simplify(root: Element) -> dict[str, tuple[str, bytes]]:
+    """Turns styled scripts into tags, and images into their names. Returns the images that the page holds."""
+    simplify_math(root)
+    embedded: dict[str, tuple[str, bytes]] = {}
+    for element in root.iterfind(".//table//*"):
+        if element.tag not in ("td", "th", "tr") and re.search(r"display:\s*none", element.get("style", "")):
+            element.tag = "template"  # such as a sort key
+    for span in root.iter("span"):
+        if match := SCRIPT.search(span.get("style", "")) or SCRIPT.search(span.get("class", "")):
+            span.tag = (match[1] or match[2]).lower()
+    for number, image in enumerate(root.iterfind(".//table//img"), 1):
+        source = image.get("src", "")
+        name = unquote(posixpath.basename(source.partition("?")[0]))
+        if source.startswith("data:"):
+            name = f"embedded image {number}"
+            with suppress(UserError, ValueError):  # then it shows as a placeholder
+                embedded[name] = images.to_png(b64decode(source.partition(",")[2]))
+        image.set("src", "".join(filter(str.isprintable, name)))
+    return embedded
+
+
+def _is_layout(table: Element, held: Counter[Element]) -> bool:
+    if table.get("role") in ("presentation", "none"):
+        return True
+    if not held[table] or table.xpath("caption|thead|tr/th|tbody/tr/th"):
+        return False
+    return not table.xpath("(tr|tbody/tr)[count(td[not(.//table)]) > 1]")
+
+
+def _wrappers(table: Element, held: Counter[Element]) -> list[Element]:
+    """The table's ancestors, up to the one that holds it with its caption and notes; empty if none does."""
+    chain: list[Element] = []
+    found = own = 0
+    for ancestor in table.iterancestors():
+        if held[ancestor] > 1 or ancestor.tag in ("body", "html", "td") or len(chain) == 4:
+            break
+        own = own or len("".join(table.itertext()))  # type: ignore[arg-type]
+        if len("".join(ancestor.itertext())) - own > MOST_WRAPPED:  # type: ignore[arg-type]
+            break
+        chain.append(ancestor)
+        if ancestor.tag == "figure" or WRAPPER.search(ancestor.get("class", "")):
+            found = len(chain)
+    return chain[:found]

@@ -1,0 +1,99 @@
+"""Workbooks: a table per sheet, be it an ordinary one, in the paper's layout, or from our own export."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import PurePath
+from typing import IO
+
+from annotation.formats.document import Skipped, SourceDocument
+from annotation.formats.drafts import Draft, lift_margins, parted
+from annotation.formats.excel import Excel
+from annotation.formats.grid import Cell
+from annotation.formats.records import COLUMNS, MODEL_ORIGINS
+from annotation.formats.sheets import CONTINUED, OVERFLOW
+from annotation.formats.text import Text, join, plain
+from annotation.formats.workbook_export import LABELS, LAYOUT, WORKLIST
+from modelling.errors import UserError
+
+
+def read(file: IO[bytes], name: str) -> Iterator[SourceDocument | Skipped]:
+    excel = Excel(file)
+    stem = PurePath(name).stem
+    listed = _listed(excel.cells(LABELS)) if LABELS in excel.parts else []
+    if listed and set(COLUMNS) <= set(listed[0]):
+        documents = _exported(excel, stem)
+        if not documents:
+            yield Skipped(name, "It lists labels, and holds no tables.")
+    else:
+        drafts = [_ordinary(excel, sheet) for sheet in excel.parts]
+        documents = [SourceDocument(name=stem, items=[draft.build() for draft in drafts if draft.cells])]
+    for document in documents:
+        excel.package.attach_images(document)
+        yield document
+
+
+def _ordinary(excel: Excel, sheet: str) -> Draft:
+    draft = Draft(id=sheet, cells=excel.cells(sheet))
+    lift_margins(draft, sheet=True)
+    if not parted(draft.caption)[0]:
+        draft.label = parted(plain(sheet))[0]
+    return draft
+
+
+def _exported(excel: Excel, stem: str) -> list[SourceDocument]:
+    """The sheet of labels says which table each sheet is. Sheets added since are read as ordinary ones."""
+    continued: dict[tuple[str, str, str], str] = defaultdict(str)
+    for line in _listed(excel.cells(OVERFLOW)) if OVERFLOW in excel.parts else ():
+        continued[line["sheet"], line["row"], line["column"]] += line["continued text"][1:-1]
+
+    def cells(sheet: str) -> list[Cell]:
+        found = excel.cells(sheet)
+        for cell in found if continued else ():
+            if rest := continued.get((sheet, str(cell.row + 1), str(cell.column + 1))):
+                cell.text = Text(cell.text.plain.removesuffix(CONTINUED) + rest, images=cell.text.images)
+        return found
+
+    documents: dict[str, SourceDocument] = {}
+    unread = dict.fromkeys(sheet for sheet in excel.parts if sheet not in (LABELS, WORKLIST, OVERFLOW))
+    for line in _listed(cells(LABELS)):
+        sheet, height, header_rows = (line[column] for column in LAYOUT)
+        if sheet not in unread:
+            continue
+        if not all(number.isdecimal() and len(number) < 9 for number in (height, header_rows)):
+            raise UserError(f"In its sheet {LABELS}, the rows of {sheet} are not numbers.")
+        del unread[sheet]
+        draft = _placed(line, cells(sheet), int(height), int(header_rows))
+        name = line["document"] or stem
+        document = documents.setdefault(name, SourceDocument(name=name, items=[]))
+        document.items.append(draft.build())
+        if line["gold"] and line["gold_origin"] not in MODEL_ORIGINS:
+            document.gold[draft.id] = line["gold"].split("|")
+    for draft in (_ordinary(excel, sheet) for sheet in unread):
+        if draft.cells:
+            documents.setdefault(stem, SourceDocument(name=stem, items=[])).items.append(draft.build())
+    return list(documents.values())
+
+
+def _placed(line: dict[str, str], cells: list[Cell], height: int, header_rows: int) -> Draft:
+    heading = join(cell.text for cell in cells if cell.row == 0)
+    label = line["label"]
+    return Draft(
+        id=line["table"] or line["sheet"],
+        label=label,
+        caption=heading.after(len(label) + 1) if label and heading.plain.startswith(label) else heading,
+        cells=[cell for cell in cells if 0 < cell.row <= height],
+        notes=[cell.text for cell in cells if cell.row > height],
+        header_end=header_rows + 1,
+    )
+
+
+def _listed(cells: list[Cell]) -> list[dict[str, str]]:
+    """The rows beneath the first, by the first's names. A name that is not there gives ""."""
+    rows = [
+        {cell.column: cell.text.plain for cell in row} for _, row in groupby(cells, lambda cell: cell.row)
+    ]
+    names = rows[0] if len(rows) > 1 and len(rows[0]) < 100 else {}
+    return [
+        defaultdict(str, {name: row.get(column, "") for column, name in names.items()}) for row in rows[1:]
+    ]
