@@ -49,8 +49,9 @@ def align_paragraphs(
         aligner.pair(method, threshold)
         aligner.attach_parts(0)
         aligner.attach_parts(1)
+    aligner.join_recut()
     matches = []
-    for a, b in sorted((sorted(a), sorted(b)) for a, b in aligner.groups):
+    for a, b in aligner.groups:
         # A heading run into its paragraph takes the role of the longer part.
         role = max((published[j] for j in b), key=lambda paragraph: len(paragraph.text)).role
         similarity = round(aligner.similarity(a, b), 3)
@@ -104,6 +105,28 @@ class Aligner:
             if shares and max(shares) >= INSIDE:
                 taken[i] = near[shares.index(max(shares))]
                 taken[i][side].append(i)
+
+    def join_recut(self) -> None:
+        """Joins neighbouring matches that read alike only together, because the break between them moved."""
+        joined: list[Group] = []
+        for a, b in sorted((sorted(a), sorted(b)) for a, b in self.groups):
+            if joined and (joined[-1][0][-1] + 1, joined[-1][1][-1] + 1) == (a[0], b[0]):
+                above_a, above_b = joined[-1]
+                apart = max(self.similarity(above_a, above_b), self.similarity(a, b))
+                if apart < 0.9 and self.similarity(above_a + a, above_b + b) > apart + 0.05 and self._crosses(joined[-1], (a, b)):
+                    a, b = above_a + a, above_b + b
+                    joined.pop()
+            joined.append((a, b))
+        self.groups = joined
+
+    def _crosses(self, first: Group, second: Group) -> bool:
+        """Whether a good part of one match's text lies in the other side of the other match."""
+        return any(
+            self._lacking(([], other[1]) if side == 0 else (other[0], []), side, index) >= INSIDE
+            for own, other in ((first, second), (second, first))
+            for side in (0, 1)
+            for index in own[side]
+        )
 
     def _lacking(self, group: Group, side: int, index: int) -> float:
         """The share of a paragraph that is in the group's other side, not counting what its own side has."""

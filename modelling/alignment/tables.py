@@ -17,13 +17,15 @@ def align_tables(a: Sequence[Table], b: Sequence[Table], method: str = "hungaria
     """Positions in `a` and `b`, and their similarity."""
     if not a or not b:
         return []
-    scores = Overlap([_terms(table) for table in a], [_terms(table) for table in b]).similarities()
+    # Publishers wrap and space the same text differently: words survive the one, and whole cells the other.
+    views = (Overlap(*([_terms(table, space) for table in side] for side in (a, b))) for space in (" ", ""))
+    scores = np.maximum(*(view.similarities() for view in views))
     gains = np.where(scores >= THRESHOLD, scores - THRESHOLD + ORDER * in_place(scores), -1)
     return sorted((i, j, min(round(float(scores[i, j]), 3), 1.0)) for i, j in METHODS[method](gains))
 
 
-def _terms(table: Table) -> Terms:
-    """Words and their pairs, across cells, since publishers wrap the same text differently."""
-    text = " ".join([table.caption, *(cell for row in table.rows for cell in row)])
+def _terms(table: Table, space: str) -> Terms:
+    cells = table.caption, *(cell for row in table.rows for cell in row)
+    text = " ".join(cell.replace(" ", space) for cell in cells)
     found = terms(unicodedata.normalize("NFKC", text).casefold().split())
     return found | {image.digest for image in table.images if image.digest} or set(table.label.casefold().split()[1:])

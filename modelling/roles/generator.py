@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from modelling.paragraphs import Look, Paragraph
 from modelling.roles.landmarks import situate
-
 from modelling.roles.writer import RULES, Writer
 
 REFERENCE_STYLES = ("apa", "apa", "harvard", "vancouver", "vancouver", "acs", "rsc", "nature", "ieee", "chicago")
@@ -20,6 +19,10 @@ def front(w: Writer) -> None:
     for _ in range(w.pick(0, 0, 0, 0, 1, 1, 2)):
         w.add("other", "{masthead}", w.pick(w.plain, w.plain, w.looks["other"], w.headings[1]))
     if w.chance(0.06):
+        w.add("other", "{remark}", w.plain)
+    if signed := w.chance(0.06):
+        w.add("authors", "{person}[, {person}][ and {person}]", bold=w.chance(0.5))
+    if w.chance(0.06):
         w.heading("Title")
     title = w.say("{TITLE}" if w.title_case else "{title}")
     title = title.upper() if w.chance(0.1) else title
@@ -28,7 +31,7 @@ def front(w: Writer) -> None:
         w.add("title", "{subtitle}", size=w.looks["title"].size - w.pick(0, 1))
     if w.chance(0.1):
         w.add("other", w.pick("Running title: {Thing} and {thing}", "Short title: {Process} of {thing}"))
-    if w.chance(0.82):
+    if not signed and w.chance(0.85):
         byline(w)
     for _ in range(w.pick(0, 0, 1, 1, 2, 3, 5)):
         w.add("other", "{aside}", w.pick(w.looks["other"], w.plain, w.looks["affiliation"]))
@@ -44,21 +47,23 @@ def byline(w: Writer) -> None:
     names = [w.say(name) + "*" * w.chance(0.2) for _ in range(people)]
     names = [name.upper() for name in names] if w.chance(0.05) else names
     labelled, raised = w.chance(0.15), bool(marks) and w.chance(0.9)
-    if people < 6 and w.chance(0.25):
-        interleaved = w.chance(0.6)
+    if people < 6 and w.chance(0.35):
+        interleaved = w.chance(0.45)
         for name in names:
             w.add("authors", name, sup=raised)
             for line in w.pick(["{affiliation}"], ["{unit}", "{institution}"]) if interleaved else ():
                 w.add("affiliation", line)
             if interleaved and w.chance(0.4):
                 w.add("other", "[Email: ]{email}", w.looks["affiliation"])
-        if interleaved:
+        if interleaved or w.chance(0.4):
             return
     else:
         if labelled and w.chance(0.6):
             w.heading("Authors[:]", 1)
         text = w.pick(", ", ", ", ", ", "; ").join(names[:-1]) + w.pick(", ", " and ", ", and ", " & ") * (people > 1)
         w.add("authors", w.pick(*[""] * 12, "Authors: ", "By ") + text + names[-1], sup=raised)
+        if people > 4 and w.chance(0.15):
+            w.add("authors", ", ".join([name] * 3), sup=raised)
     if labelled:
         w.heading(w.pick("Affiliations[:]", "Author affiliations"), 1)
     mark = w.pick("{}", "{} ", "{}. ", "automatic") if marks else ""
@@ -119,7 +124,7 @@ def floating(w: Writer) -> None:
     shown, first = w.chance(0.75), w.chance(0.85 if thing == "table" else 0.15)
     if shown and not first:
         w.part(thing)
-    legend = "{caption}" + (". " + "{legend} " * len(w.some(1, 7)) if w.chance(0.2 if thing == "table" else 0.5) else "[.]")
+    legend = "{caption}" + (". " + w.pick("{legend} ", "{legend} ", "{sentence} ") * len(w.some(1, 7)) if w.chance(0.2 if thing == "table" else 0.5) else "[.]")
     if w.chance(0.2):
         w.add("caption", label + "[.]", bold=w.chance(0.7))
         w.add("caption", legend, italic=w.chance(0.5), bold=0.0)
@@ -127,8 +132,8 @@ def floating(w: Writer) -> None:
         w.add("caption", legend)
     else:
         w.led("caption", label + w.pick(".", ".", ":", "", " –", " |"), legend, place=w.pick(*["text"] * 12, "box", "cell"))
-        if thing == "figure" and w.chance(0.1):
-            w.add("caption", "({letter}) {caption}. " + "{legend} " * len(w.some(1, 4)), bold=0.0)
+        if thing == "figure" and w.chance(0.25) and legend.endswith("[.]"):
+            w.add("caption", "[({letter}) ]{caption}. " + "{legend} " * len(w.some(1, 4)), bold=0.0)
     if shown and first:
         w.part(thing)
     for _ in w.some(1, 2) if shown and w.chance(0.45 if thing == "table" else 0.08) else ():
@@ -138,7 +143,7 @@ def floating(w: Writer) -> None:
 
 
 def prose(w: Writer) -> None:
-    text = "{sentence} " * len(w.some(1, w.wordy))
+    text = w.pick(*["{sentence} "] * 5, "{summary} ", "{statement} ") * len(w.some(1, w.wordy))
     roll = w.random.random()
     if roll < 0.08:
         w.led("body", w.say("{topic}") + w.pick(".", ":"), text)
@@ -171,7 +176,7 @@ def experimental(w: Writer) -> None:
         else:
             w.led("body", w.say("{compound_heading}."), procedure, sub=True)
         for _ in w.some(1, 3) if apart else ():
-            w.add("body", "{data}", sup=w.chance(0.7), sub=w.chance(0.5))
+            w.add("body", w.pick(*["{data}"] * 5, "{Thing} link: {link}"), sup=w.chance(0.7), sub=w.chance(0.5))
 
 
 def main_text(w: Writer) -> None:
@@ -210,6 +215,8 @@ def references(w: Writer) -> None:
             w.add("reference", text, number=f"{n + 1}.", indent=-18)
         else:
             w.add("reference", mark.format(n + 1) + text, place="note" if noted else "text")
+        if not n and w.chance(0.02):
+            w.add("other", "{remark}")
         if w.chance(0.015):
             w.add("reference", "{doi}", italic=0.0)
 
@@ -224,6 +231,10 @@ def supplement(w: Writer) -> None:
             prose(w)
     for _ in w.some(1, 5):
         floating(w)
+    for _ in w.some(2, 5) if w.chance(0.1) else ():
+        w.heading("{code}[ ({thing})]", 1)
+        for _ in w.some(1, 4):
+            w.add("other", "{equation}")
 
 
 def generate(seed: int) -> tuple[list[Paragraph], list[str]]:

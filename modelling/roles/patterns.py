@@ -8,7 +8,7 @@ from textblob.en import lexicon
 
 from modelling.roles.landmarks import CAPTION, NUMBERING, PARTS, named_part, unnumbered
 
-NAME = r"[^\W\d_a-zа-я][^\W\d_A-Z][\w'’-]*"
+NAME = r"[^\W\d_a-zа-я][^\W\d_A-Z](?:[^\W\d]|['’-])*+"
 CAPITAL = r"[A-ZÀ-ÝА-ЯІЄ]"
 COUNTRIES = (
     "USA|U\\.S\\.A|United States|UK|United Kingdom|England|Scotland|Ireland|Canada|Australia|New Zealand|China|Japan"
@@ -30,6 +30,7 @@ OPENINGS = {
     "lead-in": r"[^.:]{3,40}:\s+\S",
     "title label": r"(?i:(?:full |manuscript |article )?title)\s?:",
     "author label": r"(?i:authors?(?:\(s\))?\s?:|by\s)",
+    "only names": rf"(?!.*(?:Univ|Instit|Depart|School|Lab|Cent|Group|Scien))(?:(?:{NAME}|{CAPITAL}\.|van|der?|and|&)[\d*,; ]*){{2,}}+$",
     "lower case": r"[a-z]",
     "bracket": r"[\[<(].*[\]>)]$",
 }
@@ -56,6 +57,7 @@ ANYWHERE = {
     r"|version|draft|number of|words|jel|supervisor)\b|©|copyright|preprint|^\w+ (?:article|paper)$|title page)",
     "placeholder": r"(?i:\binsert\b|\b(?:about|near|around) here\b|\bhere\W*$)",
     "date": r"^\W*(?:\d{1,4}[-/. ]{1,2}){0,2}(?:(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)\w* )?[\d, ]{2,9}$",
+    "glossary": r"[A-Z]{2}\w*[,:=] [a-z][^.;]{3,60}[.;] \w*[A-Z]{2}\w*[,:=] ",
     "formula": r"[=∑∫√≈≤≥→]",
     "page number": r"[^\d\s,–-]\s?[. ]\s?S?\d{1,3}$",
     "marked names": rf"{NAME}[,.]? ?(?:\d{{1,2}}|[*†‡#]|[a-e](?=,))(?:[,*†\d]|$| and| &)",
@@ -92,6 +94,7 @@ def marks(text: str) -> list[float]:
         bool(label),
         len(rest) < 2 and bool(label),
         rest[:1] in ".:|–—-" or rest[:1].isupper(),
+        bool(label) and rest[:1] in ".:|" and not rest[1:2].isdigit(),
         rest[:1].islower() or rest[:1] in (",", "("),
         text.endswith("."),
         text.endswith(":"),
