@@ -31,7 +31,10 @@ def layouts_of(lines: list[Line]) -> dict[Group, Layout]:
     for group, _ in weight.most_common():
         extents = list(layouts[group].values())
         if len(extents) > 1 and all(a[1] <= b[0] for a, b in pairwise(extents)):
-            model = models.setdefault(len(extents), extents)
+            stub, *values = models.get(len(extents) + 1, [(0.0, 0.0)])
+            # Row labels often have no heading.
+            headless = values and extents[0][0] > sum(stub) / 2 and all(map(overlap, values, extents))
+            model = values if headless else models.setdefault(len(extents), extents)
             if all(map(overlap, model, extents)):
                 layouts[group] = dict(zip(layouts[group], model, strict=True))
     return layouts

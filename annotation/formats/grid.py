@@ -54,7 +54,7 @@ def renumber(extents: set[tuple[int, int]]) -> list[int]:
     for start, length in sorted(extents, key=lambda extent: extent[::-1]):
         if not any(needed[start : start + length]):
             needed[start] = True
-    return [0, *accumulate(needed)]
+    return list(accumulate(needed, initial=0))
 
 
 def build_table(
