@@ -6,6 +6,7 @@ import msgspec
 from django.db.models import QuerySet
 
 from annotation.models.items import Item
+from annotation.models.projects import Project
 
 SHOWN_COLUMNS = ("id", "document_id", "document__name", "document__title", "content__json")
 _split_fields = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
@@ -32,3 +33,7 @@ def shown(item_id: int, document_id: int, document: str, title: str, json: str) 
 
 def shown_items(items: QuerySet[Item]) -> list[Shown]:
     return [shown(*row) for row in items.values_list(*SHOWN_COLUMNS)]
+
+
+def shown_item(project: Project, item_id: int) -> Shown:
+    return shown(*project.items.values_list(*SHOWN_COLUMNS).get(id=item_id))
