@@ -7,3 +7,7 @@ class ForbiddenError(UserError):
 
 class ConflictError(UserError):
     """Someone or something else came first."""
+
+
+class NotSignedInError(UserError):
+    """Nobody is known to be asking."""

@@ -1,7 +1,18 @@
+"""The broker for an install with no Redis: kombu's SQL transport, on a SQLite file."""
+
+from typing import Any
+
 from kombu.transport import sqlalchemy
 
 
-class EmbeddedTransport(sqlalchemy.Transport):
-    """The broker for an install with no Redis: a SQLite file of its own."""
+class TidyChannel(sqlalchemy.Channel):
+    def _get(self, queue: str) -> Any:
+        message = super()._get(queue)
+        self._query_all(queue).filter_by(visible=False).delete()  # kombu only hides delivered rows
+        self.session.commit()
+        return message
 
+
+class EmbeddedTransport(sqlalchemy.Transport):
+    Channel = TidyChannel
     polling_interval = 0.2  # kombu ignores this as a transport option

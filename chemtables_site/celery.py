@@ -11,6 +11,7 @@ from django.db import connection
 
 from annotation.actions.dispatching import dispatch, show_sign_of_life
 from annotation.tasks import deliver
+from chemtables_site.home import HOME
 
 logger = logging.getLogger(__name__)
 app = Celery("chemtables")
@@ -23,11 +24,12 @@ app.conf.update(
 )
 
 
-def use_broker(embedded_file: str) -> None:
+def use_broker(queues: Sequence[str]) -> None:
     if settings.REDIS_URL:
         app.conf.broker_url = settings.REDIS_URL
     else:
-        app.conf.broker_url = f"sqlite:///{embedded_file}"
+        # A file for each queue, since workers that start together would race to create one file's tables.
+        app.conf.broker_url = f"sqlite:///{HOME}/broker-{'-'.join(queues)}.sqlite3"
         app.conf.broker_transport = "chemtables_site.broker:EmbeddedTransport"
 
 
@@ -40,6 +42,8 @@ def _dispatch_forever(queues: Sequence[str]) -> None:
     while True:
         try:
             if time.monotonic() - last_sign > settings.JOB_SILENCE_SECONDS / 4:
+                with app.connection_for_write() as broker:
+                    broker.ensure_connection(max_retries=0)
                 show_sign_of_life(queues)
                 last_sign = time.monotonic()
             dispatch(queues, _send)

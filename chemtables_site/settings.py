@@ -1,8 +1,10 @@
 """With no environment: SQLite and an embedded broker under CHEMTABLES_HOME. See docs/operations.md."""
 
+from datetime import timedelta
 from urllib.parse import urlsplit
 
 import environ
+from django.conf import global_settings
 from django.utils.functional import lazy
 
 from chemtables_site.home import HOME, generated_secret_key, last_address
@@ -31,6 +33,8 @@ INSTALLED_APPS = [
     "chemtables_site",
     "frontend",
     "annotation",
+    "axes",
+    "drf_spectacular_sidecar",  # Swagger UI's files
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -46,6 +50,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "chemtables_site.urls"
 TEMPLATES = [
@@ -86,6 +91,11 @@ else:
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 MEDIA_ROOT = HOME / "files"
+if bucket := env.str("CHEMTABLES_S3_BUCKET", ""):  # its address and keys come from the usual AWS_* variables
+    _s3 = {"bucket_name": bucket, "file_overwrite": False, "max_memory_size": 8 << 20}
+    STORAGES = global_settings.STORAGES | {
+        "default": {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": _s3}
+    }
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_MAX_AGE = 0  # names carry no hash, so browsers must check after an upgrade
@@ -100,14 +110,18 @@ AUTH_PASSWORD_VALIDATORS = [
     for name in ("MinimumLength", "CommonPassword", "UserAttributeSimilarity")
 ]
 
-REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": [
-        "annotation.api.authentication.HashedTokenAuthentication",
-        "rest_framework.authentication.SessionAuthentication",
-    ],
-    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
-    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "URL_FORMAT_OVERRIDE": None,
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AXES_FAILURE_LIMIT = 10
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+# A team shares one address behind a proxy, so one person's mistakes must not lock out the rest.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
+AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
+
+OIDC = {
+    "issuer": env.str("CHEMTABLES_OIDC_ISSUER", "").rstrip("/"),
+    "client_id": env.str("CHEMTABLES_OIDC_CLIENT_ID", ""),
+    "client_secret": env.str("CHEMTABLES_OIDC_CLIENT_SECRET", ""),
 }
 
 REDIS_URL = env.str("REDIS_URL", "")

@@ -1,11 +1,16 @@
 from django.urls import include, path
+from django.views.decorators.http import require_safe
+from django.views.generic import TemplateView
 
+from annotation.api import openapi
 from annotation.api import routing as api
 from chemtables_site.health import health
 from frontend import routing as pages
 
 urlpatterns = [
     path("api/", include(api.urls())),
+    path("api/schema/", require_safe(lambda request: api.json_response(openapi.schema(), 200))),
+    path("api/docs/", TemplateView.as_view(template_name="api_docs.html")),
     path("health/", health),
     path("health/all/", health, {"everything": True}),
     path("", include("frontend.accounts")),

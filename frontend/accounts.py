@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from axes.utils import reset
+from django.conf import settings
 from django.contrib.auth import login, update_session_auth_hash, views
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm, UserCreationForm
@@ -11,10 +13,10 @@ from django.urls import path
 from django.views.decorators.http import require_GET
 
 from annotation.actions import accounts
+from frontend import single_sign_on
 from modelling.errors import UserError
 
 CAME_BY_LINK = "came_by_link"
-BACKEND = "django.contrib.auth.backends.ModelBackend"
 
 
 def _form_page(request: HttpRequest, form: Any, title: str, button: str, text: str = "") -> HttpResponse:
@@ -40,14 +42,14 @@ def set_up(request: HttpRequest, secret: str) -> HttpResponse:
         )
     except UserError:
         return _spent(request)
-    login(request, user, BACKEND)
+    login(request, user, settings.AUTHENTICATION_BACKENDS[-1])
     return redirect("/")
 
 
 @require_GET
 def open_link(request: HttpRequest, secret: str) -> HttpResponse:
     try:
-        login(request, accounts.redeem_link(secret), BACKEND)
+        login(request, accounts.redeem_link(secret), settings.AUTHENTICATION_BACKENDS[-1])
     except UserError:
         return _spent(request)
     request.session[CAME_BY_LINK] = True
@@ -63,6 +65,7 @@ def change_password(request: HttpRequest) -> HttpResponse:
         text = f"You are signed in as {request.user}. With a password you can sign in again without a link."
         return _form_page(request, form, "Choose a password", "Save password", text if by_link else "")
     update_session_auth_hash(request, form.save())
+    reset(username=form.user.get_username())
     request.session.pop(CAME_BY_LINK, None)
     return redirect("/")
 
@@ -71,10 +74,13 @@ SIGN_IN = {
     "title": "Sign in",
     "button": "Sign in",
     "hint": "No password, or forgotten it? Ask your administrator for a sign-in link.",
+    "single_sign_on": lambda: bool(settings.OIDC["issuer"]),
 }
 urlpatterns = [
     path("sign-in/", views.LoginView.as_view(template_name="accounts/form.html", extra_context=SIGN_IN)),
     path("sign-out/", views.LogoutView.as_view()),
+    path("sign-in/company/", single_sign_on.start),
+    path("sign-in/company/done/", single_sign_on.finish),
     path("password/", change_password),
     path("setup/<str:secret>/", set_up),
     path("link/<str:secret>/", open_link),

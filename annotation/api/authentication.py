@@ -1,13 +1,25 @@
+"""Who is calling the API: a token's owner, or the person signed in to the pages."""
+
 from django.contrib.auth.models import User
-from rest_framework.authentication import TokenAuthentication
-from rest_framework.exceptions import AuthenticationFailed
+from django.http import HttpRequest, HttpResponse
+from django.middleware.csrf import CsrfViewMiddleware
 
 from annotation.actions.accounts import digest
+from annotation.errors import ForbiddenError, NotSignedInError
+
+_csrf = CsrfViewMiddleware(lambda request: HttpResponse())
 
 
-class HashedTokenAuthentication(TokenAuthentication):
-    def authenticate_credentials(self, key: str) -> tuple[User, None]:
+def caller(request: HttpRequest) -> User:
+    scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
+    if scheme.lower() == "token":
         try:
-            return User.objects.get(tokens__digest=digest(key), is_active=True), None
+            return User.objects.get(tokens__digest=digest(secret.strip()), is_active=True)
         except User.DoesNotExist:
-            raise AuthenticationFailed("This token is unknown or has been revoked.") from None
+            raise NotSignedInError("This token is unknown or has been revoked.") from None
+    if not request.user.is_authenticated:
+        raise NotSignedInError("Sign in, or send the header `Authorization: Token …`.")
+    # A cookie, unlike a token, also comes with requests that another site makes.
+    if _csrf.process_view(request, caller, (), {}):  # type: ignore[arg-type]
+        raise ForbiddenError("CSRF check failed. Reload the page.")
+    return request.user  # type: ignore[return-value]

@@ -4,16 +4,15 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar, cast, get_type_hints
+from typing import Any, NamedTuple, TypeVar, get_type_hints
 
 import msgspec
-from django.contrib.auth.models import User
-from django.http import HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.urls import URLPattern, path
-from rest_framework.request import Request
-from rest_framework.views import APIView
+from django.views.decorators.csrf import csrf_exempt
 
 from annotation.api import decoding, failures
+from annotation.api.authentication import caller
 from annotation.discovery import import_all
 from annotation.errors import ConflictError
 from annotation.models.projects import Role
@@ -42,8 +41,8 @@ class Endpoint:
     def hints(self) -> dict[str, Any]:
         return get_type_hints(self.function, include_extras=True)
 
-    def call(self, request: Request, values: dict[str, Any]) -> HttpResponseBase:
-        user = cast(User, request.user)
+    def call(self, request: HttpRequest, values: dict[str, Any]) -> HttpResponseBase:
+        user = caller(request)
         if self.role:
             values["member"] = member = member_with_role(user, values.pop("slug"), self.role)
             if member.project.archived and self.method != "GET" and not self.when_archived:
@@ -51,7 +50,7 @@ class Endpoint:
         if "user" in self.hints:
             values["user"] = user
         if "query" in self.hints:
-            values["query"] = decoding.from_fields(request.query_params, self.hints["query"])
+            values["query"] = decoding.from_fields(request.GET, self.hints["query"])
         if "files" in self.hints:
             values["files"] = request.FILES.getlist("files")
         if "body" in self.hints:
@@ -91,23 +90,22 @@ def json_response(value: Any, status: int) -> HttpResponse:
     return HttpResponse(msgspec.json.encode(value), status=status, content_type="application/json")
 
 
-class EndpointView(APIView):
-    endpoints: dict[str, Endpoint]
-
-    def answer(self, request: Request, **values: Any) -> HttpResponseBase:
-        try:
-            return self.endpoints[str(request.method)].call(request, values)
-        except failures.EXPECTED as error:
-            status, detail = failures.describe(error)
-            return json_response({"detail": detail}, status)
+@csrf_exempt  # `caller` checks, where the caller is known by a cookie
+def answer(request: HttpRequest, endpoints: dict[str, Endpoint], **values: Any) -> HttpResponseBase:
+    if request.method not in endpoints:
+        response = json_response({"detail": f"Use {' or '.join(endpoints)} here."}, 405)
+        response["Allow"] = ", ".join(endpoints)
+        return response
+    try:
+        return endpoints[request.method].call(request, values)
+    except failures.EXPECTED as error:
+        status, detail = failures.describe(error)
+        response = json_response({"detail": detail}, status)
+        if status == 401:
+            response["WWW-Authenticate"] = "Token"
+        return response
 
 
 def urls() -> list[URLPattern]:
     import_all("annotation.api.endpoints")
-    patterns = []
-    for route, endpoints in ROUTES.items():
-        handlers = {method.lower(): EndpointView.answer for method in endpoints}
-        allowed = {"endpoints": endpoints, "http_method_names": list(handlers)}
-        view = cast(type[EndpointView], type("View", (EndpointView,), handlers | allowed))
-        patterns.append(path(route, view.as_view()))
-    return patterns
+    return [path(route, answer, {"endpoints": endpoints}) for route, endpoints in ROUTES.items()]

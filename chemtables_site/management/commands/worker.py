@@ -1,6 +1,5 @@
 import os
 from argparse import ArgumentParser
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from annotation.management.database import DatabaseCommand
@@ -18,16 +17,14 @@ class Command(DatabaseCommand):
 
         queues = queue or Queue.values
         os.nice(10)  # people who are labelling come first
-        with TemporaryDirectory(prefix="chemtables-broker-") as folder:
-            use_broker(f"{folder}/broker.sqlite3")
-            worker = app.Worker(
-                queues=queues,
-                pool="solo",
-                concurrency=1,
-                quiet=True,
-                without_gossip=True,
-                without_mingle=True,
-                without_heartbeat=True,
-            )
-            start_dispatcher(queues)
-            worker.start()
+        use_broker(queues)
+        worker = app.Worker(
+            queues=queues,
+            pool="solo",
+            quiet=True,
+            without_gossip=True,
+            without_mingle=True,
+            without_heartbeat=True,
+        )
+        start_dispatcher(queues)
+        worker.start()

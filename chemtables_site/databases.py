@@ -1,0 +1,85 @@
+"""Moving a whole database to and from a SQLite file, the form in which every backup holds it."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from itertools import islice
+from pathlib import Path
+
+from django.apps import apps
+from django.contrib.auth.models import User
+from django.core.management import call_command
+from django.core.management.color import no_style
+from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
+from django.db.migrations.executor import MigrationExecutor
+
+from modelling.errors import UserError
+
+FILE = "file"
+ROWS_AT_ONCE = 200
+
+
+def pending_migrations(alias: str = DEFAULT_DB_ALIAS) -> tuple[bool, bool]:
+    """Whether the database is behind this release, and whether it holds anything yet."""
+    executor = MigrationExecutor(connections[alias])
+    applied = executor.loader.applied_migrations
+    if any(key[0] == "annotation" and key not in executor.loader.graph.nodes for key in applied):
+        raise UserError("The data were written by a newer release of ChemTables. Upgrade this one.")
+    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes())), bool(applied)
+
+
+def save_database(file: Path) -> None:
+    """A copy as of one moment, taken while people work."""
+    if connection.vendor == "sqlite":
+        connection.ensure_connection()
+        with closing(sqlite3.connect(file)) as copy:
+            connection.connection.backup(copy)
+        return
+    with _opened(file), transaction.atomic():
+        connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        _copy_rows(DEFAULT_DB_ALIAS, FILE)
+
+
+def load_database(file: Path) -> None:
+    """Into an empty, migrated database. The file, which may be of any earlier release, is upgraded first."""
+    with _opened(file):
+        _copy_rows(FILE, DEFAULT_DB_ALIAS)
+
+
+@contextmanager
+def _opened(file: Path) -> Iterator[None]:
+    described = {DEFAULT_DB_ALIAS: {"ENGINE": "django.db.backends.sqlite3", "NAME": str(file)}}
+    connections.settings[FILE] = connections.configure_settings(described)[DEFAULT_DB_ALIAS]
+    try:
+        if pending_migrations(FILE)[0]:
+            call_command("migrate", database=FILE, verbosity=0, skip_checks=True)
+        yield
+    finally:
+        connections[FILE].close()
+        del connections[FILE], connections.settings[FILE]
+
+
+def _copy_rows(source: str, target: str) -> None:
+    """Row by row as stored: `bulk_create` would set each creation time to now."""
+    models = [User, *apps.get_app_config("annotation").get_models(include_auto_created=True)]
+    models = [model for model in models if model._meta.managed]
+    database = connections[target]
+    quote = database.ops.quote_name
+    with transaction.atomic(target), database.cursor() as cursor:
+        for model in models:
+            fields = model._meta.concrete_fields
+            columns = ", ".join(quote(str(field.column)) for field in fields)
+            insert = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})"
+            stored = model._default_manager.using(source).values_list(*(field.attname for field in fields))
+            rows = stored.iterator(ROWS_AT_ONCE)
+            while chunk := list(islice(rows, ROWS_AT_ONCE)):
+                prepared = [
+                    [
+                        field.get_db_prep_save(value, database)
+                        for field, value in zip(fields, row, strict=True)
+                    ]
+                    for row in chunk
+                ]
+                cursor.executemany(insert, prepared)
+        for statement in database.ops.sequence_reset_sql(no_style(), models):
+            cursor.execute(statement)

@@ -1,0 +1,1 @@
+SwaggerUIBundle({ url: "/api/schema/", dom_id: "#reference", validatorUrl: null, tagsSorter: "alpha" });
