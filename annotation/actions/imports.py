@@ -1,52 +1,174 @@
-"""Storing documents that a reader has returned."""
+"""Importing files: the page, the API and the command all come here."""
 
-import hashlib
-from collections.abc import Iterable
+import uuid
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Annotated
 
-import msgspec
-from django.db import transaction
+from django.core.files.storage import default_storage
+from django.core.files.uploadedfile import UploadedFile
+from msgspec import Meta, Struct
 
+from annotation.actions import storing
+from annotation.actions.events import log
+from annotation.actions.families import publications
+from annotation.actions.jobs import start_job
+from annotation.actions.late_images import MissingImages, add_images
+from annotation.actions.pacing import in_short_transactions
 from annotation.actions.projects import mark_stale
-from annotation.formats.document import SourceDocument
-from annotation.models.documents import Batch, Document, DocumentText
-from annotation.models.items import Gold, Item, ItemContent, Origin, Status
-from annotation.models.projects import Project
-from annotation.models.work import Assignment
-from modelling.tables import Table
+from annotation.formats import corpus, images, limits, registry
+from annotation.formats.archives import Entry
+from annotation.formats.document import Skipped, SourceDocument
+from annotation.formats.report import Report
+from annotation.formats.sources import FAILURES, UNUSED_IMAGE, Progress, Sources, failure
+from annotation.models.documents import image_path
+from annotation.models.jobs import Job, Queue
+from annotation.models.projects import Member, Project
+from annotation.values import Name
+from modelling.errors import UserError
+
+LOT_BYTES = 16 * limits.MB  # of documents waiting in memory for their turn to be written
+UNCLAIMED_IMAGE = "No table lacks this image, or several patents do and its folder names none of them."
 
 
-def in_evaluation_set(family: str) -> bool:
-    return int.from_bytes(hashlib.sha256(family.encode()).digest()[:8]) % 10 == 0
+class ImportOptions(Struct, kw_only=True):
+    batch: Name = "Main"
+    unlabelled: bool = False  # leave out the labels that come with a file
+    ipc: Annotated[str, Meta(max_length=2000)] = ""  # classes such as "C07, A61K", or "chemistry"
+    earliest: bool = False  # only the first published member of each family
+    sample: Annotated[int, Meta(ge=1, le=10**9)] | None = None  # this many tables, drawn at random
+    seed: Annotated[int, Meta(ge=0, le=2**53)] = 0
 
 
-def store_documents(project: Project, sources: Iterable[SourceDocument], batch_name: str = "Main") -> None:
-    batch, _ = Batch.objects.get_or_create(project=project, name=batch_name)
-    for source in sources:
-        _store(project, batch, source)
+class Upload(Struct):
+    name: str
+    size: int
+    stored: str
+
+
+class ImportJob(Struct):
+    uploads: list[Upload]
+    options: ImportOptions
+
+
+def start_import(actor: Member, files: list[UploadedFile], options: ImportOptions) -> Job:
+    if not files:
+        raise UserError("Choose at least one file.")
+    corpus.ipc_prefixes(options.ipc)
+    folder = f"projects/{actor.project.id}/uploads"
+    uploads = [
+        Upload(str(file.name), file.size or 0, default_storage.save(f"{folder}/{uuid.uuid4().hex}", file))
+        for file in files
+    ]
+    title = f"Import {uploads[0].name}" + (f" and {len(files) - 1:,} more" if files[1:] else "")
+    return start_job(actor, "import_files", Queue.FILES, title, ImportJob(uploads, options))
+
+
+def import_files(
+    actor: Member,
+    entries: Iterable[Entry],
+    options: ImportOptions,
+    progress: Progress = lambda done, total: None,
+) -> Report:
+    """Safe to run again: what is already in the project is left as it is."""
+    project, report = actor.project, Report()
+    by_suffix = registry.BY_SUFFIX if project.kind == Project.Kind.TABLE else {".docx": "manuscript"}
+    sources = Sources(entries, progress, by_suffix)
+    loose: set[str] = set()
+    came_alone = True
+
+    def read() -> Iterator[SourceDocument]:
+        nonlocal came_alone
+        for result in sources.read():
+            if isinstance(result, SourceDocument):
+                came_alone = False
+                result.gold = {} if options.unlabelled else result.gold
+                yield result
+            elif result.reason == UNUSED_IMAGE:
+                loose.add(result.file)
+            else:
+                came_alone &= result.file.lower().endswith(".pdf")
+                note(report, result)
+
+    documents = read()
+    if prefixes := corpus.ipc_prefixes(options.ipc):
+        documents = corpus.in_classes(documents, prefixes, report.remark)
+    chosen: Iterable[tuple[SourceDocument, set[str] | None]] = ((document, None) for document in documents)
+    if options.earliest or options.sample:
+        known = publications(project) if options.earliest else None
+        chosen = corpus.choose(documents, known, options.sample, options.seed, report.remark)
+    try:
+        store(project, chosen, options.batch.strip(), report)
+        if sources.spare_images:
+            loose -= place_images(project, sources, came_alone, report)
+    finally:  # what a cancelled import has written stays
+        if report.items or report.images:
+            mark_stale(project)
+            log(actor, f"Imported files into the batch “{options.batch}”. {report.summary(project.kind)}")
+    for path in sorted(loose):
+        report.remark(UNCLAIMED_IMAGE, path)
+    return report
+
+
+def store_documents(project: Project, sources: Iterable[SourceDocument], batch_name: str = "Main") -> Report:
+    """For documents that are already read."""
+    report = Report()
+    store(project, ((source, None) for source in sources), batch_name, report)
     mark_stale(project)
+    return report
 
 
-@transaction.atomic
-def _store(project: Project, batch: Batch, source: SourceDocument) -> None:
-    details = {"batch": batch, "title": source.title, "family": source.name, "ipc": "; ".join(source.ipc)}
-    document, created = Document.objects.get_or_create(project=project, name=source.name, defaults=details)
-    if not created:
-        return
-    DocumentText.objects.create(document=document, json=msgspec.json.encode(source.text).decode())
-    for content in source.items:
-        item = Item(project=project, document=document, source_id=content.id)
-        item.evaluation = in_evaluation_set(document.family)
-        if isinstance(content, Table):
-            item.label, item.rows = content.label, len(content.rows)
-            item.columns = max(map(len, content.rows), default=0)
-        if codes := source.gold.get(content.id):
-            item.status, item.gold_origin = Status.GOLD, Origin.IMPORTED
-            item.gold, item.gold_version = project.scheme.mask(codes), project.scheme.version
-        item.save()
-        ItemContent.objects.create(item=item, json=msgspec.json.encode(content).decode())
-        if codes:
-            version = project.scheme.version
-            Gold.objects.create(item=item, labels=item.gold, origin=Origin.IMPORTED, scheme_version=version)
+def note(report: Report, skipped: Skipped) -> None:
+    report.remark(skipped.reason, skipped.place, skipped.failed)
+
+
+def store(
+    project: Project,
+    chosen: Iterable[tuple[SourceDocument, set[str] | None]],
+    batch_name: str,
+    report: Report,
+) -> None:
+    writer = storing.Writer(project, batch_name, report)
+    lot: list[storing.NewDocument] = []
+    size = 0
+
+    def flush() -> None:
+        in_short_transactions(lot, writer.write, first=1 + len(lot) * limits.MB // (size + limits.MB))
+        lot.clear()
+
+    for source, ids in chosen:
+        try:
+            lot.append(storing.prepare(project, source, ids))
+        except UserError as error:
+            note(report, failure(source.file, error, source.name))
             continue
-        slot = {"priority": batch.priority, "paused": batch.paused, "unassisted": item.evaluation}
-        Assignment.objects.bulk_create(Assignment(item=item, group=g, **slot) for g in project.groups.all())
+        if (size := size + lot[-1].size) > LOT_BYTES:
+            flush()
+            size = 0
+    flush()
+
+
+def place_images(project: Project, sources: Sources, came_alone: bool, report: Report) -> set[str]:
+    """Gives the images that came without their documents to the tables that lack them; returns their paths."""
+    missing = MissingImages(project)
+    digests: dict[int, dict[str, str]] = defaultdict(dict)
+    used = set()
+    for entry in sources.images() if missing.wanted else ():
+        if places := missing.wanting(entry.path, came_alone):
+            used.add(entry.path)
+            try:
+                digest, data = images.to_png(entry.read())
+            except FAILURES as error:
+                note(report, failure(entry.path, error))
+                continue
+            storing.save_file(image_path(project.id, digest), data)
+            for item, name in places:
+                digests[item][name] = digest
+
+    def write(items: list[int]) -> None:
+        storing.take_turn(project)
+        for item in items:
+            add_images(project, item, digests[item], report)
+
+    in_short_transactions(sorted(digests), write, first=5)
+    return used

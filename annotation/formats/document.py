@@ -40,5 +40,9 @@ class Skipped(Struct, frozen=True):
     table: str = ""
     failed: bool = False
 
+    @property
+    def place(self) -> str:
+        return ", ".join(filter(None, (self.file, self.document, self.table)))
+
     def __str__(self) -> str:
-        return f"{', '.join(filter(None, (self.file, self.document, self.table)))}: {self.reason}"
+        return f"{self.place}: {self.reason}"

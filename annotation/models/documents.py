@@ -31,10 +31,18 @@ class Document(models.Model):
     application = models.TextField(blank=True)
     priorities = models.JSONField(default=list)
     family = models.TextField()
+    digest = models.CharField(max_length=32, blank=True)  # of its items' text: tells files of one name apart
     pdf = models.TextField(blank=True)  # a name in the default storage
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_document_per_name")]
+
+
+class Filing(models.Model):
+    """The key of a patent's application or of one of its priorities. Patents that share one are a family."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="filings")
+    key = models.TextField(db_index=True)
 
 
 class DocumentText(models.Model):

@@ -1,0 +1,69 @@
+from argparse import ArgumentParser
+from typing import Any
+
+import msgspec
+
+from annotation.actions.imports import ImportOptions, import_files
+from annotation.actions.projects import create_project
+from annotation.errors import ConflictError
+from annotation.formats.archives import on_disk
+from annotation.formats.corpus import ipc_prefixes
+from annotation.formats.report import Report
+from annotation.management.database import DatabaseCommand, add_project_argument, find_project
+from annotation.models.projects import Member
+from modelling.errors import UserError
+
+SHOWN = 100
+
+
+class Command(DatabaseCommand):
+    help = "Import patents and other files into a project, creating it if it is new."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("files", nargs="+", metavar="FILE", help="files, folders or zip archives")
+        add_project_argument(parser)
+        parser.add_argument("--batch", default="Main", metavar="NAME", help="default: Main")
+        parser.add_argument("--unlabelled", action="store_true", help="leave out the files' own labels")
+        parser.add_argument(
+            "--ipc",
+            default="",
+            metavar="CLASSES",
+            help="only these, as C07,A61K; 'chemistry' is C07,C09B,A01N,A61K",
+        )
+        parser.add_argument("--earliest", action="store_true", help="only each family's first publication")
+        parser.add_argument("--sample", type=int, metavar="N", help="only N tables, drawn at random")
+        parser.add_argument("--seed", type=int, default=0, metavar="N", help="of the sample; default: 0")
+        parser.add_argument("--json", action="store_true", help="print the report as JSON")
+
+    def handle(self, files: list[str], project: str, json: bool, **given: Any) -> None:
+        try:
+            options = msgspec.convert(given, ImportOptions)
+        except msgspec.ValidationError as error:
+            raise UserError(f"{str(error).replace('`$.', '`--')}.") from error
+        ipc_prefixes(options.ipc)
+        try:
+            found = create_project(project, slug=project)
+        except ConflictError:
+            found = find_project(project)
+        if found.archived:
+            raise UserError("This project is archived. A manager can restore it in its settings.")
+        with self.progress("Importing") as progress:
+            report = import_files(Member.operator(found), on_disk(files), options, progress)
+        if json:
+            self.write_json(report)
+        else:
+            self.stdout.write(report.summary(found.kind))
+        self.explain(report, json)
+        if report.failed:
+            raise SystemExit(1)
+
+    def explain(self, report: Report, failures_only: bool) -> None:
+        for remark in sorted(report.remarks, key=lambda remark: remark.failed):
+            names = remark.names[:SHOWN]
+            if remark.count > len(names):
+                names.append(f"and {remark.count - len(names):,} more")
+            if remark.failed:
+                for name in names:
+                    self.stderr.write(f"{name}: {remark.reason}")
+            elif not failures_only:
+                self.stdout.write(f"{remark.count:,} × {remark.reason}\n    {'; '.join(names)}")
