@@ -36,6 +36,7 @@ class Migration(migrations.Migration):
                 ('application', models.TextField(blank=True)),
                 ('priorities', models.JSONField(default=list)),
                 ('family', models.TextField()),
+                ('digest', models.CharField(blank=True, max_length=32)),
                 ('pdf', models.TextField(blank=True)),
                 ('batch', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='documents', to='annotation.batch')),
             ],
@@ -129,6 +130,14 @@ class Migration(migrations.Migration):
             fields=[
                 ('document', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='text', serialize=False, to='annotation.document')),
                 ('json', models.TextField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Filing',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('key', models.TextField(db_index=True)),
+                ('document', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='filings', to='annotation.document')),
             ],
         ),
         migrations.CreateModel(
