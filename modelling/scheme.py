@@ -82,6 +82,11 @@ class Scheme(Struct, frozen=True, kw_only=True, dict=True):
                 raise UserError(f"Choose at most one of {rivals}: they are exclusive.")
         return sum(label.bit for label in chosen)
 
+    def allows(self, mask: int) -> bool:
+        """Whether a stored mask is an answer under today's labels and rules."""
+        mask = self.current(mask)
+        return bool(mask) and all(sum(mask >> id_ & 1 for id_ in ids) <= 1 for ids in self.exclusive)
+
     def decide(self, probabilities: Sequence[float]) -> tuple[int, float]:
         """The likeliest answer that obeys the rules, given a probability per active label.
 

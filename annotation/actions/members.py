@@ -1,10 +1,29 @@
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Count, Q
+from django.db.models import Count, Exists, OuterRef, Q
+from msgspec import UNSET, Struct, UnsetType
 
+from annotation.actions.accounts import create_link, find_or_create_user
 from annotation.actions.events import log
+from annotation.actions.leases import release
+from annotation.actions.projects import lock_project
+from annotation.errors import ConflictError, ForbiddenError
+from annotation.models.accounts import SignInLink
 from annotation.models.projects import Group, Member, Project, Role
+from annotation.models.work import Annotation, Assignment, Lease
+from annotation.queries.team import linkable
+from annotation.values import GroupName
 from modelling.errors import UserError
+
+
+class MemberChange(Struct):
+    """A field that is left out stays as it is."""
+
+    group: GroupName | UnsetType | None = UNSET
+    harmonizes: bool | UnsetType = UNSET
+    manages: bool | UnsetType = UNSET
+    trainee: bool | UnsetType = UNSET
+    active: bool | UnsetType = UNSET
 
 
 def find_group(project: Project, name: str) -> Group:
@@ -18,7 +37,9 @@ def find_group(project: Project, name: str) -> Group:
 def add_member(actor: Member, user: User, role: Role, group_name: str = "") -> Member:
     """Give a person one more role. An annotator with no group named joins the smallest."""
     project = actor.project
-    member, _ = Member.objects.get_or_create(project=project, user=user)
+    member, new = Member.objects.get_or_create(project=project, user=user)
+    if new:  # an invitation that another project's manager still holds must not open this project to them
+        SignInLink.objects.filter(user=user, user__last_login=None).delete()
     if group_name:
         group = find_group(project, group_name)
         if member.group and member.group != group:
@@ -33,3 +54,79 @@ def add_member(actor: Member, user: User, role: Role, group_name: str = "") -> M
     member.save()
     log(actor, f"Added {user} as {role}" + (f" in group {member.group.name}." if member.group else "."))
     return member
+
+
+@transaction.atomic
+def invite(actor: Member, name: str, role: Role, group_name: str, trainee: bool) -> tuple[Member, str | None]:
+    """Add a person; returns them and, unless their account is in use or elsewhere too, a sign-in link."""
+    user, _ = find_or_create_user(name)
+    if actor.project.members.filter(user=user).exists():
+        raise ConflictError(f"{user} is already on the list of members. Change their roles there.")
+    member = add_member(actor, user, role, group_name)
+    if trainee:
+        member = change_member(actor, member.id, MemberChange(trainee=True))
+    unused = linkable(actor).filter(id=member.id, user__last_login=None).exists()
+    return member, issue_link(actor, member.id) if unused else None
+
+
+@transaction.atomic
+def issue_link(actor: Member, member_id: int) -> str:
+    """Whoever holds the link can act as that person. It replaces their earlier links."""
+    user = actor.project.members.get(id=member_id).user
+    if not linkable(actor).filter(id=member_id).exists():
+        raise ForbiddenError(
+            f"{user} has left, has used their account or belongs to another project. "
+            "Only the install's administrator can issue a link for an account in use."
+        )
+    SignInLink.objects.filter(user=user).delete()
+    log(actor, f"Issued a sign-in link for {user}.")
+    return create_link(user)
+
+
+@transaction.atomic
+def change_member(actor: Member, member_id: int, change: MemberChange) -> Member:
+    project = lock_project(actor.project)  # or two managers could each step down at once
+    member = project.members.get(id=member_id)
+    before, old_group = _standing(member), member.group_id
+    if change.group is not UNSET:
+        member.group = find_group(project, change.group) if change.group else None
+    for field in ("harmonizes", "manages", "trainee", "active"):
+        if (value := getattr(change, field)) is not UNSET:
+            setattr(member, field, value)
+    if member.trainee and not member.group:
+        raise UserError("A trainee needs a group.")
+    managers = project.members.filter(manages=True, active=True)
+    if not (member.manages and member.active) and list(managers) == [member]:
+        raise ConflictError("A project always keeps a manager. Make someone else a manager first.")
+    member.save()
+    if member.group_id != old_group or member.trainee or not member.active:
+        _release(member)
+        # What they were handed but never answered, they may label for their new group.
+        answered = Annotation.objects.filter(assignment__item=OuterRef("item"), author=member.user_id)
+        Lease.objects.filter(~Exists(answered), annotator=member.user_id, group__project=project).delete()
+    if _standing(member) != before:
+        log(actor, f"Changed {member.user} from {before} to {_standing(member)}.")
+    return member
+
+
+@transaction.atomic
+def release_leases(actor: Member, member_id: int) -> int:
+    member = actor.project.members.get(id=member_id)
+    count = _release(member)
+    log(actor, f"Released the {count} items that {member.user} held.")
+    return count
+
+
+def _release(member: Member) -> int:
+    return release(Assignment.objects.filter(group__in=member.project.groups.all(), annotator=member.user_id))
+
+
+def _standing(member: Member) -> str:
+    roles = [
+        member.group and f"{'trainee' if member.trainee else 'annotator'} in group {member.group.name}",
+        member.harmonizes and "harmonizer",
+        member.manages and "manager",
+    ]
+    return (" and ".join(role for role in roles if role) or "reader") + (
+        "" if member.active else " (departed)"
+    )

@@ -1,13 +1,26 @@
+from typing import Annotated
+
 import msgspec
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils.text import slugify
+from msgspec import UNSET, Meta, Struct, UnsetType
 
+from annotation.actions.changes import apply_change
 from annotation.actions.events import log
 from annotation.errors import ConflictError
 from annotation.models.projects import Group, Member, Project, SchemeVersion
+from annotation.values import Name
 from modelling.errors import UserError
 from modelling.scheme import Kind, Scheme, default_scheme
+
+
+class SettingsChange(Struct):
+    """A field that is left out stays as it is."""
+
+    name: Name | UnsetType = UNSET
+    lease_minutes: Annotated[int, Meta(ge=1, le=7 * 24 * 60)] | UnsetType = UNSET
+    self_harmonization: bool | UnsetType = UNSET
 
 
 @transaction.atomic
@@ -45,3 +58,19 @@ def create_project(
 def mark_stale(project: Project) -> None:
     """Have the worker learn and rank again."""
     Project.objects.filter(id=project.id, stale=False).update(stale=True)
+
+
+def lock_project(project: Project) -> Project:
+    """The project as it now is. Lock no item after it: whoever holds an item may be waiting for it."""
+    return Project.objects.select_for_update(no_key=True).get(id=project.id)
+
+
+@transaction.atomic
+def change_settings(actor: Member, change: SettingsChange) -> None:
+    apply_change(actor, actor.project, change, "the project")
+
+
+@transaction.atomic
+def set_archived(actor: Member, archived: bool) -> None:
+    if Project.objects.filter(id=actor.project_id, archived=not archived).update(archived=archived):
+        log(actor, "Archived the project." if archived else "Restored the project.")

@@ -4,11 +4,14 @@ from django.contrib.auth.models import User
 from msgspec import Meta, Struct
 
 from annotation.actions.members import add_member
-from annotation.actions.projects import create_project
+from annotation.actions.projects import SettingsChange, change_settings, create_project, set_archived
 from annotation.api.routing import endpoint
 from annotation.errors import ForbiddenError
 from annotation.models.projects import Member, Project, Role
+from annotation.queries.dashboard import Dashboard, dashboard
+from annotation.queries.events import Entry, audit_log
 from annotation.queries.members import may_create_projects, memberships
+from annotation.queries.paging import Page, Paging
 from annotation.values import GroupName, Name
 from modelling.scheme import Kind
 
@@ -31,6 +34,13 @@ class Membership(Struct):
     archived: bool
     roles: list[Role]
     group: str | None
+
+
+class Settings(Struct):
+    name: str
+    lease_minutes: int
+    self_harmonization: bool
+    archived: bool
 
 
 def membership(member: Member) -> Membership:
@@ -61,3 +71,40 @@ def join_project(user: User, body: Joining) -> Membership:
         raise ForbiddenError("Only the install's administrator can join a project uninvited.")
     actor = Member(project=Project.objects.get(slug=body.slug), user=user)
     return membership(add_member(actor, user, Role.MANAGER))
+
+
+@endpoint("GET", "dashboard/", Role.MANAGER)
+def get_dashboard(member: Member) -> Dashboard:
+    """Progress per group and batch, pace, expected finish, and whatever is stuck."""
+    return dashboard(member)
+
+
+@endpoint("GET", "log/", Role.MANAGER)
+def get_log(member: Member, query: Paging) -> Page[Entry]:
+    """The audit log, newest first."""
+    return audit_log(member.project, query)
+
+
+@endpoint("GET", "settings/", Role.MANAGER)
+def get_settings(member: Member) -> Settings:
+    """The project's settings."""
+    project = member.project
+    return Settings(project.name, project.lease_minutes, project.self_harmonization, project.archived)
+
+
+@endpoint("PATCH", "settings/", Role.MANAGER)
+def edit_settings(member: Member, body: SettingsChange) -> None:
+    """Change the name, the lease time, or whether people may decide items that they annotated."""
+    change_settings(member, body)
+
+
+@endpoint("POST", "archived/", Role.MANAGER, when_archived=True)
+def archive(member: Member) -> None:
+    """Make the project read-only. Nothing is erased."""
+    set_archived(member, True)
+
+
+@endpoint("DELETE", "archived/", Role.MANAGER, when_archived=True)
+def restore(member: Member) -> None:
+    """Restore an archived project."""
+    set_archived(member, False)

@@ -1,0 +1,56 @@
+from typing import Literal
+
+from msgspec import Struct
+
+from annotation.actions import members
+from annotation.api.routing import endpoint
+from annotation.models.projects import Member, Role
+from annotation.queries.team import Colleague, colleagues
+from annotation.values import Name
+
+
+class Invitation(Struct):
+    name: Name
+    role: Literal["annotator", "harmonizer", "manager"] = "annotator"
+    group: str = ""  # for an annotator, the smallest by default
+    trainee: bool = False
+
+
+class Invited(Struct):
+    id: int
+    link: str | None
+
+
+class Released(Struct):
+    count: int
+
+
+@endpoint("GET", "members/", Role.MANAGER)
+def list_members(member: Member) -> list[Colleague]:
+    """Everyone who is or was in the project."""
+    return colleagues(member)
+
+
+@endpoint("POST", "members/", Role.MANAGER, status=201)
+def invite(member: Member, body: Invitation) -> Invited:
+    """Add a person. A new account comes with a single-use sign-in link; an existing one is simply added."""
+    added, link = members.invite(member, body.name, Role(body.role), body.group, body.trainee)
+    return Invited(added.id, link)
+
+
+@endpoint("PATCH", "members/<int:person>/", Role.MANAGER, when_archived=True)
+def change_member(member: Member, person: int, body: members.MemberChange) -> None:
+    """Change a member's group or roles, or mark them as departed. Their work stays."""
+    members.change_member(member, person, body)
+
+
+@endpoint("POST", "members/<int:person>/link/", Role.MANAGER, status=201, when_archived=True)
+def issue_link(member: Member, person: int) -> Invited:
+    """A new sign-in link. Only the install's administrator gets one for an account in use."""
+    return Invited(person, members.issue_link(member, person))
+
+
+@endpoint("DELETE", "members/<int:person>/leases/", Role.MANAGER)
+def release_leases(member: Member, person: int) -> Released:
+    """Return the items that a member holds to the queue."""
+    return Released(members.release_leases(member, person))

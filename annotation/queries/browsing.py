@@ -1,0 +1,106 @@
+"""Finding items. A filter on an outcome matches only items whose outcome the member may see."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal
+
+import msgspec
+from django.db.models import F, Q, QuerySet
+from django.db.models.lookups import GreaterThan
+from msgspec import Meta, Struct
+
+from annotation.errors import ForbiddenError
+from annotation.models.items import Item, Origin, Status
+from annotation.models.projects import Member
+from annotation.queries.paging import Page, Paging, page_of
+from annotation.queries.team import nobody_can_label, nobody_may_harmonize
+from annotation.queries.visibility import is_revealed, revealed
+from annotation.values import Id
+
+Text = Annotated[str, Meta(max_length=200)]
+CAPTION_LENGTH = 300
+
+
+class ItemFilter(Paging, kw_only=True):
+    search: Text = ""  # part of a cell, caption, note or paragraph, in any letter case
+    label: Text = ""  # the code of a gold label
+    status: Status | None = None
+    origin: Origin | None = None
+    document: Text = ""  # part of its name
+    ipc: Text = ""  # the start of a class, such as C07D
+    batch: Id | None = None
+    stuck: Literal["harmonize", "label"] | None = None  # for managers: what nobody may or can do
+
+
+class Listed(Struct):
+    id: int
+    document: str
+    source_id: str
+    label: str  # as printed
+    caption: str  # its start, or a paragraph's
+    size: tuple[int, int]  # rows and columns
+    batch: str
+    twin_of: int | None
+    status: str | None  # None, like the gold, while it is hidden from the caller
+    gold: list[str] | None
+    gold_origin: str | None
+
+
+class _Opening(Struct):
+    caption: str = ""
+    text: str = ""
+
+
+def matching_items(member: Member, wanted: ItemFilter) -> QuerySet[Item]:
+    project = member.project
+    items = Item.objects.filter(project=project)
+    if wanted.label:
+        bits = project.scheme.stored_as(project.scheme.label(wanted.label))
+        items = items.filter(GreaterThan(F("gold").bitand(bits), 0))
+    if wanted.status:
+        items = items.filter(status=wanted.status)
+    if wanted.origin:
+        items = items.filter(gold_origin=wanted.origin)
+    if wanted.label or wanted.status or wanted.origin:
+        items = items.filter(revealed(member))
+    if name := wanted.document.strip():
+        items = items.filter(document__name__icontains=name)
+    if ipc := wanted.ipc.strip():
+        items = items.filter(Q(document__ipc__istartswith=ipc) | Q(document__ipc__icontains=f"; {ipc}"))
+    if wanted.batch:
+        items = items.filter(document__batch=wanted.batch)
+    if wanted.stuck and not member.manages:
+        raise ForbiddenError("Only the project's managers can list what is stuck.")
+    if wanted.stuck == "harmonize":
+        items = items.filter(id__in=nobody_may_harmonize(project).values("id"))
+    if wanted.stuck == "label":
+        items = items.filter(id__in=nobody_can_label(project).values("item"))
+    return items
+
+
+def browse(member: Member, wanted: ItemFilter) -> Page[Listed]:
+    def present(found: Sequence[Any]) -> list[Listed]:
+        items = Item.objects.filter(id__in=[row.id for row in found]).select_related(
+            "document__batch", "content"
+        )
+        items = items.annotate(shown=is_revealed(member)).order_by("id")
+        return [_listed(member, item, item.shown) for item in items]
+
+    return page_of(matching_items(member, wanted).values_list("id", named=True), wanted, present)
+
+
+def _listed(member: Member, item: Item, shown: bool) -> Listed:
+    opening = msgspec.json.decode(item.content.json, type=_Opening)
+    gold = item.gold if shown else None
+    return Listed(
+        id=item.id,
+        document=item.document.name,
+        source_id=item.source_id,
+        label=item.label,
+        caption=(opening.caption or opening.text)[:CAPTION_LENGTH],
+        size=(item.rows, item.columns),
+        batch=item.document.batch.name,
+        twin_of=item.twin_of_id,
+        status=item.status if shown else None,
+        gold=None if gold is None else member.project.scheme.codes(gold),
+        gold_origin=None if gold is None else item.gold_origin,
+    )

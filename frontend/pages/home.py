@@ -1,0 +1,22 @@
+from annotation.models.projects import Member, Role
+from annotation.models.work import Assignment
+from annotation.queries.dashboard import dashboard, open_disagreements
+from annotation.queries.jobs import recent_jobs
+from frontend.routing import Context, Nav, page
+
+
+@page("", Role.MEMBER, "manage/home.html", Nav("Work", 0, "Overview"))
+def home(member: Member) -> Context:
+    context: Context = {}
+    if member.group_id:
+        slots = Assignment.objects.filter(group=member.group_id)
+        context["left"] = slots.filter(state__in=Assignment.UNANSWERED, paused=False).count()
+        context["answered"] = slots.filter(state=Assignment.State.ANSWERED, annotator=member.user_id).count()
+    if member.manages:
+        context["board"] = board = dashboard(member)
+        context["disagreements"] = board.disagreements
+        context["unstaffed"] = [group.name for group in board.groups if not group.annotators]
+        context["jobs"] = recent_jobs(member, count=6)
+    elif member.harmonizes:
+        context["disagreements"] = open_disagreements(member)
+    return context
