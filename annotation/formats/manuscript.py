@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from hashlib import sha256
 from pathlib import Path
 from typing import IO, Any
 
 from annotation.formats import limits
-from annotation.formats.document import SourceDocument
+from annotation.formats.document import Passage, SourceDocument
 from annotation.formats.text import Element, Level, TextBuilder
 from annotation.formats.word import W, WordFile, blocks, is_on, open_word, runs, value, visible
 from annotation.formats.word_styles import Numbering, Settings, Styles, whole
@@ -24,11 +25,11 @@ DRAWINGS = (W + "drawing", W + "pict", W + "object")
 
 
 class Manuscript:
-    """Collects the paragraphs of one file or several, and the tables between them."""
+    """Collects the paragraphs of one file or several."""
 
     def __init__(self) -> None:
         self.paragraphs: list[Paragraph] = []
-        self.tables: list[tuple[Element, int]] = []  # each with the number of paragraphs above it
+        self.elements: list[Element] = []  # the w:p of each
         self.parting: Any = ""
 
     def add(self, word: WordFile) -> "Manuscript":
@@ -69,7 +70,6 @@ class Manuscript:
         for cell in cells:
             self._container(cell, "cell", captions_only=not is_frame)
         if not is_frame:
-            self.tables.append((table, len(self.paragraphs)))
             self._part("table")
 
     def _paragraph(self, elements: list[Element], place: Any, captions_only: bool) -> None:
@@ -93,6 +93,7 @@ class Manuscript:
             self.paragraphs.append(
                 Paragraph(text=text, scripts=scripts, look=look, place=place, above=self.parting)
             )
+            self.elements.append(last)
             self.parting = ""
             limits.check(len(self.paragraphs), MOST_PARAGRAPHS, "paragraphs in a manuscript")
         else:
@@ -166,7 +167,16 @@ def read_files(paths: Iterable[Path]) -> list[Paragraph]:
 
 def read(file: IO[bytes], name: str) -> Iterator[SourceDocument]:
     paragraphs = Manuscript().add(open_word(file.read())).finish()
-    yield SourceDocument(name=Path(name).stem, items=list(paragraphs), kind="manuscript")
+    if not paragraphs:
+        raise UserError("It holds no paragraphs.")
+    yield as_document(Path(name).stem, paragraphs)
+
+
+def as_document(stem: str, paragraphs: list[Paragraph]) -> SourceDocument:
+    """Half of all manuscripts are called "manuscript", so the name ends in a digest of the text."""
+    digest = sha256("\n".join(paragraph.text for paragraph in paragraphs).encode()).hexdigest()[:6]
+    text = [Passage(item=paragraph.id) for paragraph in paragraphs]
+    return SourceDocument(name=f"{stem}-{digest}", items=list(paragraphs), kind="manuscript", text=text)
 
 
 @contextmanager

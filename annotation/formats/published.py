@@ -4,9 +4,12 @@ from collections.abc import Iterator
 from typing import IO
 
 from annotation.formats import limits, xml
+from annotation.formats.document import SourceDocument
 from annotation.formats.text import Element, Markup, collapse
 from modelling.alignment.matches import Published
+from modelling.content import Content
 from modelling.errors import UserError
+from modelling.paragraphs import Paragraph
 from modelling.roles.landmarks import named_part
 
 
@@ -48,6 +51,15 @@ INLINE = names(
 )
 
 
+def read(file: IO[bytes], name: str) -> Iterator[SourceDocument]:
+    """The article with its roles as gold, for an import to align with its manuscript."""
+    found = {str(index): paragraph for index, paragraph in enumerate(read_published(file))}
+    items: list[Content] = [Paragraph(id=key, text=paragraph.text) for key, paragraph in found.items()]
+    yield SourceDocument(
+        name=name, items=items, gold={key: [p.role] for key, p in found.items()}, kind="published"
+    )
+
+
 def read_published(file: IO[bytes]) -> list[Published]:
     root = xml.parse(file.read(limits.DOCUMENT_BYTES + 1))
     for element in root.iter("*"):
@@ -63,7 +75,10 @@ def read_published(file: IO[bytes]) -> list[Published]:
         prose=Markup(levels={}, breaks=SET_APART | {"break", "display"}, hidden=SET_APART | UNREAD),
         record=Markup(levels={}, breaks=fields, hidden=UNREAD),
     )
-    return [Published(text, role) for text, role in reader.walk(article, "body") if text]
+    found = [Published(text, role) for text, role in reader.walk(article, "body") if text]
+    if not found:
+        raise UserError("The article holds no text.")
+    return found
 
 
 class Reader:

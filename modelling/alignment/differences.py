@@ -16,6 +16,7 @@ class Cell(Struct, frozen=True):
     row: int
     column: int
     text: str
+    stub: str = ""  # the first cell of its row
 
 
 class Difference(Struct, frozen=True):
@@ -40,19 +41,28 @@ def differing_cells(a: Table, b: Table) -> list[Difference]:
     keys = ([squeezed("\0".join(filter(None, row))) for row in table.rows] for table in (a, b))
     for rows in _changed(*keys):
         left, right = (
-            [Cell(r, c, text) for r in span for c, text in enumerate(table.rows[r]) if text]
+            [
+                Cell(r, c, text, table.rows[r][0] if c else "")
+                for r in span
+                for c, text in enumerate(table.rows[r])
+                if text
+            ]
             for table, span in zip((a, b), rows, strict=True)
         )
         if len(a.rows[0] if a.rows else ()) == len(b.rows[0] if b.rows else ()):
             for column in {cell.column for cell in left + right}:
-                found += _compare(*([cell for cell in side if cell.column == column] for side in (left, right)))
+                found += _compare(
+                    *([cell for cell in side if cell.column == column] for side in (left, right))
+                )
         else:
             found += _compare(left, right)
     return sorted(found, key=lambda pair: [(cell.row, cell.column) for cell in (pair.a, pair.b) if cell])
 
 
 def _compare(left: list[Cell], right: list[Cell]) -> Iterator[Difference]:
-    for ours, theirs in _changed([squeezed(cell.text) for cell in left], [squeezed(cell.text) for cell in right]):
+    for ours, theirs in _changed(
+        [squeezed(cell.text) for cell in left], [squeezed(cell.text) for cell in right]
+    ):
         old, new = left[ours.start : ours.stop], right[theirs.start : theirs.stop]
         # Digits that move between cells change the values: 1 and 25 are not 12 and 5.
         rewrapped = squeezed("".join(c.text for c in old)) == squeezed("".join(c.text for c in new))

@@ -27,7 +27,9 @@ def greedy(gains: Scores) -> Links:
 def hungarian(gains: Scores) -> Links:
     """The largest total gain. Staying unmatched gains nothing, so a loss counts as that."""
     rows, columns = linear_sum_assignment(np.maximum(gains, 0), maximize=True)
-    return [(int(row), int(column)) for row, column in zip(rows, columns, strict=True) if gains[row, column] > 0]
+    return [
+        (int(row), int(column)) for row, column in zip(rows, columns, strict=True) if gains[row, column] > 0
+    ]
 
 
 METHODS: dict[str, Callable[[Scores], Links]] = {"hungarian": hungarian, "greedy": greedy}

@@ -15,7 +15,9 @@ from modelling.alignment.similarity import Overlap, Scores, Terms, terms
 from modelling.errors import UserError
 from modelling.roles.landmarks import unnumbered
 
-ADDRESS = re.compile(r"https?://(?:dx\.)?doi\.org/|\bdoi\b|(?:https?://(?:www\.)?|www\.|\b10\.(?=\d{4,9}/))(\S+)")
+ADDRESS = re.compile(
+    r"https?://(?:dx\.)?doi\.org/|\bdoi\b|(?:https?://(?:www\.)?|www\.|\b10\.(?=\d{4,9}/))(\S+)"
+)
 WORD = re.compile(r"[^\W\d_]+|\d+")
 ACCENT = re.compile("[\u0300-\u036f\u00ad]")
 STEM = 6  # letters: copy-editing changes endings
@@ -30,7 +32,9 @@ def words(text: str) -> list[str]:
     text = ACCENT.sub("", unicodedata.normalize("NFKD", unnumbered(text) or text)).casefold()
     if "/" in text or "@" in text or "doi" in text:
         # An address is one word, however many parts it has.
-        text = ADDRESS.sub(lambda found: f" {crc32(found[1].rstrip('.,;)').encode()) if found[1] else ''} ", text)
+        text = ADDRESS.sub(
+            lambda found: f" {crc32(found[1].rstrip('.,;)').encode()) if found[1] else ''} ", text
+        )
     return WORD.findall(text) or text.split()
 
 
@@ -74,15 +78,22 @@ class Aligner:
     def _compare_references(self, columns: np.ndarray) -> None:
         """Another style reorders fields and shortens names, so only the words count, and no initials."""
         if len(columns):
-            a, b = ([{word[:STEM] for word in text if len(word) > 2 or word.isdigit()} for text in side] for side in self.words)
+            a, b = (
+                [{word[:STEM] for word in text if len(word) > 2 or word.isdigit()} for text in side]
+                for side in self.words
+            )
             self.scores[:, columns] = Overlap(a, [b[j] for j in columns]).similarities()
 
     def _compare_short(self) -> None:
         short = [[i for i, text in enumerate(side) if len(text) <= SHORT] for side in self.words]
-        a, b = ([" ".join(side[i])[:200] for i in chosen] for side, chosen in zip(self.words, short, strict=True))
+        a, b = (
+            [" ".join(side[i])[:200] for i in chosen] for side, chosen in zip(self.words, short, strict=True)
+        )
         letters: Scores = cdist(a, b, scorer=Indel.normalized_similarity, dtype=np.float32)
         block = np.ix_(*short)
-        self.scores[block] = np.maximum(self.scores[block], 2 * letters - 1)  # chance alone gives about a half
+        self.scores[block] = np.maximum(
+            self.scores[block], 2 * letters - 1
+        )  # chance alone gives about a half
 
     def pair(self, method: str, threshold: np.ndarray | np.float32) -> None:
         """Pairs one to one what is still free."""
@@ -113,7 +124,11 @@ class Aligner:
             if joined and (joined[-1][0][-1] + 1, joined[-1][1][-1] + 1) == (a[0], b[0]):
                 above_a, above_b = joined[-1]
                 apart = max(self.similarity(above_a, above_b), self.similarity(a, b))
-                if apart < 0.9 and self.similarity(above_a + a, above_b + b) > apart + 0.05 and self._crosses(joined[-1], (a, b)):
+                if (
+                    apart < 0.9
+                    and self.similarity(above_a + a, above_b + b) > apart + 0.05
+                    and self._crosses(joined[-1], (a, b))
+                ):
                     a, b = above_a + a, above_b + b
                     joined.pop()
             joined.append((a, b))
@@ -131,7 +146,9 @@ class Aligner:
     def _lacking(self, group: Group, side: int, index: int) -> float:
         """The share of a paragraph that is in the group's other side, not counting what its own side has."""
         part, letters = self.overlap.sides[side][index], self._letters(side, [index])
-        if len(letters) > 12 and self._letters(1 - side, group[1 - side]).count(letters) > self._letters(side, group[side]).count(letters):
+        if len(letters) > 12 and self._letters(1 - side, group[1 - side]).count(letters) > self._letters(
+            side, group[side]
+        ).count(letters):
             return 1
         whole, found = self._union(1 - side, group[1 - side]), self._union(side, group[side])
         new = part - found
@@ -166,14 +183,18 @@ def _terms(text: list[str]) -> Terms:
     return terms([word[:STEM] for word in text])
 
 
-def _check_same_article(manuscript: Sequence[str], published: Sequence[Published], matches: list[Match]) -> None:
+def _check_same_article(
+    manuscript: Sequence[str], published: Sequence[Published], matches: list[Match]
+) -> None:
     """References don't count: two papers of one laboratory share many."""
     cited = {i for match in matches if match.role == "reference" for i in match.a}
     sizes = (
         sum(len(text) for i, text in enumerate(manuscript) if i not in cited),
         sum(len(paragraph.text) for paragraph in published if paragraph.role != "reference"),
     )
-    matched = sum(len(manuscript[i]) for match in matches if match.confident for i in match.a if i not in cited)
+    matched = sum(
+        len(manuscript[i]) for match in matches if match.confident for i in match.a if i not in cited
+    )
     share = matched / max(min(sizes), 1)
     if share < SAME_ARTICLE:
         raise UserError(f"The XML seems to be of a different article: only {share:.0%} of the text matches.")

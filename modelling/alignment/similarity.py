@@ -24,7 +24,9 @@ class Overlap:
 
     def __init__(self, a: Sequence[Terms], b: Sequence[Terms]) -> None:
         if len(a) * len(b) > MOST_COMPARISONS:
-            raise UserError(f"Aligning {len(a):,} with {len(b):,} items is over the limit of 5,000 with 5,000.")
+            raise UserError(
+                f"Aligning {len(a):,} with {len(b):,} items is over the limit of 5,000 with 5,000."
+            )
         self.sides = a, b
         self.ids: dict[str, int] = {}
         columns = [self.ids.setdefault(term, len(self.ids)) for text in chain(a, b) for term in text]

@@ -13,7 +13,9 @@ THRESHOLD = 0.5
 ORDER = 0.05
 
 
-def align_tables(a: Sequence[Table], b: Sequence[Table], method: str = "hungarian") -> list[tuple[int, int, float]]:
+def align_tables(
+    a: Sequence[Table], b: Sequence[Table], method: str = "hungarian"
+) -> list[tuple[int, int, float]]:
     """Positions in `a` and `b`, and their similarity."""
     if not a or not b:
         return []
@@ -28,4 +30,6 @@ def _terms(table: Table, space: str) -> Terms:
     cells = table.caption, *(cell for row in table.rows for cell in row)
     text = " ".join(cell.replace(" ", space) for cell in cells)
     found = terms(unicodedata.normalize("NFKC", text).casefold().split())
-    return found | {image.digest for image in table.images if image.digest} or set(table.label.casefold().split()[1:])
+    return found | {image.digest for image in table.images if image.digest} or set(
+        table.label.casefold().split()[1:]
+    )

@@ -72,7 +72,10 @@ def shallow(paragraph: Paragraph) -> list[float]:
 
 def gazetteers(paragraph: Paragraph) -> list[float]:
     text = paragraph.text.lower()
-    return [any(re.search(rf"\b{word}", text) for word in words if word in text) for words in (HEADING_WORDS, FLOAT_WORDS)]
+    return [
+        any(re.search(rf"\b{word}", text) for word in words if word in text)
+        for words in (HEADING_WORDS, FLOAT_WORDS)
+    ]
 
 
 def syntactic(paragraph: Paragraph) -> list[float]:
@@ -136,7 +139,14 @@ def _relative_size(look: Look, paragraph: Paragraph) -> float:
 
 def _layout(look: Look) -> list[float]:
     numbered = look.number not in ("", "•") and not CAPTION.match(look.number)
-    return [look.capitals, look.align == "center", look.indent < 0, look.indent > 0, look.number == "•", numbered]
+    return [
+        look.capitals,
+        look.align == "center",
+        look.indent < 0,
+        look.indent > 0,
+        look.number == "•",
+        numbered,
+    ]
 
 
 def _neighbour(neighbour: Neighbour, paragraph: Paragraph) -> list[float]:

@@ -12,7 +12,18 @@ from modelling.paragraphs import Look, Paragraph
 from modelling.roles.landmarks import situate
 from modelling.roles.writer import RULES, Writer
 
-REFERENCE_STYLES = ("apa", "apa", "harvard", "vancouver", "vancouver", "acs", "rsc", "nature", "ieee", "chicago")
+REFERENCE_STYLES = (
+    "apa",
+    "apa",
+    "harvard",
+    "vancouver",
+    "vancouver",
+    "acs",
+    "rsc",
+    "nature",
+    "ieee",
+    "chicago",
+)
 
 
 def front(w: Writer) -> None:
@@ -42,7 +53,10 @@ def front(w: Writer) -> None:
 
 
 def byline(w: Writer) -> None:
-    people, marks = w.pick(1, 1, 2, 3, 4, 5, 7, 12, 25), w.pick("", "{1-4}[,{5-6}]", "{1-4}", "a[,b]", " {1-3}")
+    people, marks = (
+        w.pick(1, 1, 2, 3, 4, 5, 7, 12, 25),
+        w.pick("", "{1-4}[,{5-6}]", "{1-4}", "a[,b]", " {1-3}"),
+    )
     name = "{person}" + w.pick("", "", "", "", "{degree}") + marks
     names = [w.say(name) + "*" * w.chance(0.2) for _ in range(people)]
     names = [name.upper() for name in names] if w.chance(0.05) else names
@@ -60,7 +74,9 @@ def byline(w: Writer) -> None:
     else:
         if labelled and w.chance(0.6):
             w.heading("Authors[:]", 1)
-        text = w.pick(", ", ", ", ", ", "; ").join(names[:-1]) + w.pick(", ", " and ", ", and ", " & ") * (people > 1)
+        text = w.pick(", ", ", ", ", ", "; ").join(names[:-1]) + w.pick(", ", " and ", ", and ", " & ") * (
+            people > 1
+        )
         w.add("authors", w.pick(*[""] * 12, "Authors: ", "By ") + text + names[-1], sup=raised)
         if people > 4 and w.chance(0.15):
             w.add("authors", ", ".join([name] * 3), sup=raised)
@@ -80,7 +96,13 @@ def abstract(w: Writer) -> None:
     if form not in ("run in", "bare"):
         w.heading("{abstract_heading}")
     if form in ("structured", "headed"):
-        for part in (w.pick("Background", "Objective", "Aims", "Introduction", "Purpose"), *w.pick([], ["Design", "Setting"]), "Methods", "Results", "Conclusion[s]"):
+        for part in (
+            w.pick("Background", "Objective", "Aims", "Introduction", "Purpose"),
+            *w.pick([], ["Design", "Setting"]),
+            "Methods",
+            "Results",
+            "Conclusion[s]",
+        ):
             text = "{summary} " * len(w.some(1, 4))
             if form == "headed":
                 w.heading(part, 1)
@@ -88,7 +110,11 @@ def abstract(w: Writer) -> None:
             else:
                 w.led("abstract", part + w.pick(":", ":", "."), text)
     elif form == "run in":
-        w.led("abstract", w.pick("Abstract:", "Abstract.", "ABSTRACT:", "Abstract—"), "{summary} " * len(w.some(5, 12)))
+        w.led(
+            "abstract",
+            w.pick("Abstract:", "Abstract.", "ABSTRACT:", "Abstract—"),
+            "{summary} " * len(w.some(5, 12)),
+        )
     else:
         for _ in range(1 if form == "bare" else w.pick(1, 1, 1, 1, 2, 3)):
             w.add("abstract", "{summary} " * len(w.some(4, 13)), sub=w.chance(0.1))
@@ -114,24 +140,41 @@ def contents(w: Writer) -> None:
     w.heading(w.pick("Contents", "Table of contents"))
     style = w.pick("toc 1", "Normal")
     for _ in w.some(3, 10):
-        w.add("other", w.pick("[{1-6}. ]{section}", "{topic}", "{float} S{1-9}. {caption}") + w.pick(" ", " S", "…… ") + "{1-40}", style=style)
+        w.add(
+            "other",
+            w.pick("[{1-6}. ]{section}", "{topic}", "{float} S{1-9}. {caption}")
+            + w.pick(" ", " S", "…… ")
+            + "{1-40}",
+            style=style,
+        )
 
 
 def floating(w: Writer) -> None:
     kind = w.say("{float}")
-    label = w.pick(*[kind] * 8, kind.upper(), f"Supplementary {kind}") + w.pick(" {1-9}", " {1-9}", " {1-12}", " S{1-9}", " {1-4}.{1-5}")
+    label = w.pick(*[kind] * 8, kind.upper(), f"Supplementary {kind}") + w.pick(
+        " {1-9}", " {1-9}", " {1-12}", " S{1-9}", " {1-4}.{1-5}"
+    )
     thing = "table" if kind == "Table" else "figure"
     shown, first = w.chance(0.75), w.chance(0.85 if thing == "table" else 0.15)
     if shown and not first:
         w.part(thing)
-    legend = "{caption}" + (". " + w.pick("{legend} ", "{legend} ", "{sentence} ") * len(w.some(1, 7)) if w.chance(0.2 if thing == "table" else 0.5) else "[.]")
+    legend = "{caption}" + (
+        ". " + w.pick("{legend} ", "{legend} ", "{sentence} ") * len(w.some(1, 7))
+        if w.chance(0.2 if thing == "table" else 0.5)
+        else "[.]"
+    )
     if w.chance(0.2):
         w.add("caption", label + "[.]", bold=w.chance(0.7))
         w.add("caption", legend, italic=w.chance(0.5), bold=0.0)
     elif shown and w.looks["caption"].style == "caption" and w.chance(0.2):
         w.add("caption", legend)
     else:
-        w.led("caption", label + w.pick(".", ".", ":", "", " –", " |"), legend, place=w.pick(*["text"] * 12, "box", "cell"))
+        w.led(
+            "caption",
+            label + w.pick(".", ".", ":", "", " –", " |"),
+            legend,
+            place=w.pick(*["text"] * 12, "box", "cell"),
+        )
         if thing == "figure" and w.chance(0.25) and legend.endswith("[.]"):
             w.add("caption", "[({letter}) ]{caption}. " + "{legend} " * len(w.some(1, 4)), bold=0.0)
     if shown and first:
@@ -148,21 +191,43 @@ def prose(w: Writer) -> None:
     if roll < 0.08:
         w.led("body", w.say("{topic}") + w.pick(".", ":"), text)
     else:
-        w.add("body", "{mention} " * (roll > 0.9) + text * (roll < 0.97), sup=w.chance(0.2), sub=w.chance(0.1), italic=w.pick(0, 0, 0.03))
+        w.add(
+            "body",
+            "{mention} " * (roll > 0.9) + text * (roll < 0.97),
+            sup=w.chance(0.2),
+            sub=w.chance(0.1),
+            italic=w.pick(0, 0, 0.03),
+        )
     extra = w.random.random()
     if extra < 0.16:
         floating(w)
     elif extra < 0.18:
         w.add("other", "{placeholder}", bold=w.chance(0.4), align=w.pick("left", "center"))
     elif extra < 0.21:
-        w.add("other", "{equation}", align=w.pick("left", "center", "right"), sub=w.chance(0.5), italic=w.chance(0.3))
+        w.add(
+            "other",
+            "{equation}",
+            align=w.pick("left", "center", "right"),
+            sub=w.chance(0.5),
+            italic=w.chance(0.3),
+        )
         w.add("body", "{lead}")
     elif extra < 0.28:
         w.add("body", "{lead}")
         form, item, italic = w.pick("•", "•", "{}.", "typed", ""), w.pick(*RULES["item"]), w.chance(0.1)
         for n in w.some(2, 6):
-            look = replace(w.plain, style=w.pick("List Paragraph", "Normal"), indent=-18 * (form in ("•", "{}.")), italic=italic)
-            w.add("body", f"{n + 1}. " * (form == "typed") + item, look, number="" if form == "typed" else form.format(n + 1))
+            look = replace(
+                w.plain,
+                style=w.pick("List Paragraph", "Normal"),
+                indent=-18 * (form in ("•", "{}.")),
+                italic=italic,
+            )
+            w.add(
+                "body",
+                f"{n + 1}. " * (form == "typed") + item,
+                look,
+                number="" if form == "typed" else form.format(n + 1),
+            )
 
 
 def experimental(w: Writer) -> None:
@@ -176,7 +241,9 @@ def experimental(w: Writer) -> None:
         else:
             w.led("body", w.say("{compound_heading}."), procedure, sub=True)
         for _ in w.some(1, 3) if apart else ():
-            w.add("body", w.pick(*["{data}"] * 5, "{Thing} link: {link}"), sup=w.chance(0.7), sub=w.chance(0.5))
+            w.add(
+                "body", w.pick(*["{data}"] * 5, "{Thing} link: {link}"), sup=w.chance(0.7), sub=w.chance(0.5)
+            )
 
 
 def main_text(w: Writer) -> None:
@@ -184,7 +251,10 @@ def main_text(w: Writer) -> None:
     for index in w.some(2, 6):
         if index or w.chance(0.8):
             w.heading("{section}" if index else "{opening}", numbered=True)
-        for level in [0] * w.chance(0.6 if index else 1) + [1, *(w.pick(1, 1, 2) for _ in w.some(0, 2))] * w.chance(0.65) or [0]:
+        for level in [0] * w.chance(0.6 if index else 1) + [
+            1,
+            *(w.pick(1, 1, 2) for _ in w.some(0, 2)),
+        ] * w.chance(0.65) or [0]:
             if level:
                 w.heading("{topic}", level, numbered=True)
             for _ in w.some(int(w.chance(0.9)), 4):
@@ -208,7 +278,11 @@ def references(w: Writer) -> None:
     if w.chance(0.9):
         w.heading("{references_heading}")
     style, grey = w.pick(*REFERENCE_STYLES), w.pick(0.05, 0.2, 0.6)
-    mark = "" if noted or style in ("apa", "harvard", "chicago") else w.pick("{}. ", "{}. ", "⟦{}⟧ ", "({}) ", "{} ", "{}.", "automatic", "automatic")
+    mark = (
+        ""
+        if noted or style in ("apa", "harvard", "chicago")
+        else w.pick("{}. ", "{}. ", "⟦{}⟧ ", "({}) ", "{} ", "{}.", "automatic", "automatic")
+    )
     for n in w.some(4, 30):
         text = "{grey}" if w.chance(grey) else f"{{{style}}}"
         if mark == "automatic":
@@ -240,8 +314,16 @@ def supplement(w: Writer) -> None:
 def generate(seed: int) -> tuple[list[Paragraph], list[str]]:
     """A manuscript and the role of each paragraph."""
     w = Writer(seed)
-    summaries = [part for part, chance in ((abstract, 0.88), (keywords, 0.65), (highlights, 0.2), (contents, 0.06)) if w.chance(chance)]
-    ending = [part for part, chance in ((declarations, 0.9), (references, 0.92), (supplement, 0.4)) if w.chance(chance)]
+    summaries = [
+        part
+        for part, chance in ((abstract, 0.88), (keywords, 0.65), (highlights, 0.2), (contents, 0.06))
+        if w.chance(chance)
+    ]
+    ending = [
+        part
+        for part, chance in ((declarations, 0.9), (references, 0.92), (supplement, 0.4))
+        if w.chance(chance)
+    ]
     for parts in (summaries, ending):
         if w.chance(0.2):
             w.random.shuffle(parts)

@@ -8,7 +8,9 @@ from modelling.paragraphs import Look, Neighbour, Paragraph
 
 REACH = 2  # neighbours on each side
 PROSE_WORDS = 50
-NUMBERING = re.compile(r"^\s*(?:\[\d{1,3}\]|\(\d{1,3}\)|[A-Z]?\d{1,3}(?:\.\d{1,2})*[.)]?(?=\s)|(?:\d{1,3}\.)+|[IVX]+\.|[A-Za-z][.)](?=\s))\s*")
+NUMBERING = re.compile(
+    r"^\s*(?:\[\d{1,3}\]|\(\d{1,3}\)|[A-Z]?\d{1,3}(?:\.\d{1,2})*[.)]?(?=\s)|(?:\d{1,3}\.)+|[IVX]+\.|[A-Za-z][.)](?=\s))\s*"
+)
 CAPTION = re.compile(
     r"(?:(?:supp\w*\.?|extended data|appendix|additional|online|SI)\s+)?"
     r"(?:fig(?:ur[ea])?|tab(?:le|elle|leau|la|ela)?|scheme|chart|graph|plate|box|exhibit|abb(?:ildung)?"
@@ -68,7 +70,10 @@ def situate(paragraphs: list[Paragraph]) -> list[Paragraph]:
     """Numbers the paragraphs of one manuscript and gives each its surroundings, in place."""
     lengths = [len(paragraph.text.split()) for paragraph in paragraphs]
     total = sum(paragraph.look.size * words for paragraph, words in zip(paragraphs, lengths, strict=True))
-    near = [Neighbour(text=clipped(p.text), words=n, look=p.look) for p, n in zip(paragraphs, lengths, strict=True)]
+    near = [
+        Neighbour(text=clipped(p.text), words=n, look=p.look)
+        for p, n in zip(paragraphs, lengths, strict=True)
+    ]
     alike = defaultdict(list)
     for neighbour in near:
         alike[_appearance(neighbour.look)].append(neighbour.words)

@@ -22,7 +22,14 @@ KEPT = {"body": 0.35, "reference": 0.2, "heading": 0.45, "caption": 0.6}  # the 
 HIDDEN, EPOCHS = 64, 12
 # Real manuscripts break the generator's habits, so training hides features and whole groups at random.
 HIDE_FEATURE = 0.1
-HIDE_GROUP = {"neighbours": 0.3, "position": 0.1, "layout": 0.2, "styles": 0.2, "syntactic": 0.2, "visual": 0.1}
+HIDE_GROUP = {
+    "neighbours": 0.3,
+    "position": 0.1,
+    "layout": 0.2,
+    "styles": 0.2,
+    "syntactic": 0.2,
+    "visual": 0.1,
+}
 
 
 def invented(seeds: Iterable[int]) -> tuple[Matrix, NDArray[np.intp]]:
@@ -31,7 +38,9 @@ def invented(seeds: Iterable[int]) -> tuple[Matrix, NDArray[np.intp]]:
     rows, answers = [], []
     for seed in seeds:
         random = np.random.default_rng(seed)
-        kept = [(p, role) for p, role in zip(*generate(seed), strict=True) if random.random() < KEPT.get(role, 1)]
+        kept = [
+            (p, role) for p, role in zip(*generate(seed), strict=True) if random.random() < KEPT.get(role, 1)
+        ]
         rows.append(featurize([paragraph for paragraph, _ in kept]))
         answers += [ROLES.index(role) for _, role in kept]
     return np.concatenate(rows), np.array(answers)
@@ -42,7 +51,9 @@ def train(features: Matrix, answers: NDArray[np.intp], networks: int = 3) -> Arr
 
     random, trained = np.random.default_rng(0), []
     for seed in range(networks):
-        network = MLPClassifier((HIDDEN,), alpha=0.01, batch_size=128, learning_rate_init=0.002, random_state=seed)
+        network = MLPClassifier(
+            (HIDDEN,), alpha=0.01, batch_size=128, learning_rate_init=0.002, random_state=seed
+        )
         for _ in range(EPOCHS):
             shown = features * (random.random(features.shape, np.float32) > HIDE_FEATURE)
             for group, share in HIDE_GROUP.items():

@@ -14,7 +14,8 @@ from modelling.roles.landmarks import situate
 RULES = {
     name: re.split(r"\n| \| ", choices.strip())
     for name, _, choices in (
-        rule.partition("\n") for rule in files(__package__).joinpath("phrases.txt").read_text("utf-8").split("\n@")[1:]
+        rule.partition("\n")
+        for rule in files(__package__).joinpath("phrases.txt").read_text("utf-8").split("\n@")[1:]
     )
 }
 STYLES = {
@@ -29,7 +30,6 @@ STYLES = {
 }
 
 
-
 class Writer:
     """An author: their words, and their habits of formatting."""
 
@@ -39,8 +39,15 @@ class Writer:
         self.roles: list[str] = []
         self.parting: Any = ""
         pick, chance = self.pick, self.chance
-        self.styled, self.spaced, self.title_case, self.wordy = chance(0.3), chance(0.4), chance(0.4), pick(4, 7, 10)
-        self.plain = Look(style=pick("Normal", "Normal", "Body Text"), size=pick(10, 11, 12), align=pick("left", "both"))
+        self.styled, self.spaced, self.title_case, self.wordy = (
+            chance(0.3),
+            chance(0.4),
+            chance(0.4),
+            pick(4, 7, 10),
+        )
+        self.plain = Look(
+            style=pick("Normal", "Normal", "Body Text"), size=pick(10, 11, 12), align=pick("left", "both")
+        )
         body, centred = self.plain, pick("center", self.plain.align)
         smaller = replace(body, size=body.size - pick(0, 0, 1, 2))
         self.looks = {
@@ -49,7 +56,9 @@ class Writer:
             "affiliation": replace(smaller, italic=chance(0.3), align=pick(centred, body.align)),
             "abstract": replace(pick(body, body, smaller), italic=chance(0.08), bold=chance(0.05)),
             "body": replace(body, indent=pick(0, 0, 18)),
-            "caption": replace(smaller, italic=chance(0.2), bold=chance(0.2), align=pick(body.align, centred)),
+            "caption": replace(
+                smaller, italic=chance(0.2), bold=chance(0.2), align=pick(body.align, centred)
+            ),
             "reference": replace(pick(body, smaller), indent=pick(0, -24), italic=pick(0, 0.15)),
             "keywords": body,
             "other": pick(body, smaller),
@@ -59,18 +68,35 @@ class Writer:
                 style = pick(*names)
                 self.looks[role] = replace(self.looks[role], style=style, outline=int(style == "heading 1"))
         self.headings = [
-            replace(body, size=body.size + pick(0, 0, 0, 2, 4), bold=chance(0.85), align=pick("left", "left", centred)),
+            replace(
+                body,
+                size=body.size + pick(0, 0, 0, 2, 4),
+                bold=chance(0.85),
+                align=pick("left", "left", centred),
+            ),
             replace(body, size=body.size + pick(0, 0, 0, 1), **pick(*self._stresses())),
             replace(body, **pick({"italic": 1.0}, *self._stresses())),
         ]
         for level in range(pick(1, 3, 3) if self.styled else 0):
-            self.headings[level] = replace(self.headings[level], style=f"heading {level + 1}", outline=level + 1)
-        self.shouts, self.numbering, self.heading_end = chance(0.25), pick("", "", "typed", "automatic"), pick(*[""] * 8, ".", ":")
+            self.headings[level] = replace(
+                self.headings[level], style=f"heading {level + 1}", outline=level + 1
+            )
+        self.shouts, self.numbering, self.heading_end = (
+            chance(0.25),
+            pick("", "", "typed", "automatic"),
+            pick(*[""] * 8, ".", ":"),
+        )
         self.counts = [0, 0, 0]
 
     @staticmethod
     def _stresses() -> list[dict[str, float]]:
-        return [*[{"bold": 1.0}] * 4, *[{"italic": 1.0}] * 2, {"bold": 1.0, "italic": 1.0}, {"underline": 1.0}, {}]
+        return [
+            *[{"bold": 1.0}] * 4,
+            *[{"italic": 1.0}] * 2,
+            {"bold": 1.0, "italic": 1.0},
+            {"underline": 1.0},
+            {},
+        ]
 
     def pick(self, *choices: Any) -> Any:
         return self.random.choice(choices)
@@ -91,13 +117,25 @@ class Writer:
         if name[0].isdigit():
             return str(self.random.randint(*map(int, name.split("-"))))
         text = self.say(self.random.choice(RULES[name.lower()]))
-        return title_case(text) if name.isupper() else text[0].upper() + text[1:] if name[0].isupper() else text
+        return (
+            title_case(text) if name.isupper() else text[0].upper() + text[1:] if name[0].isupper() else text
+        )
 
-    def add(self, role: str, template: str, look: Look | None = None, place: Any = "text", **changes: Any) -> None:
+    def add(
+        self, role: str, template: str, look: Look | None = None, place: Any = "text", **changes: Any
+    ) -> None:
         text = " ".join(self.say(template).replace("⟦", "[").replace("⟧", "]").split())
         look = replace(look or self.looks[role], **changes)
         if self.chance(0.03):  # pasted in, or a style applied by mistake
-            look = replace(look, **self.pick({"size": look.size - 1}, {"size": look.size + 1}, {"style": "Normal", "outline": 0}, {"bold": 0.0}))
+            look = replace(
+                look,
+                **self.pick(
+                    {"size": look.size - 1},
+                    {"size": look.size + 1},
+                    {"style": "Normal", "outline": 0},
+                    {"bold": 0.0},
+                ),
+            )
         if role in ("body", "other") and self.styled and self.chance(0.01):
             look = replace(look, style="heading 2", outline=2)
         stressed = look.opens_stressed or max(look.bold, look.italic) > 0.5
@@ -122,16 +160,22 @@ class Writer:
         if self.numbering == "typed":
             text, number = f"{number} {text}", ""
         text += self.heading_end * (bool(level) and text[-1].isalnum())
-        self.add("heading", text, self.headings[level], number=number, indent=self.pick(0, -18) if number else 0)
+        self.add(
+            "heading", text, self.headings[level], number=number, indent=self.pick(0, -18) if number else 0
+        )
 
     def led(self, role: str, lead: str, template: str, **changes: Any) -> None:
         """A paragraph that opens with a phrase, often in bold."""
         text, stressed = self.say(template), self.chance(0.7)
         share = len(lead.split()) / len(f"{lead} {text}".split())
-        self.add(role, f"{lead} {text}", bold=max(self.looks[role].bold, share * stressed), opens_stressed=stressed, **changes)
+        self.add(
+            role,
+            f"{lead} {text}",
+            bold=max(self.looks[role].bold, share * stressed),
+            opens_stressed=stressed,
+            **changes,
+        )
 
 
 def title_case(text: str) -> str:
     return re.sub(r"^\w|(?<= )[a-z](?=\w{3})", lambda letter: letter[0].upper(), text)
-
-

@@ -1,0 +1,43 @@
+"""Headings, captions and notes around a Word file's tables, from the roles of its paragraphs.
+
+Most authors use no styles, so the markup alone doesn't tell.
+"""
+
+from annotation.formats.drafts import parted
+from annotation.formats.manuscript import MOST_PARAGRAPHS, Manuscript
+from annotation.formats.markup import Role
+from annotation.formats.text import Element, Text
+from annotation.formats.word import W, WordFile, visible
+from modelling.roles.landmarks import CAPTION
+
+SURE = 0.7
+
+
+def surroundings(word: WordFile) -> dict[Element, Role]:
+    lines = sum(1 for _ in word.body.iterchildren(W + "p"))
+    if not 0 < lines < MOST_PARAGRAPHS // 4 or next(visible(word.body, W + "tbl"), None) is None:
+        return {}
+    from modelling.classifiers.roles import predict_roles
+
+    manuscript = Manuscript().add(word)
+    paragraphs = manuscript.finish()
+    found: dict[Element, Role] = {}
+    previous: Role = ""
+    for element, paragraph, (role, confidence) in zip(
+        manuscript.elements, paragraphs, predict_roles(paragraphs), strict=True
+    ):
+        of_figure = CAPTION.match(paragraph.text) and not parted(Text(paragraph.text))[0]
+        if confidence < SURE:
+            pass
+        elif role == "heading":
+            found[element] = "heading"
+        elif (
+            role == "caption"
+            and not of_figure
+            and (paragraph.below == "table" or CAPTION.match(paragraph.text))
+        ):
+            found[element] = "caption"
+        elif role == "other" and (paragraph.above == "table" or previous == "note"):
+            found[element] = "note"
+        previous = found.get(element, "")
+    return found

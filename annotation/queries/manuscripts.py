@@ -1,0 +1,87 @@
+"""Manuscripts, with as much of their paragraphs' roles as a member may see."""
+
+from collections.abc import Sequence
+from typing import cast
+
+from django.db.models import Count, F, Q, QuerySet
+from msgspec import Struct
+
+from annotation.models.documents import Document
+from annotation.models.items import Item, Status, decode_content
+from annotation.models.projects import Member, Project
+from annotation.queries.paging import Page, Paging, page_of
+from annotation.queries.visibility import is_revealed, revealed
+from modelling.errors import UserError
+from modelling.paragraphs import Paragraph
+
+
+class ManuscriptRow(Struct):
+    id: int
+    name: str
+    title: str
+    aligned_with: str | None
+    paragraphs: int
+    gold: int
+
+
+class RoledParagraph(Struct):
+    item: int
+    paragraph: Paragraph
+    role: str = ""  # empty where there is none, or none to be seen
+    origin: str = ""  # of gold, or "suggested"
+    confidence: float | None = None  # of a suggestion
+
+
+class RoledManuscript(Struct):
+    id: int
+    name: str
+    title: str
+    paragraphs: list[RoledParagraph]
+
+
+def paragraphs_of(document: Document) -> dict[int, Paragraph]:
+    """By item id, in order."""
+    rows = document.items.order_by("id").values_list("id", "content__json")
+    return {item: cast(Paragraph, decode_content(json)) for item, json in rows}
+
+
+def manuscript_page(member: Member, paging: Paging) -> Page[ManuscriptRow]:
+    def present(documents: Sequence[Document]) -> list[ManuscriptRow]:
+        items = Item.objects.filter(document__in=documents).values_list("document")
+        counted = items.annotate(
+            Count("id"), seen=Count("id", filter=Q(status=Status.GOLD) & revealed(member))
+        )
+        counts = {document: numbers for document, *numbers in counted}
+        return [
+            ManuscriptRow(d.id, d.name, d.title, vars(d)["aligned"], *counts.get(d.id, (0, 0)))
+            for d in documents
+        ]
+
+    documents = _manuscripts(member).annotate(aligned=F("alignment__file"))
+    return page_of(documents, paging, present, newest_first=True)
+
+
+def roled_manuscript(member: Member, document_id: int) -> RoledManuscript:
+    document, scheme = _manuscripts(member).get(id=document_id), member.project.scheme
+    items = document.items.annotate(seen=is_revealed(member)).order_by("id")
+    columns = "id", "content__json", "seen", "gold", "gold_origin", "evaluation", "status"
+    found = []
+    for item, json, seen, gold, origin, evaluation, status, suggested, confidence in items.values_list(
+        *columns, "suggestion__labels", "suggestion__confidence"
+    ):
+        found.append(line := RoledParagraph(item, cast(Paragraph, decode_content(json))))
+        if seen and gold:
+            line.role, line.origin = " ".join(scheme.codes(gold)), origin
+        elif seen and suggested and not evaluation and status != Status.EXCLUDED:
+            line.role, line.origin, line.confidence = (
+                " ".join(scheme.codes(suggested)),
+                "suggested",
+                confidence,
+            )
+    return RoledManuscript(document.id, document.name, document.title, found)
+
+
+def _manuscripts(member: Member) -> QuerySet[Document]:
+    if member.project.kind != Project.Kind.PARAGRAPH:
+        raise UserError("This project labels tables. Manuscripts need a project that labels paragraphs.")
+    return member.project.documents.all()
