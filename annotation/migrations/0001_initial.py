@@ -13,17 +13,6 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name='Batch',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=200)),
-                ('priority', models.IntegerField(default=0)),
-                ('due', models.DateField(null=True)),
-                ('paused', models.BooleanField(default=False)),
-                ('order', models.CharField(choices=[('model', "The model's order"), ('printed', 'Patent by patent, as printed')], default='model', max_length=16)),
-            ],
-        ),
-        migrations.CreateModel(
             name='Document',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -38,7 +27,17 @@ class Migration(migrations.Migration):
                 ('family', models.TextField()),
                 ('digest', models.CharField(blank=True, max_length=32)),
                 ('pdf', models.TextField(blank=True)),
-                ('batch', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='documents', to='annotation.batch')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Batch',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=200)),
+                ('priority', models.IntegerField(default=0)),
+                ('due', models.DateField(null=True)),
+                ('paused', models.BooleanField(default=False)),
+                ('order', models.CharField(choices=[('model', "The model's order"), ('printed', 'Patent by patent, as printed')], default='model', max_length=16)),
             ],
         ),
         migrations.CreateModel(
@@ -67,8 +66,6 @@ class Migration(migrations.Migration):
                 ('gold_origin', models.CharField(blank=True, choices=[('agreed', 'Agreed'), ('harmonized', 'Harmonized'), ('imported', 'Imported'), ('aligned', 'Aligned'), ('confirmed', 'Confirmed'), ('accepted', 'Accepted')], max_length=16)),
                 ('gold_version', models.PositiveIntegerField(null=True)),
                 ('spot_check', models.BooleanField(default=False)),
-                ('document', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='items', to='annotation.document')),
-                ('twin_of', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='twins', to='annotation.item')),
             ],
         ),
         migrations.CreateModel(
@@ -96,6 +93,21 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Alignment',
+            fields=[
+                ('document', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='alignment', serialize=False, to='annotation.document')),
+                ('file', models.TextField()),
+                ('digest', models.CharField(max_length=64)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='DocumentText',
+            fields=[
+                ('document', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='text', serialize=False, to='annotation.document')),
+                ('json', models.TextField()),
+            ],
+        ),
+        migrations.CreateModel(
             name='ApiToken',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -105,31 +117,17 @@ class Migration(migrations.Migration):
                 ('user', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='tokens', to=settings.AUTH_USER_MODEL)),
             ],
         ),
-        migrations.CreateModel(
-            name='Assignment',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('labels', models.BigIntegerField(null=True)),
-                ('cannot_label', models.CharField(blank=True, choices=[('image-missing', 'The image is missing'), ('garbled', 'The text is garbled'), ('not-a-table', 'It is not a table')], max_length=16)),
-                ('scheme_version', models.PositiveIntegerField(null=True)),
-                ('state', models.CharField(choices=[('queued', 'Queued'), ('leased', 'Leased'), ('answered', 'Answered'), ('dropped', 'Dropped')], default='queued', max_length=16)),
-                ('priority', models.IntegerField(default=0)),
-                ('paused', models.BooleanField(default=False)),
-                ('awaited', models.BooleanField(default=False)),
-                ('rank', models.FloatField(default=1000000000.0)),
-                ('unassisted', models.BooleanField(default=False)),
-                ('expires', models.DateTimeField(null=True)),
-                ('answered', models.DateTimeField(null=True)),
-                ('annotator', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('group', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='assignments', to='annotation.group')),
-                ('item', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='assignments', to='annotation.item')),
-            ],
+        migrations.AddField(
+            model_name='document',
+            name='batch',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='documents', to='annotation.batch'),
         ),
         migrations.CreateModel(
-            name='DocumentText',
+            name='Comparison',
             fields=[
-                ('document', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='text', serialize=False, to='annotation.document')),
-                ('json', models.TextField()),
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('a', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotation.document')),
+                ('b', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotation.document')),
             ],
         ),
         migrations.CreateModel(
@@ -158,6 +156,16 @@ class Migration(migrations.Migration):
                 ('neighbours', models.JSONField(default=list)),
             ],
         ),
+        migrations.AddField(
+            model_name='item',
+            name='document',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='items', to='annotation.document'),
+        ),
+        migrations.AddField(
+            model_name='item',
+            name='twin_of',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='twins', to='annotation.item'),
+        ),
         migrations.CreateModel(
             name='Gold',
             fields=[
@@ -175,6 +183,26 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Assignment',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('labels', models.BigIntegerField(null=True)),
+                ('cannot_label', models.CharField(blank=True, choices=[('image-missing', 'The image is missing'), ('garbled', 'The text is garbled'), ('not-a-table', 'It is not a table')], max_length=16)),
+                ('scheme_version', models.PositiveIntegerField(null=True)),
+                ('state', models.CharField(choices=[('queued', 'Queued'), ('leased', 'Leased'), ('answered', 'Answered'), ('dropped', 'Dropped')], default='queued', max_length=16)),
+                ('priority', models.IntegerField(default=0)),
+                ('paused', models.BooleanField(default=False)),
+                ('awaited', models.BooleanField(default=False)),
+                ('rank', models.FloatField(default=1000000000.0)),
+                ('unassisted', models.BooleanField(default=False)),
+                ('expires', models.DateTimeField(null=True)),
+                ('answered', models.DateTimeField(null=True)),
+                ('annotator', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('group', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='assignments', to='annotation.group')),
+                ('item', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='assignments', to='annotation.item')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Lease',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -184,6 +212,20 @@ class Migration(migrations.Migration):
                 ('annotator', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
                 ('group', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotation.group')),
                 ('item', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='leases', to='annotation.item')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='ParagraphMatch',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('role', models.CharField(max_length=16)),
+                ('similarity', models.FloatField()),
+                ('published', models.TextField()),
+                ('parts', models.PositiveIntegerField(default=1)),
+                ('right', models.BooleanField(null=True)),
+                ('item', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='match', to='annotation.item')),
+                ('reviewer', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('project', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotation.project')),
             ],
         ),
         migrations.CreateModel(
@@ -271,6 +313,27 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='TableMatch',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('similarity', models.FloatField()),
+                ('differing', models.PositiveIntegerField()),
+                ('differences', models.TextField()),
+                ('a', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotation.item')),
+                ('b', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotation.item')),
+                ('comparison', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='matches', to='annotation.comparison')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Threshold',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('role', models.CharField(max_length=16)),
+                ('value', models.FloatField()),
+                ('project', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='thresholds', to='annotation.project')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Annotation',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -291,6 +354,10 @@ class Migration(migrations.Migration):
                 'constraints': [models.UniqueConstraint(fields=('key', 'author'), name='one_annotation_per_key')],
             },
         ),
+        migrations.AddConstraint(
+            model_name='comparison',
+            constraint=models.UniqueConstraint(fields=('a', 'b'), name='one_comparison_per_pair'),
+        ),
         migrations.AddIndex(
             model_name='assignment',
             index=models.Index(fields=['group', 'state', '-priority', '-awaited', 'rank', 'item'], name='queue'),
@@ -302,6 +369,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='lease',
             constraint=models.UniqueConstraint(fields=('item', 'annotator'), name='one_lease_per_person'),
+        ),
+        migrations.AddIndex(
+            model_name='paragraphmatch',
+            index=models.Index(fields=['project', 'role', 'similarity'], name='matches_by_similarity'),
         ),
         migrations.AddConstraint(
             model_name='member',
@@ -330,5 +401,9 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='schemeversion',
             constraint=models.UniqueConstraint(fields=('project', 'number'), name='one_scheme_per_version'),
+        ),
+        migrations.AddConstraint(
+            model_name='threshold',
+            constraint=models.UniqueConstraint(fields=('project', 'role'), name='one_threshold_per_role'),
         ),
     ]
