@@ -1,21 +1,35 @@
-"""The default model: a linear support vector machine per label, on the views of `modelling.features`."""
+"""The default model: linear, on the views of `modelling.features`."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
-from sklearn.svm import LinearSVC
 
 from modelling import features
-from modelling.classifiers.base import UNKNOWN, Classifier, Examples, Progress
+from modelling.classifiers.base import Classifier, Examples, Progress, no_progress
 from modelling.classifiers.files import Arrays
+from modelling.classifiers.linear import fit_lines
 from modelling.classifiers.scaling import MARGINS, fit_scale, scaled
 from modelling.content import Content
-from modelling.features import Features, featurize, located
+from modelling.features import NOWHERE, VIEW_SHIFT, Features, featurize, located
+from modelling.splits import stratified
 from modelling.tables import Table
 from modelling.weighting import Weighting
+
+BATCH = 2000  # tables scored at a time
+DOUBT = 4  # a handful of examples looks more certain than it is: most kinds of table are still unseen
+
+
+def featurized(items: Sequence[Content], progress: Progress | None = None) -> list[Features]:
+    rows = []
+    for done, item in enumerate(items):
+        if done % 100 == 0:
+            (progress or no_progress)(done, len(items))
+        rows.append(featurize(cast(Table, item)))
+    return rows
 
 
 class Quick(Classifier):
@@ -23,11 +37,13 @@ class Quick(Classifier):
     version = features.VERSION
 
     def fit(self, train: Examples, dev: Examples | None = None, progress: Progress | None = None) -> None:
-        self.fit_features([featurize(cast(Table, item)) for item in train.items], train.targets, progress)
+        rows = featurized(train.items, progress)
+        weighting = Weighting.fit(rows)
+        self.fit_matrix(weighting, weighting.matrix(rows), train.targets, calibrate=dev is None)
+        if dev is not None:
+            self.calibrate(weighting.matrix(featurized(dev.items)), dev.targets)
 
-    def fit_features(
-        self, rows: Sequence[Features], targets: NDArray[np.int8], progress: Progress | None = None
-    ) -> None:
+    def fit_features(self, rows: Sequence[Features], targets: NDArray[np.int8]) -> None:
         weighting = Weighting.fit(rows)
         self.fit_matrix(weighting, weighting.matrix(rows), targets)
 
@@ -40,53 +56,55 @@ class Quick(Classifier):
         importance: NDArray | None = None,
         calibrate: bool = True,
     ) -> None:
-        """`matrix` is rows of `weighting.matrix`; `importance` is how much each counts, 1 by default."""
+        """`matrix` is rows of `weighting.matrix`; `importance` is how much each counts, 1 by default.
+
+        Calibration fits once more, on four fifths of the rows, and sees how that does on the rest.
+        """
         self.weighting, self.scale = weighting, MARGINS
+        self.doubt = DOUBT / (DOUBT + len(targets) + 1) if calibrate else 0.0
         importance = np.ones(len(targets)) if importance is None else importance
         if calibrate:
-            held = np.random.default_rng(self.seed).random(len(targets)) < 0.2
-            self.solve(matrix[~held], targets[~held], importance[~held])
-            self.scale = fit_scale(self.scores(matrix[held]), targets[held], self.single_label, MARGINS)
-        self.solve(matrix, targets, importance)
+            kept, held = stratified(targets, (0.8, 0.2), self.seed)
+            self.weights, self.bias = fit_lines(matrix[kept], targets[kept], importance[kept], self.seed)
+            self.calibrate(matrix[held], targets[held])
+        self.weights, self.bias = fit_lines(matrix, targets, importance, self.seed)
 
-    def solve(self, matrix: csr_array, targets: NDArray[np.int8], importance: NDArray) -> None:
-        self.weights = np.zeros((matrix.shape[1], len(self.labels)), np.float32)
-        self.bias = np.zeros(len(self.labels), np.float32)
-        for label, column in enumerate(targets.T):
-            known = column != UNKNOWN
-            if len(set(column[known])) < 2:
-                self.bias[label] = 0.5 if column[known].any() else -1.5
-                continue
-            machine = LinearSVC(tol=0.1, random_state=self.seed).fit(
-                matrix[known], column[known], importance[known]
-            )
-            self.weights[:, label], self.bias[label] = machine.coef_[0], machine.intercept_[0]
+    def calibrate(self, unseen: csr_array, targets: NDArray[np.int8]) -> None:
+        self.scale = fit_scale(self.scores(unseen), targets, self.single_label, MARGINS)
 
     def scores(self, matrix: csr_array) -> NDArray:
         return matrix @ self.weights + self.bias
 
     def matrix_probabilities(self, matrix: csr_array) -> NDArray[np.float32]:
-        return scaled(self.scores(matrix), self.scale, self.single_label)
-
-    def probabilities(self, items: Sequence[Content]) -> NDArray[np.float32]:
-        return self.feature_probabilities([featurize(cast(Table, item)) for item in items])
+        probabilities = scaled(self.scores(matrix), self.scale, self.single_label)
+        return (1 - self.doubt) * probabilities + self.doubt * self.single_label / len(self.labels)
 
     def feature_probabilities(self, rows: Sequence[Features]) -> NDArray[np.float32]:
-        return self.matrix_probabilities(self.weighting.matrix(rows))
+        batches = (rows[start : start + BATCH] for start in range(0, len(rows) or 1, BATCH))
+        return np.vstack([self.matrix_probabilities(self.weighting.matrix(batch)) for batch in batches])
+
+    def probabilities(self, items: Sequence[Content]) -> NDArray[np.float32]:
+        return self.feature_probabilities(featurized(items))
 
     def evidence(self, table: Table, label: str, count: int = 5) -> list[tuple[int, int, float]]:
-        """The cells that speak most for `label`, as (row, column, weight); row -1 is the caption."""
+        """The cells that speak most for `label`, as (row, column, weight); row -1 is the caption or a note."""
         row = self.weighting.matrix([featurize(table)])
         pulls = row.data * self.weights[row.indices, self.labels.index(label)]
         pull = dict(zip(self.weighting.vocabulary[row.indices].tolist(), pulls.tolist(), strict=True))
+        found = [(view << VIEW_SHIFT | code, cell) for view, codes, cell in located(table) for code in codes]
+        sharers = Counter(code for code, _ in found)
         cells: dict[tuple[int, int], float] = {}
-        for code, number, column in located(table):
-            cells[number, column] = cells.get((number, column), 0) + pull.pop(code, 0)
-        return sorted(((*cell, w) for cell, w in cells.items() if w > 0), key=lambda cell: -cell[2])[:count]
+        for code, cell in found:
+            if cell != NOWHERE:
+                cells[cell[:2]] = cells.get(cell[:2], 0) + pull.get(code, 0) / sharers[code]
+        speaking = [(row, column, weight) for (row, column), weight in cells.items() if weight > 0]
+        return sorted(speaking, key=lambda cell: -cell[2])[:count]
 
     def arrays(self) -> Arrays:
-        return {**vars(self.weighting), "weights": self.weights, "bias": self.bias, "scale": self.scale}
+        learned = {"weights": self.weights, "bias": self.bias, "scale": self.scale}
+        return {**vars(self.weighting), **learned, "doubt": np.array(self.doubt)}
 
     def restore(self, arrays: Arrays) -> None:
         self.weighting = Weighting(arrays["vocabulary"], arrays["rarity"])
         self.weights, self.bias, self.scale = arrays["weights"], arrays["bias"], arrays["scale"]
+        self.doubt = float(arrays["doubt"])

@@ -1,0 +1,76 @@
+"""A table's parts (title, headers, body, notes), told from its text alone.
+
+Readers differ in what they set apart as caption, header or note, and in how they space text. So the parts are
+found afresh, and text is cut at every change between letters, digits and punctuation.
+"""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+from modelling.lines import lines
+from modelling.tables import Table
+
+BODY_ROWS = 40
+HEADER_ROWS = 6
+LONE_ROWS = 12  # of the title, and of the notes
+COLUMNS = 32
+CELL_PIECES = 150
+PIECE = re.compile(r"[^\W\d_]+|\d+|\S")
+LOOKALIKES = str.maketrans("‐‑–—−‘’′˜∼", "-----'''~~", "™®")
+TABLE_NUMBER = re.compile(
+    r"^(?:[\[(<] )?(?:[Uu]nlabell?ed )?(?i:table|tabelle|tableau)(?: (?:\d+|[IVX]+|[A-Za-z]|-|\.|continued)(?= |$))*"
+    r"(?: [\])>:](?= |$))?"
+)
+
+
+class Cell(NamedTuple):
+    row: int
+    column: int
+    text: str  # pieces with one space between them
+
+
+Row = list[Cell]
+
+
+@dataclass(frozen=True)
+class Anatomy:
+    title: Row
+    headers: list[Row]
+    body: list[Row]  # its first rows
+    notes: Row
+    height: int  # of the whole body
+
+
+@lru_cache(maxsize=1 << 14)
+def pieces(text: str) -> str:
+    plain = unicodedata.normalize("NFKC", text.translate(LOOKALIKES))
+    return " ".join(PIECE.findall(plain)[:CELL_PIECES])
+
+
+def cells(number: int, row: list[str]) -> Row:
+    found = (Cell(number, column, pieces(text[:2000])) for column, text in enumerate(row[:COLUMNS]) if text)
+    return [cell for cell in found if cell.text]
+
+
+def is_data(row: Row) -> bool:
+    return 2 * sum(cell.text.lstrip("<>~-+( ")[:1].isdigit() for cell in row) >= len(row)
+
+
+def anatomy(table: Table) -> Anatomy:
+    everything = list(lines(table))
+    wide = [place for place, (_, row) in enumerate(everything) if len(row) - row.count("") > 1]
+    start, end = (wide[0], wide[-1] + 1) if wide else (2, len(everything))
+    start = min(start, LONE_ROWS)
+    title = [
+        cell._replace(text=text)
+        for line in everything[:start]
+        for cell in cells(*line)
+        if (text := TABLE_NUMBER.sub("", cell.text).strip())
+    ]
+    rows = [row for line in everything[start:end][: HEADER_ROWS + BODY_ROWS] if (row := cells(*line))]
+    depth = next((place for place, row in enumerate(rows[: HEADER_ROWS + 1]) if is_data(row)), 1)
+    notes = [cell for line in everything[end:][:LONE_ROWS] for cell in cells(*line)]
+    return Anatomy(title, rows[:depth], rows[depth:][:BODY_ROWS], notes, max(end - start - depth, 0))
