@@ -149,7 +149,7 @@ def store(
 
 
 def place_images(project: Project, sources: Sources, came_alone: bool, report: Report) -> set[str]:
-    """Gives the images that came without their documents to the tables that lack them; returns their paths."""
+    """Gives images that came without their documents to the tables that lack them; returns their paths."""
     missing = MissingImages(project)
     digests: dict[int, dict[str, str]] = defaultdict(dict)
     used = set()

@@ -8,7 +8,7 @@ from django.db.models import Model
 
 
 def insert(model: type[Model], names: Sequence[str], rows: Sequence[tuple[Any, ...]], **same: Any) -> None:
-    """`rows` hold plain numbers and strings for the fields `names`. The rest are `same`, or their defaults."""
+    """`rows` hold numbers and strings for the fields `names`. The rest are `same`, or their defaults."""
     if not rows:
         return
     meta, template = model._meta, model(**same)

@@ -26,7 +26,7 @@ def text_digest(content: Content) -> str:
 
 
 def fingerprint(content: Content, text: str) -> str:
-    """From the `text_digest`. It is empty for what has no twins: paragraphs, and tables that lack an image."""
+    """From the `text_digest`. Empty for what has no twins: paragraphs, and tables that lack an image."""
     if not isinstance(content, Table) or not all(image.digest for image in content.images):
         return ""
     drawings = [(image.row, image.column, image.digest) for image in content.images]

@@ -8,7 +8,10 @@ from annotation.formats.document import Passage
 from annotation.formats.text import Text
 from modelling.tables import Table
 
-WORD = r"(?i:tableaux?|tabellen?|tablas?|tables?|tabell?a|таблиц[аяыіе]|表|tab\.)(?:\s*(?i:n[or]s?\.|n°|#))?[\s-]{0,3}"
+WORD = (
+    r"(?i:tableaux?|tabellen?|tablas?|tables?|tabell?a|таблиц[аяыіе]|表|tab\.)"
+    r"(?:\s*(?i:n[or]s?\.|n°|#))?[\s-]{0,3}"
+)
 PART = r"(?:\d{1,4}(?!\d)[A-Za-z]{0,2}|[IVXL]{1,7}[A-Za-z]?\d{0,3}|[A-Z]{1,2}\d{0,3}[a-z]?)(?![^\W_])"
 NUMBER = rf"{PART}(?:[.\-–](?:{PART}|[a-z]\b)){{0,3}}(?: ?\((?:[A-Za-z]|\d\d?|[ivx]{{2,4}})\))?[′']?"
 CONTINUED = r"(?:[\s\-–]{0,3}\(?(?i:continued|cont'?d\.?|cont\.|fortsetzung|suite)\)?(?!\w))?"

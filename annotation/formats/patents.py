@@ -43,9 +43,9 @@ class Filing(Struct, frozen=True):
     def key(self) -> str:
         """The same for one filing, however an office spells its number."""
         year = self.date[:4]
-        if pct := re.fullmatch(r"(?:PCT/?)?([A-Z]{2}) ?(?:19|20)?(\d\d)/?(\d{5,6})", self.number):
-            if self.country == "WO" or self.number.startswith("PCT"):
-                return f"WO{pct[1]}{pct[2]}{pct[3]:0>6}"
+        pct = re.fullmatch(r"(?:PCT/?)?([A-Z]{2}) ?(?:19|20)?(\d\d)/?(\d{5,6})", self.number)
+        if pct and (self.country == "WO" or self.number.startswith("PCT")):
+            return f"WO{pct[1]}{pct[2]}{pct[3]:0>6}"
         number = re.sub(r"\.[\dX]$", "", self.number)  # a check digit
         digits = re.sub(r"\D", "", number)
         if not digits.strip("0"):

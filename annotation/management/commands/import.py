@@ -1,3 +1,4 @@
+import gc
 from argparse import ArgumentParser
 from typing import Any
 
@@ -47,6 +48,7 @@ class Command(DatabaseCommand):
             found = find_project(project)
         if found.archived:
             raise UserError("This project is archived. A manager can restore it in its settings.")
+        gc.set_threshold(100_000)  # cells are millions of small lists: searching them for cycles took a third
         with self.progress("Importing") as progress:
             report = import_files(Member.operator(found), on_disk(files), options, progress)
         if json:
