@@ -16,3 +16,10 @@ def _own_files(settings, tmp_path_factory):
 @pytest.fixture
 def team(db):
     return Team()
+
+
+def pytest_collection_modifyitems(items):
+    """`-m database` picks the tests whose outcome may depend on the kind of database."""
+    for item in items:
+        if {"db", "transactional_db"} & set(item.fixturenames) or item.get_closest_marker("django_db"):
+            item.add_marker("database")

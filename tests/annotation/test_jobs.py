@@ -1,0 +1,101 @@
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+from types import SimpleNamespace
+
+import pytest
+from django.db import connection
+from django.utils import timezone
+
+from annotation.actions.dispatching import dispatch
+from annotation.actions.jobs import start_job
+from annotation.actions.running import run_job
+from annotation.models.jobs import Job, Queue
+from modelling.errors import UserError
+from tests.team import Team
+
+LONG_AGO = timezone.now() - timedelta(hours=1)
+
+
+@pytest.fixture
+def start(monkeypatch):
+    def start_running(team, run):
+        monkeypatch.setitem(sys.modules, "annotation.jobs.trial", SimpleNamespace(run=run))
+        return start_job(team.manager.member, "trial", Queue.FILES, "A trial").id
+
+    return start_running
+
+
+def sent(queue=Queue.FILES):
+    ids = []
+    dispatch([queue], lambda job_id, _: ids.append(job_id))
+    return ids
+
+
+@pytest.mark.parametrize(
+    ("error", "reason"), [(UserError("Too few."), "Too few."), (KeyError("x"), "KeyError: 'x'")]
+)
+def test_a_failed_job_shows_its_reason(team, start, error, reason):
+    def fail(job, progress):
+        raise error
+
+    job = start(team, fail)
+    run_job(job)
+    status = team.manager.get(f"jobs/{job}/").json()
+    assert (status["state"], status["error"]) == ("failed", reason)
+
+
+def test_two_workers_given_one_job_run_it_once(transactional_db, start):
+    runs = []
+    job = start(Team(), lambda job, progress: runs.append(job.id))
+
+    def work(_):
+        run_job(job)
+        connection.close()
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(work, range(4)))
+    assert runs == [job]
+
+
+def test_a_job_is_sent_once_and_again_if_its_message_is_lost(team, start):
+    job = start(team, print)
+    assert (sent(), sent()) == ([job], [])
+    Job.objects.update(sent=LONG_AGO)
+    assert sent() == [job]
+
+
+@pytest.mark.parametrize(("attempts", "state"), [(1, "waiting"), (3, "failed")])
+def test_a_silent_job_is_tried_again_but_not_for_ever(team, start, attempts, state):
+    start(team, print)
+    Job.objects.update(state="running", attempts=attempts, heartbeat=LONG_AGO)
+    sent()
+    assert Job.objects.get().state == state
+
+
+def test_a_cancelled_job_stops_at_its_next_report(transactional_db, start, settings):
+    settings.JOB_TICK_SECONDS = 0.01
+    team, steps = Team(), []
+
+    def count(job, progress):
+        team.manager.post(f"jobs/{job.id}/cancel/")
+        for step in range(3000):
+            progress(step, 3000)
+            steps.append(step)
+            time.sleep(0.01)
+
+    run_job(start(team, count))
+    assert Job.objects.get().state == "cancelled"
+    assert len(steps) < 3000
+
+
+def test_a_change_starts_one_learning_job_at_a_time(team):
+    team.add(1)
+    [job] = sent(Queue.QUICK)
+    team.add(1)
+    assert sent(Queue.QUICK) == []
+    Job.objects.filter(id=job).update(state="done")
+    assert len(sent(Queue.QUICK)) == 1
+    Job.objects.update(state="done")
+    assert sent(Queue.QUICK) == []
