@@ -19,6 +19,9 @@ def caller(request: HttpRequest) -> User:
             raise NotSignedInError("This token is unknown or has been revoked.") from None
     if not request.user.is_authenticated:
         raise NotSignedInError("Sign in, or send the header `Authorization: Token …`.")
+    # A tab that one person left open must not send their answers under the next person's name.
+    if request.headers.get("X-Page-User", str(request.user.pk)) != str(request.user.pk):
+        raise NotSignedInError("Someone else has signed in since this page was opened.")
     # A cookie, unlike a token, also comes with requests that another site makes.
     if _csrf.process_view(request, caller, (), {}):  # type: ignore[arg-type]
         raise ForbiddenError("CSRF check failed. Reload the page.")

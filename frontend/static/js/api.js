@@ -18,9 +18,11 @@ export async function api(method, path, body) {
   const upload = body instanceof FormData;
   // Read on every call: signing in again in another tab changes it.
   const headers = { "X-CSRFToken": document.cookie.match(/(?:^|; )chemtables-csrf=(\w+)/)?.[1] ?? "" };
+  headers["X-Page-User"] = document.body.dataset.user;
   if (!upload) headers["Content-Type"] = "application/json";
   const url = path.startsWith("/") ? path : document.body.dataset.api + path;
-  const response = await fetch(url, { method, headers, body: upload ? body : JSON.stringify(body) }).catch(() => {
+  const sent = upload ? { body } : { body: JSON.stringify(body), signal: AbortSignal.timeout(60_000) };
+  const response = await fetch(url, { method, headers, ...sent }).catch(() => {
     throw new ApiError(0, "The server can't be reached.");
   });
   if (response.status === 204) return null;
