@@ -16,7 +16,7 @@ from annotation.actions.jobs import start_job
 from annotation.actions.late_images import MissingImages, add_images
 from annotation.actions.pacing import in_short_transactions
 from annotation.actions.projects import mark_stale
-from annotation.formats import corpus, images, limits, registry
+from annotation.formats import corpus, images, limits
 from annotation.formats.archives import Entry
 from annotation.formats.document import Skipped, SourceDocument
 from annotation.formats.report import Report
@@ -38,6 +38,7 @@ class ImportOptions(Struct, kw_only=True):
     earliest: bool = False  # only the first published member of each family
     sample: Annotated[int, Meta(ge=1, le=10**9)] | None = None  # this many tables, drawn at random
     seed: Annotated[int, Meta(ge=0, le=2**53)] = 0
+    one_manuscript: bool = False  # the Word files are parts of one manuscript
 
 
 class Upload(Struct):
@@ -72,14 +73,19 @@ def import_files(
 ) -> Report:
     """Safe to run again: what is already in the project is left as it is."""
     project, report = actor.project, Report()
-    by_suffix = registry.BY_SUFFIX if project.kind == Project.Kind.TABLE else {".docx": "manuscript"}
-    sources = Sources(entries, progress, by_suffix)
+    sources, manuscripts = Sources(entries, progress), None
+    results = sources.read()
+    if project.kind == Project.Kind.PARAGRAPH:
+        from annotation.actions.manuscripts import BY_SUFFIX, ManuscriptImport
+
+        sources.by_suffix, manuscripts = BY_SUFFIX, ManuscriptImport(joined=options.one_manuscript)
+        results = manuscripts.sift(results)
     loose: set[str] = set()
     came_alone = True
 
     def read() -> Iterator[SourceDocument]:
         nonlocal came_alone
-        for result in sources.read():
+        for result in results:
             if isinstance(result, SourceDocument):
                 came_alone = False
                 result.gold = {} if options.unlabelled else result.gold
@@ -105,6 +111,8 @@ def import_files(
         if report.items or report.images:
             mark_stale(project)
             log(actor, f"Imported files into the batch “{options.batch}”. {report.summary(project.kind)}")
+    for skipped in manuscripts.align(actor) if manuscripts else ():
+        note(report, skipped)
     for path in sorted(loose):
         report.remark(UNCLAIMED_IMAGE, path)
     return report

@@ -116,7 +116,7 @@ class Sources:
         if entry.size > 0 and not name.endswith(
             (*archives.SUFFIXES, *registry.XML_SUFFIXES, *self.by_suffix)
         ):
-            kinds = ", ".join((".xml", *self.by_suffix, *archives.SUFFIXES))
+            kinds = ", ".join(dict.fromkeys((".xml", *self.by_suffix, *archives.SUFFIXES)))
             yield Skipped(entry.path, f"It is not a kind of file that is read ({kinds}).", failed=entry.named)
             return
         limits.check_size(entry.size, limits.FILE_BYTES, "for one file")

@@ -79,7 +79,7 @@ def test_no_document_is_half_imported(team, monkeypatch):
 
 def test_identical_tables_are_labelled_once_and_share_their_gold(team):
     bring(team, patent(1, body=simple("4 mg")), patent(2, body=simple("4mg", label="TABLE 9")), patent(3))
-    first, twin, other = column(team, "id")
+    first, _, other = column(team, "id")
     assert team.a.next(5) == team.b.next(5) == [first, other]
     team.a.label(first, "RX"), team.b.label(first, "RX")
     assert bring(team, patent(4, body=simple("4 mg"))).twins == 1

@@ -11,8 +11,9 @@ from annotation.formats.archives import on_disk
 from annotation.formats.corpus import ipc_prefixes
 from annotation.formats.report import Report
 from annotation.management.database import DatabaseCommand, add_project_argument, find_project
-from annotation.models.projects import Member
+from annotation.models.projects import Member, Project
 from modelling.errors import UserError
+from modelling.scheme import Kind
 
 SHOWN = 100
 
@@ -34,18 +35,24 @@ class Command(DatabaseCommand):
         parser.add_argument("--earliest", action="store_true", help="only each family's first publication")
         parser.add_argument("--sample", type=int, metavar="N", help="only N tables, drawn at random")
         parser.add_argument("--seed", type=int, default=0, metavar="N", help="of the sample; default: 0")
+        parser.add_argument(
+            "--kind", choices=Project.Kind.values, help="what a new project labels; default: table"
+        )
+        parser.add_argument("--one-manuscript", action="store_true", help="the Word files are its parts")
         parser.add_argument("--json", action="store_true", help="print the report as JSON")
 
-    def handle(self, files: list[str], project: str, json: bool, **given: Any) -> None:
+    def handle(self, files: list[str], project: str, kind: Kind | None, json: bool, **given: Any) -> None:
         try:
             options = msgspec.convert(given, ImportOptions)
         except msgspec.ValidationError as error:
             raise UserError(f"{str(error).replace('`$.', '`--')}.") from error
         ipc_prefixes(options.ipc)
         try:
-            found = create_project(project, slug=project)
+            found = create_project(project, slug=project, kind=kind or "table")
         except ConflictError:
             found = find_project(project)
+        if kind not in (None, found.kind):
+            raise UserError(f"The project {project!r} labels {found.kind}s, not {kind}s.")
         if found.archived:
             raise UserError("This project is archived. A manager can restore it in its settings.")
         gc.set_threshold(100_000)  # cells are millions of small lists: searching them for cycles took a third
