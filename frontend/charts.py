@@ -1,7 +1,7 @@
 """Charts as inline SVG, coloured by css/charts.css. A screen reader gets each chart's figures as its text."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -148,7 +148,7 @@ def histogram(title: str, bins: Sequence[Bar], x_title: str = "", show: Format =
 
 def lines(
     title: str,
-    series: dict[str, Sequence[Point]],
+    series: Mapping[str, Sequence[Point]],
     x_title: str = "",
     show: Format = number,
     show_x: Format = number,

@@ -1,0 +1,37 @@
+"""Figures with their intervals."""
+
+from django import template
+from django.utils.html import format_html
+
+from frontend.templatetags.common import percent
+from modelling.agreement.comparisons import Figures
+from modelling.metrics import Interval
+
+register = template.Library()
+
+
+@register.filter
+def coefficient(value: float | None) -> str:
+    """Kappa or alpha, which are not percentages."""
+    return percent(None) if value is None else f"{value:.2f}".replace("-", "−")
+
+
+@register.simple_tag
+def estimate(value: float | None, interval: Interval | None, measure: str = "f1") -> str:
+    chance_corrected = measure in ("kappa", "alpha")
+    shown = coefficient(value) if chance_corrected else percent(value)
+    if interval is None:
+        return shown
+    low, high = (coefficient(end) if chance_corrected else percent(end, 0) for end in interval)
+    joint = " to " if interval[0] < 0 else "–"
+    return format_html('{} <span class="range">{}{}{}</span>', shown, low, joint, high)
+
+
+@register.filter
+def figure(figures: Figures, measure: str) -> str:
+    return estimate(getattr(figures, measure), figures.intervals[measure], measure)
+
+
+# A template's `.items` and `.values` would find a group or label of that name in place of the method.
+register.filter("pairs", lambda mapping: mapping.items())
+register.filter("values", lambda mapping: mapping.values())
