@@ -11,11 +11,11 @@ THRESHOLDS = {
     "affiliation": 0.45,
     "abstract": 0.4,
     "keywords": 0.45,
-    "heading": 0.6,
+    "heading": 0.5,
     "body": 0.4,
     "caption": 0.45,
     "reference": 0.45,
-    "other": 0.55,
+    "other": 0.5,
 }
 
 

@@ -23,7 +23,7 @@ ACCENT = re.compile("[\u0300-\u036f\u00ad]")
 STEM = 6  # letters: copy-editing changes endings
 SHORT = 8  # words, up to which one changed word is too much, so letters are compared as well
 ORDER = 0.15  # what fitting the order adds to a similarity
-INSIDE = 0.5  # the share of a part that must be found in the whole
+INSIDE, INSIDE_LONG = 0.5, 0.4  # the share of a part that must be found in the whole
 SAME_ARTICLE = 0.2  # the share of the shorter version's text that must match
 Group = tuple[list[int], list[int]]
 
@@ -110,10 +110,10 @@ class Aligner:
             if i in taken or not own[i]:
                 continue
             # A caption or note may stand between two parts, but a few words alone prove little.
-            reach = 1 if len(self.words[side][i]) <= SHORT else 4
+            reach, needed = (1, INSIDE) if len(self.words[side][i]) <= SHORT else (4, INSIDE_LONG)
             near = [taken[k] for k in range(i - reach, i + reach + 1) if k in taken]
             shares = [self._lacking(group, side, i) for group in near]
-            if shares and max(shares) >= INSIDE:
+            if shares and max(shares) >= needed:
                 taken[i] = near[shares.index(max(shares))]
                 taken[i][side].append(i)
 
@@ -141,6 +141,7 @@ class Aligner:
             for own, other in ((first, second), (second, first))
             for side in (0, 1)
             for index in own[side]
+            if len(self.words[side][index]) > SHORT
         )
 
     def _lacking(self, group: Group, side: int, index: int) -> float:

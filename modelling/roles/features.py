@@ -154,6 +154,8 @@ def _neighbour(neighbour: Neighbour, paragraph: Paragraph) -> list[float]:
     same = abs(look.size - own.size) < 0.3 and abs(look.bold - own.bold) + abs(look.italic - own.italic) < 0.5
     return [
         same and look.align == own.align,
+        (round(look.size), look.bold > 0.5) > (round(own.size), own.bold > 0.5),
+        (round(look.size), look.bold > 0.5) < (round(own.size), own.bold > 0.5),
         scaled(neighbour.words),
         neighbour.words <= 12,
         _relative_size(look, paragraph),

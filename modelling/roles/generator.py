@@ -29,7 +29,7 @@ REFERENCE_STYLES = (
 def front(w: Writer) -> None:
     for _ in range(w.pick(0, 0, 0, 0, 1, 1, 2)):
         w.add("other", "{masthead}", w.pick(w.plain, w.plain, w.looks["other"], w.headings[1]))
-    if w.chance(0.06):
+    if w.chance(0.1):
         w.add("other", "{remark}", w.plain)
     if signed := w.chance(0.06):
         w.add("authors", "{person}[, {person}][ and {person}]", bold=w.chance(0.5))
@@ -44,6 +44,9 @@ def front(w: Writer) -> None:
         w.add("other", w.pick("Running title: {Thing} and {thing}", "Short title: {Process} of {thing}"))
     if not signed and w.chance(0.85):
         byline(w)
+    if w.chance(0.06):
+        for line in (w.pick("Correspondence to:", "Corresponding author"), "{person}", "{unit}", "{institution}", "{address}", "{email}"):
+            w.add("other", line)
     for _ in range(w.pick(0, 0, 1, 1, 2, 3, 5)):
         w.add("other", "{aside}", w.pick(w.looks["other"], w.plain, w.looks["affiliation"]))
     if w.chance(0.15):

@@ -24,7 +24,7 @@ HIDDEN, EPOCHS = 64, 12
 HIDE_FEATURE = 0.1
 HIDE_GROUP = {
     "neighbours": 0.3,
-    "position": 0.1,
+    "position": 0.03,
     "layout": 0.2,
     "styles": 0.2,
     "syntactic": 0.2,

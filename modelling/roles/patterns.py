@@ -67,6 +67,7 @@ ANYWHERE = {
     "refers to a float": r"[a-z(] ?(?:Fig(?:ure|\.)|Table|Scheme)s? S?\d",
     "legend words": r"\([A-Da-d]\)|(?i:error bars|scale bar|\b(?:dashed|dotted|solid) lines?|adapted from|\baxis\b)",
     "copula": r"\b(?:is|are|was|were|has|have|had|be|can|will|may)\b",
+    "about the draft": r"(?i:^this (?:is|paper|article|manuscript|document|version|draft)\b|\bplease\b)",
     "question": r"\?$",
     "open end": r"[,;]$",
     "and before the last": rf"(?:\band|&) (?:{CAPITAL}\S* ){{1,3}}\S+$",

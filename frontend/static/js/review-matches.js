@@ -1,6 +1,7 @@
 /** Verdicts on matches, by key or button, without leaving the page. */
 import { api } from "./api.js";
 import { element } from "./dom.js";
+import { bindKeys } from "./keys.js";
 
 const matches = [...document.querySelectorAll(".match")];
 let sent = Promise.resolve(); // one at a time, so that a correction can't overtake the verdict it corrects
@@ -22,14 +23,14 @@ document.addEventListener("click", (event) => {
   if (button) sent = sent.then(() => judge(button.closest(".match"), button.dataset.right === "true"));
 });
 
-document.addEventListener("keydown", (event) => {
-  if (event.target.matches("input") || event.ctrlKey || event.metaKey || event.altKey) return;
-  const key = event.key.toLowerCase();
-  const current = event.target.closest(".match");
-  const step = { j: 1, k: -1, y: 1, n: 1 }[key];
-  if (!step) return;
-  if ((key === "y" || key === "n") && !event.repeat) current?.querySelector(`[data-right=${key === "y"}]`).click();
-  matches[current ? matches.indexOf(current) + step : 0]?.focus();
-});
+const current = () => document.activeElement.closest(".match");
+const move = (step) => matches[current() ? matches.indexOf(current()) + step : 0]?.focus();
 
+/** @param {boolean} right */
+function answer(right) {
+  current()?.querySelector(`[data-right=${right}]`).click();
+  move(1);
+}
+
+bindKeys({ y: () => answer(true), n: () => answer(false), j: () => move(1), k: () => move(-1) });
 matches[0]?.focus({ preventScroll: true });
