@@ -10,7 +10,7 @@ from zipfile import ZipFile
 
 import msgspec
 
-from annotation.formats.records import Record, heading, member
+from annotation.formats.records import MODEL_ORIGINS, Record, heading, member
 from modelling.reduction import single_classes
 from modelling.tables import Table
 from modelling.tokenizer import tokenize
@@ -24,7 +24,9 @@ def write(out: IO[bytes], records: Iterable[Record], *, split_families: bool = F
     with ExitStack() as stack:
         spool = stack.enter_context(TemporaryFile())
         for record in records:
-            if record.gold and isinstance(record.content, Table):
+            # A twin could stand on both sides of a split, and the model's own gold scores nothing.
+            fit = record.twin_of is None and record.gold_origin not in MODEL_ORIGINS
+            if fit and record.gold and isinstance(record.content, Table):
                 golds.append(record.gold)
                 families.append(f"{record.document} {record.content.id}" if split_families else record.family)
                 extents.append((spool.tell(), spool.write(msgspec.json.encode(_tokens(record.content)))))

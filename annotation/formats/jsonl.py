@@ -4,7 +4,7 @@ import codecs
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import attrgetter
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 import msgspec
 from msgspec.structs import asdict, replace
@@ -12,9 +12,11 @@ from msgspec.structs import asdict, replace
 from annotation.formats import limits
 from annotation.formats.document import SourceDocument
 from annotation.formats.lines import table_line
-from annotation.formats.records import MODEL_ORIGINS, Answer, Record
+from annotation.formats.records import MODEL_ORIGINS, Record
 from modelling.errors import UserError
 from modelling.tables import Table
+
+T = TypeVar("T")
 
 
 class Line(Table, kw_only=True, tag=False):
@@ -23,19 +25,14 @@ class Line(Table, kw_only=True, tag=False):
     id: int | None = None  # type: ignore[assignment]
     gold: list[str] | None = None
     gold_origin: str | None = None
-    answers: dict[str, Answer] | None = None
+
+    def __post_init__(self) -> None:
+        _check(self)
 
 
-def write(out: IO[bytes], records: Iterable[Record]) -> None:
-    encoder, buffer = msgspec.json.Encoder(), bytearray()
-    for record in records:
-        encoder.encode_into(_line(record), buffer)
-        buffer += b"\n"
-        # JSON allows these raw, but Python's splitlines and many editors end a line at them.
-        for character in "\x85\u2028\u2029":
-            if character.encode() in buffer:
-                buffer = buffer.replace(character.encode(), rb"\u%04x" % ord(character))
-        out.write(buffer)
+def encoded(records: Iterable[Record]) -> Iterator[bytes]:
+    encode = msgspec.json.Encoder().encode
+    return (encode(_line(record)) + b"\n" for record in records)
 
 
 def _line(record: Record) -> dict[str, Any]:
@@ -51,7 +48,7 @@ def _line(record: Record) -> dict[str, Any]:
 
 def read(file: IO[bytes], name: str) -> Iterator[SourceDocument]:
     """The lines of a document stand together. Drawings are not in the file, so they come back as missing."""
-    for document, group in groupby(_lines(file), attrgetter("document")):
+    for document, group in groupby((line for _, line in numbered(file, Line)), attrgetter("document")):
         lines = {line.table: line for line in group}
         gold = {
             key: line.gold
@@ -61,16 +58,15 @@ def read(file: IO[bytes], name: str) -> Iterator[SourceDocument]:
         yield SourceDocument(name=document, items=[_table(line) for line in lines.values()], gold=gold)
 
 
-def _lines(file: IO[bytes]) -> Iterator[Line]:
-    decoder = msgspec.json.Decoder(Line)
+def numbered(file: IO[bytes], expected: type[T]) -> Iterator[tuple[int, T]]:
+    decoder = msgspec.json.Decoder(expected)
     for number, text in enumerate(file, 1):
         if text.strip():
             try:
                 line = decoder.decode(text.removeprefix(codecs.BOM_UTF8))
-                _check(line)
             except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-                raise UserError(f"Line {number} is not a table as `extract` writes it: {error}.") from error
-            yield line
+                raise UserError(f"Line {number} is not as ChemTables writes it: {error}.") from error
+            yield number, line
 
 
 def _check(line: Line) -> None:
@@ -78,14 +74,15 @@ def _check(line: Line) -> None:
     limits.check_grid(height, width)
     boxes = [(span.row, span.column, span.rows, span.columns) for span in line.spans]
     limits.check(sum(rows * columns for _, _, rows, columns in boxes), limits.CELLS, "cells in a table")
+    boxes += [(row, 0, 1, 1) for row in line.later_headers]
     cells = [*line.images, *(script for script in line.scripts if script.place == "cell")]
     boxes += [(cell.row, cell.column, 1, 1) for cell in cells]
     if any(len(row) < width for row in line.rows) or not 0 <= line.header_rows <= height:
-        raise msgspec.DecodeError("its rows differ in length, or are fewer than its header rows")
+        raise ValueError("its rows differ in length, or are fewer than its header rows")
     if not all(
         0 <= r < r + rows <= height and 0 <= c < c + columns <= width for r, c, rows, columns in boxes
     ):
-        raise msgspec.DecodeError("a span, script or image lies outside its rows")
+        raise ValueError("a span, script or image lies outside its rows")
 
 
 def _table(line: Line) -> Table:

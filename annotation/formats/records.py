@@ -1,13 +1,15 @@
 """An item as every export sees it, and its row in a sheet of labels."""
 
+import codecs
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from msgspec import Struct
 
-from annotation.formats.sheets import Value, write_csv
+from annotation.formats.sheets import Value, csv_lines
 from modelling.content import Content
 from modelling.tables import Table
 
@@ -70,9 +72,10 @@ def row(record: Record, groups: Sequence[str]) -> list[Value]:
     ]
 
 
-def write_list(out: IO[bytes], records: Iterable[Record], groups: Sequence[str]) -> None:
-    write_csv(out, [header(groups)])
-    write_csv(out, (row(record, groups) for record in records))
+def listed(records: Iterable[Record], groups: Sequence[str]) -> Iterator[bytes]:
+    """As CSV. Without the mark at its start, Excel would not take it for UTF-8."""
+    yield codecs.BOM_UTF8
+    yield from csv_lines(chain([header(groups)], (row(record, groups) for record in records)))
 
 
 def heading(table: Table) -> str:

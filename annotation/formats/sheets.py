@@ -36,14 +36,18 @@ def unguard(text: str) -> str:
     return text[1:] if text.startswith("'") and FORMULA.match(text, 1) else text
 
 
-def write_csv(out: IO[bytes], rows: Rows) -> None:
+def csv_lines(rows: Rows) -> Iterator[bytes]:
     text = io.StringIO()
     writer = csv.writer(text)
     for row in rows:
         writer.writerow(map(guard, row))
-        out.write(text.getvalue().encode())
+        yield text.getvalue().encode()
         text.seek(0)
         text.truncate()
+
+
+def write_csv(out: IO[bytes], rows: Rows) -> None:
+    out.writelines(csv_lines(rows))
 
 
 def write_xlsx(out: IO[bytes], sheets: Mapping[str, Rows]) -> None:

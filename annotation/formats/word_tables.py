@@ -13,6 +13,7 @@ from annotation.formats.drafts import Block, Draft, assemble
 from annotation.formats.grid import Cell
 from annotation.formats.markup import Role
 from annotation.formats.office import link_id
+from annotation.formats.table_surroundings import surroundings
 from annotation.formats.text import Element, Level, Text, TextBuilder, join
 from annotation.formats.word import W, WordFile, blocks, is_on, open_word, runs, value, visible
 from annotation.formats.word_styles import Numbering, Styles, whole
@@ -47,6 +48,7 @@ class Reader:
         self.footnotes = {
             note.get(W + "id"): note for note in ([] if word.footnotes is None else word.footnotes)
         }
+        self.predicted = surroundings(word)
         self.count = 0
 
     def parts(self, container: Element, *, in_cell: bool = False) -> Iterator[Block | Draft]:
@@ -67,7 +69,11 @@ class Reader:
         if re.search("caption|table.?title", style):
             return "" if OTHER_CAPTION.match(text.plain) else "caption"
         outline = whole(self.styles.paragraph(paragraph).get("outlineLvl"), 9)
-        return "heading" if outline < 9 or style.startswith("heading") else ""
+        if outline < 9 or style.startswith("heading"):
+            return "heading"
+        # Further from the table, too many short paragraphs would pass for notes.
+        role, above = self.predicted.get(paragraph, ""), paragraph.getprevious()
+        return "" if role == "note" and (above is None or above.tag != W + "tbl") else role
 
     def text(self, paragraph: Element) -> Text:
         builder = TextBuilder()

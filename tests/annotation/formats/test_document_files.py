@@ -99,7 +99,7 @@ def samples():
         "a.html": test_html.PAGE.encode(),
         "a.xml": test_jats.article(test_jats.WRAP).encode(),
         "a.json": FOLD.encode(),
-        "a.jsonl": written(jsonl.write, records),
+        "a.jsonl": b"".join(jsonl.encoded(records)),
         "a.xlsx": written(workbook_export.write_one, records, [], None),
         "a.docx": written(word.save),
     }

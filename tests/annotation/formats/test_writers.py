@@ -40,7 +40,7 @@ def workbook_of(table):
 @settings(max_examples=25)
 @given(any_records())
 def test_jsonl_round_trip(records):
-    assert held(documents("e.jsonl", written(jsonl.write, records))) == given_as(records)
+    assert held(documents("e.jsonl", b"".join(jsonl.encoded(records)))) == given_as(records)
 
 
 @settings(max_examples=15)
@@ -139,4 +139,4 @@ def test_gold_from_the_model_does_not_come_back_as_imported():
     record = Record(
         id=1, document="D", content=Table(id="1", rows=[["a"]]), gold=["RX"], gold_origin="accepted"
     )
-    assert documents("e.jsonl", written(jsonl.write, [record]))[0].gold == {}
+    assert documents("e.jsonl", b"".join(jsonl.encoded([record])))[0].gold == {}

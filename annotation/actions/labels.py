@@ -1,0 +1,154 @@
+"""Taking in labels that were made elsewhere, as gold or as one group's work. Nothing is overwritten."""
+
+import re
+import uuid
+from collections import defaultdict
+from typing import IO
+
+from django.core.files import File
+from django.core.files.storage import default_storage
+from msgspec import Struct
+
+from annotation.actions.annotations import count_answer
+from annotation.actions.events import log
+from annotation.actions.exports import Progress, reporting
+from annotation.actions.gold import drop
+from annotation.actions.jobs import start_job
+from annotation.actions.members import find_group
+from annotation.actions.outcomes import lock_item, record_outcome
+from annotation.actions.pacing import in_short_transactions
+from annotation.errors import ForbiddenError
+from annotation.models.items import SCORED_ORIGINS, Gold, Item, Origin, Status
+from annotation.models.jobs import Job, Queue
+from annotation.models.projects import Group, Member
+from annotation.models.work import Annotation, Assignment, CannotLabel
+from modelling.errors import UserError
+from modelling.scheme import Scheme
+
+Given = tuple[int | None, str]  # a mask, or why it can't be labelled
+
+
+class Options(Struct, kw_only=True):
+    group: str = ""  # whose work the labels are; without one they are gold
+    annotator: str = ""  # of a Label Studio export, only this user's: their id or e-mail address
+
+
+class Problem(Struct, order=True):
+    row: int
+    reason: str
+
+
+class Report(Struct):
+    added: int = 0
+    unchanged: int = 0
+    blank: int = 0
+    problems: list[Problem] = []
+
+    def __str__(self) -> str:
+        return (
+            f"{self.added:,} added, {self.unchanged:,} already there, {self.blank:,} without labels,"
+            f" {len(self.problems):,} left out"
+        )
+
+
+def start_labels(actor: Member, file: File, options: Options) -> Job:
+    _target(actor, options)
+    path = default_storage.save(f"projects/{actor.project.id}/uploads/{uuid.uuid4()}", file)
+    return start_job(actor, "labels", Queue.FILES, str(file.name), {"path": path, "options": options})
+
+
+def import_labels(actor: Member, file: IO[bytes], name: str, options: Options, progress: Progress) -> Report:
+    # The readers are for the worker and the command; the web process has no need of them.
+    from annotation.formats.labels import read_labels
+    from annotation.queries.matching import Finder
+
+    group, report = _target(actor, options), Report()
+    rows = read_labels(file, name, group=options.group, annotator=options.annotator)
+    finder = Finder(actor.project)
+    wanted: defaultdict[int, dict[int, Given]] = defaultdict(dict)  # by item, then by row
+    for row in rows:
+        try:
+            if row.problem:
+                raise UserError(row.problem)
+            if not (row.labels or row.cannot_label):
+                report.blank += 1
+                continue
+            if row.cannot_label and not (group and row.cannot_label in CannotLabel.values):
+                raise UserError(
+                    f"“Cannot label: {row.cannot_label}” is not an answer that can be imported here."
+                )
+            mask = None if row.cannot_label else _mask(actor.project.scheme, row.labels)
+            wanted[finder.find(row)][row.row] = mask, row.cannot_label
+        except UserError as error:
+            report.problems.append(Problem(row.row, str(error)))
+
+    def write(chunk: list[tuple[int, dict[int, Given]]]) -> None:
+        for item_id, by_row in chunk:
+            try:
+                given, *others = set(by_row.values())
+                if others:
+                    listed = ", ".join(map(str, list(by_row)[:10]))
+                    raise UserError(f"Rows {listed} give different labels to the same or identical content.")
+                item = lock_item(actor.project, item_id)
+                added = _answer(actor, item, group, given) if group else _gold(actor, item, given[0], name)
+                report.added += added
+                report.unchanged += len(by_row) - added
+            except UserError as error:
+                report.problems += [Problem(number, str(error)) for number in by_row]
+
+    in_short_transactions(reporting(sorted(wanted.items()), len(wanted), progress), write, first=10)
+    report.problems.sort()
+    log(
+        actor, f"Imported labels from {name} as " + (f"the work of group {group.name}." if group else "gold.")
+    )
+    return report
+
+
+def _target(actor: Member, options: Options) -> Group | None:
+    if actor.group_id:
+        raise ForbiddenError(
+            "A member of a group can't import labels: the report would tell them of others' work."
+        )
+    return find_group(actor.project, options.group) if options.group else None
+
+
+def _mask(scheme: Scheme, given: list[str]) -> int:
+    """People write a label's name as well as its code, and part codes by spaces or plus signs."""
+    known = {text.casefold(): label.code for label in scheme.active for text in (label.name, label.code)}
+    parts = (
+        [known[text.casefold()]] if text.casefold() in known else re.split(r"[\s+/|]+", text)
+        for text in given
+    )
+    return scheme.mask(known.get(code.casefold(), code) for codes in parts for code in codes if code)
+
+
+def _gold(actor: Member, item: Item, mask: int | None, file_name: str) -> bool:
+    project = actor.project
+    if item.status == Status.EXCLUDED:
+        raise UserError("A harmonizer has excluded it.")
+    if item.gold_origin in SCORED_ORIGINS:
+        if project.scheme.current(item.gold or 0) == mask:
+            return False
+        raise UserError(f"It has other gold, {' '.join(project.scheme.codes(item.gold or 0))}, which stays.")
+    drop(item.assignments.all())
+    gold = Gold(labels=mask, origin=Origin.IMPORTED, scheme_version=project.scheme.version)
+    gold.author_id, gold.reason = actor.user_id, f"From {file_name}"
+    record_outcome(project, item, gold)
+    return True
+
+
+def _answer(actor: Member, item: Item, group: Group, given: Given) -> bool:
+    scheme, assignments = actor.project.scheme, list(item.assignments.all())
+    own = next((a for a in assignments if a.group_id == group.id), None)
+    if own and own.state == Assignment.State.ANSWERED:
+        if (scheme.current(own.labels or 0) or None, own.cannot_label) == given:
+            return False
+        raise UserError(f"Group {group.name} has given another answer, which stays.")
+    if own is None or own.state == Assignment.State.DROPPED:
+        raise UserError(f"It is not in the queue of group {group.name}.")
+    labels, cannot_label = given
+    answer = Annotation.objects.create(
+        assignment=own, labels=labels, cannot_label=cannot_label, scheme_version=scheme.version
+    )
+    count_answer(actor.project, item, assignments, answer)
+    return True

@@ -1,0 +1,14 @@
+from django.core.files.storage import default_storage
+
+from annotation.actions.exports import Progress
+from annotation.actions.labels import Options, Report, import_labels
+from annotation.models.jobs import Job
+
+
+def run(job: Job, progress: Progress) -> Report:
+    member = job.project.members.get(user=job.author_id)
+    try:
+        with default_storage.open(job.arguments["path"]) as file:
+            return import_labels(member, file, job.title, Options(**job.arguments["options"]), progress)
+    finally:
+        default_storage.delete(job.arguments["path"])

@@ -1,0 +1,90 @@
+import os
+import shutil
+import sys
+from argparse import ArgumentParser
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO, Any, get_args
+from zipfile import ZipFile
+
+import msgspec
+
+from annotation.actions.exports import write_export
+from annotation.management.database import DatabaseCommand, add_project_argument, find_project
+from annotation.models.projects import Member, Project
+from annotation.queries.exports import Export, Format
+from modelling.errors import UserError
+
+
+class Command(DatabaseCommand):
+    help = "Write a project's items and labels to a file. See docs/exports.md."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add_project_argument(parser)
+        parser.add_argument("--format", choices=get_args(Format), default="jsonl")
+        parser.add_argument(
+            "--output",
+            required=True,
+            type=Path,
+            metavar="PATH",
+            help="a file, or - for stdout; for xlsx and chemtables a folder or .zip; .xlsx for one workbook",
+        )
+        parser.add_argument("--only", choices=["all", "gold"], default="all", help="which items")
+        parser.add_argument("--label", default="", metavar="CODE", help="only items whose gold has it")
+        parser.add_argument("--batch", metavar="NAME", help="only this batch")
+        parser.add_argument("--answers", action="store_true", help="add each group's answers")
+        parser.add_argument(
+            "--split-families", action="store_true", help="let a family fall into several folds"
+        )
+        parser.add_argument("--release", default="", metavar="NAME", help="export this release")
+        parser.add_argument("--json", action="store_true", help="print the counts as one JSON value")
+
+    def handle(self, output: Path, **options: Any) -> None:
+        project = find_project(options["project"])
+        export = msgspec.convert(options | {"batch": _batch(project, options["batch"])}, Export)
+        single = output.suffix.lower() == ".xlsx" and export.format == "xlsx"
+        piped = str(output) == "-" or output.is_char_device() or output.is_fifo()
+        folder = export.format in ("xlsx", "chemtables") and not (
+            single or piped or output.suffix.lower() == ".zip"
+        )
+        if output.exists() and not piped and output.is_dir() != folder:
+            raise UserError(f"{output} is a {'file' if folder else 'folder'}, and this export is not.")
+        output.parent.mkdir(parents=True, exist_ok=True)
+        # Written aside first, so that a failure leaves an earlier export as it was.
+        partial = output.with_name(f".{output.name}.{os.getpid()}.part") if not (folder or piped) else None
+        try:
+            with (
+                partial.open("w+b") if partial else TemporaryFile() as file,
+                self.progress("Exporting") as progress,
+            ):
+                scope = write_export(Member.operator(project), export, file, progress, one_workbook=single)
+                if folder:
+                    ZipFile(file).extractall(output)
+                elif piped:
+                    _pipe(file, output)
+            if partial:
+                partial.replace(output)
+        finally:
+            if partial:
+                partial.unlink(missing_ok=True)
+        if not scope.items:
+            sys.stderr.write(f"Warning: the export is empty, as no {project.kind} is within its scope.\n")
+        if options["json"] and not piped:
+            self.write_json(scope)
+        elif not piped:
+            self.stdout.write(
+                f"Exported {scope.items:,} {project.kind}s, {scope.gold:,} with gold, to {output}."
+            )
+
+
+def _batch(project: Project, name: str | None) -> int | None:
+    batches = dict(project.batches.values_list("name", "id")) if name else {}
+    if name and name not in batches:
+        raise UserError(f"There is no batch {name!r}. Batches: {', '.join(batches) or 'none yet'}.")
+    return batches.get(name or "")
+
+
+def _pipe(file: IO[bytes], output: Path) -> None:
+    file.seek(0)
+    with open(sys.stdout.fileno(), "wb", closefd=False) if str(output) == "-" else output.open("wb") as out:
+        shutil.copyfileobj(file, out)

@@ -1,0 +1,36 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from annotation.actions.labels import Options, import_labels
+from annotation.management.database import DatabaseCommand, add_project_argument, find_project
+from annotation.models.projects import Member
+from modelling.errors import UserError
+
+
+class Command(DatabaseCommand):
+    help = (
+        "Add existing labels to a project's items, from a spreadsheet, an export of ours or Label Studio's."
+    )
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path)
+        add_project_argument(parser)
+        parser.add_argument("--group", default="", help="take them as this group's work, not as gold")
+        parser.add_argument("--annotator", default="", metavar="ID", help="only this Label Studio user's")
+        parser.add_argument("--json", action="store_true", help="print the report as one JSON value")
+
+    def handle(self, file: Path, group: str, annotator: str, **options: Any) -> None:
+        actor = Member.operator(find_project(options["project"]))
+        with file.open("rb") as opened, self.progress("Importing labels") as progress:
+            report = import_labels(
+                actor, opened, file.name, Options(group=group, annotator=annotator), progress
+            )
+        if options["json"]:
+            self.write_json(report)
+        else:
+            for problem in report.problems:
+                self.stdout.write(f"Row {problem.row}: {problem.reason}")
+            self.stdout.write(f"{report}.")
+        if report.problems:
+            raise UserError(f"{file.name}: {len(report.problems):,} of its rows could not be used.")
