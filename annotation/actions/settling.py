@@ -1,28 +1,75 @@
-"""What the groups' answers make of an item."""
+"""What the groups' answers make of an item, under the project's policy."""
 
 from collections.abc import Sequence
+
+from django.db.models import OuterRef, QuerySet, Subquery
 
 from annotation.actions.outcomes import record_outcome
 from annotation.models.items import Gold, Item, Origin, Status
 from annotation.models.projects import Project
+from annotation.models.suggestions import NO_VOTE, Suggestion
 from annotation.models.work import Assignment
+from modelling.learning.confirming import confirms
 from modelling.scheme import Scheme
+
+State = Assignment.State
 
 
 def settle(project: Project, item: Item, assignments: Sequence[Assignment]) -> None:
     """Bring a locked item in line with all its assignments, unless it has been decided."""
     if item.decided:
         return
-    outcome = _outcome(project.scheme, [a for a in assignments if a.state != Assignment.State.DROPPED])
+    scheme = project.scheme
+    if item.gold_origin in (Origin.CONFIRMED, Origin.ACCEPTED):
+        answers = {scheme.current(a.labels or 0) for a in assignments if a.state == State.ANSWERED}
+        basis = {scheme.current(item.gold or 0)} if item.gold_origin == Origin.CONFIRMED else set()
+        if answers == basis and scheme.allows(item.gold or 0):
+            return
+        ask_after_all(item.assignments.all())
+        assignments = list(item.assignments.all())
+
+    outcome = _outcome(scheme, [a for a in assignments if a.state != State.DROPPED])
+    if outcome.status == Status.OPEN:
+        if item.gold_origin == Origin.ACCEPTED and scheme.allows(item.gold or 0):
+            return  # it stands until its audit is complete
+        outcome = _confirm(project, item, assignments) or outcome
     if (outcome.status, outcome.labels, outcome.origin) != (item.status, item.gold, item.gold_origin):
         record_outcome(project, item, outcome)
 
 
+def ask_after_all(assignments: QuerySet[Assignment]) -> None:
+    """Queue those that were dropped because the model stood in for them."""
+    item = Item.objects.filter(id=OuterRef("item"))
+    assignments.filter(state=State.DROPPED).update(
+        state=State.QUEUED,
+        priority=Subquery(item.values("document__batch__priority")),
+        paused=Subquery(item.values("document__batch__paused")),
+    )
+
+
 def _outcome(scheme: Scheme, asked: Sequence[Assignment]) -> Gold:
-    if not asked or any(a.state != Assignment.State.ANSWERED for a in asked):
+    if not asked or any(a.state != State.ANSWERED for a in asked):
         return Gold(status=Status.OPEN, scheme_version=scheme.version)
     labels, *others = {scheme.current(a.labels or 0) for a in asked}
-    if others or not labels:
+    if others or not scheme.allows(labels):
         return Gold(status=Status.DISPUTED, scheme_version=scheme.version)
     version = min(a.scheme_version or scheme.version for a in asked)
     return Gold(labels=labels, origin=Origin.AGREED, scheme_version=version)
+
+
+def _confirm(project: Project, item: Item, assignments: Sequence[Assignment]) -> Gold | None:
+    """Let the model second the only answer, if nobody else has begun and the item never had an outcome."""
+    begun = [a for a in assignments if a.state != State.QUEUED]
+    if project.policy != Project.Policy.SECOND_ANNOTATOR or item.evaluation or len(begun) != 1:
+        return None
+    first, scheme = begun[0], project.scheme
+    labels = scheme.current(first.labels or 0)
+    vote = Suggestion.objects.filter(item=item).exclude(source__in=NO_VOTE).first()
+    if not (vote and scheme.allows(labels) and confirms(labels, scheme.current(vote.labels), vote.confidence)):
+        return None
+    if first.annotations.filter(shown=True).exists() or item.history.exists():
+        return None
+    item.assignments.filter(state__in=Assignment.UNANSWERED).update(
+        state=State.DROPPED, annotator=None, expires=None
+    )
+    return Gold(labels=labels, origin=Origin.CONFIRMED, scheme_version=first.scheme_version or scheme.version)

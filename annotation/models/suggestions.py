@@ -2,13 +2,17 @@ from django.db import models
 
 from annotation.models.items import Item
 
+CUE_WORDS, NEAR_MATCH = "cue words", "near match"
+NO_VOTE = (CUE_WORDS, NEAR_MATCH)  # sources that never stand in for an expert
+
 
 class Suggestion(models.Model):
-    """The model's latest view of an item, replaced on each run."""
+    """The model's latest view of an item. The evaluation set and frozen batches have none."""
 
     item = models.OneToOneField(Item, models.CASCADE, primary_key=True, related_name="suggestion")
     labels = models.BigIntegerField()
     confidence = models.FloatField()
-    source = models.CharField(max_length=50)  # "cue words", a model's name, "near match"
-    cells = models.JSONField(default=list)  # the [row, column] pairs that drove it
+    source = models.CharField(max_length=50)  # one of NO_VOTE, or a model's name
+    # These two are filled in only as the item nears the head of a queue.
+    cells = models.JSONField(default=list)  # the [row, column] pairs that drove it; row -1 is the caption
     neighbours = models.JSONField(default=list)  # ids of the most similar gold items, nearest first

@@ -1,0 +1,185 @@
+"""Bounded acceptance: freeze the model's labels, audit a random draw, then accept the rest or give up.
+
+Each step can be taken again after a crash. A batch's state changes first; its items follow in short
+transactions, and `applied` says that they all have.
+"""
+
+import secrets
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import takewhile
+
+import msgspec
+import numpy as np
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, Subquery
+from django.utils import timezone
+
+from annotation.actions.events import log
+from annotation.actions.pacing import in_short_transactions
+from annotation.actions.projects import mark_stale
+from annotation.actions.settling import ask_after_all
+from annotation.errors import ConflictError
+from annotation.models.items import Gold, Item, Origin, Status
+from annotation.models.learning import Acceptance, Candidate, Learning
+from annotation.models.projects import Member, Project
+from annotation.models.suggestions import Suggestion
+from annotation.models.work import UNRANKED, Assignment
+from annotation.queries.acceptance import Outlook, judge
+from annotation.queries.pool import learning_of, unsettled, untouched
+from modelling.learning import bounds, policies
+
+State, Slot = Acceptance.State, Assignment.State
+AUDIT_RANK = -1e6  # before all that the model ranks
+
+
+def look_ahead(project: Project) -> None:
+    """Note what each policy would save, and under bounded acceptance freeze a batch when it is time."""
+    learning, earlier = learning_of(project), list(project.acceptances.order_by("-id"))
+    rows = list(untouched(project).values_list("id", "suggestion__labels", "suggestion__confidence"))
+    confidences = np.array([confidence for *_, confidence in rows])
+    attempt = len(earlier) + 1
+    failures = len(list(takewhile(lambda batch: batch.state == State.FAILED, earlier)))
+    proposal = policies.propose(confidences, learning.error_limit, learning.confidence, attempt, failures)
+    unlabelled = unsettled(project).filter(status=Status.OPEN).count()
+    fewest = bounds.audits_needed(0, learning.error_limit, policies.attempt_risk(learning.confidence, attempt))
+    decisions = policies.forecast(confidences, unlabelled - len(rows), proposal)
+    outlook = Outlook(unlabelled, decisions, len(proposal.rows), [*proposal.plan, fewest][0], bool(proposal.plan))
+    Learning.objects.filter(project=project).update(outlook=msgspec.to_builtins(outlook))
+
+    last = earlier[0].state if earlier else None
+    due = learning.audit_wanted or (proposal.ready and last != State.REVOKED)
+    if project.policy == Project.Policy.BOUNDED and due and last != State.AUDITING:
+        Learning.objects.filter(project=project).update(audit_wanted=False)
+        if proposal.plan:
+            _freeze(project, learning, proposal.plan, [rows[row][:2] for row in proposal.rows])
+
+
+def _freeze(project: Project, learning: Learning, plan: list[int], predictions: list[tuple[int, int]]) -> None:
+    batch = project.acceptances.create(
+        error_limit=learning.error_limit,
+        confidence=learning.confidence,
+        plan=plan,
+        scheme_version=project.scheme.version,
+        size=len(predictions),
+    )
+    secrets.SystemRandom().shuffle(predictions)
+
+    def write(chunk: list[Candidate]) -> None:
+        Candidate.objects.bulk_create(chunk)
+        items = [candidate.item_id for candidate in chunk]
+        Suggestion.objects.filter(item__in=items).delete()  # so that harmonizers don't see it either
+        # Last in the queue, in the order drawn: whoever runs out of other work only gets ahead with the audit.
+        position = batch.candidates.filter(item=OuterRef("item")).values("position")
+        Assignment.objects.filter(item__in=items).update(unassisted=True, rank=Subquery(position) + 2 * UNRANKED)
+
+    numbered = enumerate(predictions)
+    in_short_transactions((Candidate(None, batch.id, item, n, labels) for n, (item, labels) in numbered), write)
+    if _move(batch, State.AUDITING, f"Froze {batch.size:,} of the model's labels for an audit.", applied=True):
+        _draw(batch, plan[0])
+
+
+def advance(project: Project) -> None:
+    """Act on the audits that have come in."""
+    project.acceptances.filter(state=State.FREEZING).update(state=State.REVOKED)  # its worker stopped
+    for batch in project.acceptances.filter(Q(applied=False) | Q(state__in=[State.AUDITING, State.CERTIFIED])):
+        if batch.state == State.AUDITING:
+            _judge(project, batch)
+        if not batch.applied:
+            _apply(batch)
+        if batch.certified and batch.certified_after and batch.state == State.CERTIFIED:
+            days, rest = (timezone.now() - batch.certified).days, batch.size - batch.certified_after
+            _draw(batch, batch.certified_after + policies.follow_up_audits(rest, days))
+
+
+def _judge(project: Project, batch: Acceptance) -> None:
+    verdict = judge(project.scheme, batch, batch.candidates.all())
+    if verdict.state == "auditing":
+        _draw(batch, verdict.audits + verdict.needed)
+    elif verdict.state == "failed":
+        _move(batch, State.FAILED, "An audit failed to certify the error limit; nothing was accepted.")
+    else:
+        text = f"An audit certified the error limit for a batch of {batch.size:,}."
+        _move(batch, State.CERTIFIED, text, certified=timezone.now(), certified_after=verdict.audits)
+
+
+def revoke(actor: Member, batch_id: int) -> None:
+    """Stop a batch's audit, or withdraw all its accepted gold. The items return to the queue."""
+    batch = actor.project.acceptances.get(id=batch_id)
+    text = f"Revoked a batch of {batch.size:,} of the model's labels."
+    if batch.state in (State.FAILED, State.REVOKED) or not _move(batch, State.REVOKED, text, actor):
+        raise ConflictError("This batch has changed or ended in the meantime.")
+    _apply(batch)
+    mark_stale(actor.project)
+
+
+@transaction.atomic
+def _move(batch: Acceptance, state: State, text: str, actor: Member | None = None, **fields: object) -> bool:
+    changes = {"state": state, "applied": False} | fields
+    if not Acceptance.objects.filter(id=batch.id, state=batch.state).update(**changes):
+        return False
+    vars(batch).update(changes)
+    log(actor or Member.operator(batch.project), text)
+    return True
+
+
+def _unchanged(batch: Acceptance) -> bool:
+    """Locks the batch, so that a revocation can't slip between the check and the writes."""
+    return Acceptance.objects.select_for_update().filter(id=batch.id, state=batch.state).first() is not None
+
+
+@transaction.atomic
+def _draw(batch: Acceptance, until: int) -> None:
+    if until <= batch.drawn or not _unchanged(batch):
+        return
+    new = batch.candidates.filter(position__gte=batch.drawn, position__lt=until)
+    slots = Assignment.objects.filter(item__in=new.values("item"))
+    ask_after_all(slots.filter(item__gold_origin=Origin.ACCEPTED))
+    position = new.filter(item=OuterRef("item")).values("position")
+    slots.update(rank=Subquery(position) + AUDIT_RANK)
+    batch.drawn = until
+    batch.save(update_fields=["drawn"])
+
+
+def _apply(batch: Acceptance) -> None:
+    def write(chunk: list[tuple[int, int]]) -> None:
+        if _unchanged(batch):
+            (_accept if batch.state == State.CERTIFIED else _release)(batch, dict(chunk))
+
+    in_short_transactions(list(batch.candidates.order_by("item").values_list("item", "labels")), write)
+    Acceptance.objects.filter(id=batch.id, state=batch.state).update(applied=True)
+
+
+def _accept(batch: Acceptance, labels: Mapping[int, int]) -> None:
+    """What an expert has begun in the meantime is left to the experts."""
+    begun = Assignment.objects.filter(item=OuterRef("id")).exclude(state=Slot.QUEUED)
+    returned = Gold.objects.filter(item=OuterRef("id"), author__isnull=False)
+    locked = list(Item.objects.select_for_update(no_key=True).filter(id__in=labels).values_list("id", flat=True))
+    items = Item.objects.filter(~Exists(begun), ~Exists(returned), id__in=locked, status=Status.OPEN)
+    by_labels = defaultdict(list)
+    for item in items.values_list("id", flat=True):
+        by_labels[labels[item]].append(item)
+    for mask, alike in by_labels.items():
+        if batch.project.scheme.allows(mask):
+            Assignment.objects.filter(item__in=alike, state=Slot.QUEUED).update(state=Slot.DROPPED)
+            _record(alike, Gold(labels=mask, origin=Origin.ACCEPTED, scheme_version=batch.scheme_version))
+
+
+def _release(batch: Acceptance, labels: Mapping[int, int]) -> None:
+    accepted = Item.objects.select_for_update(no_key=True).filter(id__in=labels, gold_origin=Origin.ACCEPTED)
+    items = list(accepted.values_list("id", flat=True))
+    ask_after_all(Assignment.objects.filter(item__in=items))
+    _record(items, Gold(status=Status.OPEN, scheme_version=batch.scheme_version, reason="Acceptance was revoked."))
+    Assignment.objects.filter(item__in=labels, state=Slot.QUEUED).update(unassisted=False, rank=UNRANKED)
+
+
+def _record(items: Sequence[int], outcome: Gold) -> None:
+    """`record_outcome` for many locked items at once."""
+    same = {name: getattr(outcome, name) for name in ("status", "labels", "origin", "scheme_version", "reason")}
+    Gold.objects.bulk_create(Gold(item_id=item, **same) for item in items)
+    Item.objects.filter(Q(id__in=items) | Q(twin_of__in=items)).update(
+        status=outcome.status,
+        gold=outcome.labels,
+        gold_origin=outcome.origin,
+        gold_version=outcome.scheme_version if outcome.labels else None,
+    )

@@ -1,0 +1,42 @@
+"""Writing the queue's order."""
+
+from collections.abc import Iterable, Mapping
+
+from django.db import connection
+
+from annotation.actions.pacing import in_short_transactions
+from annotation.models.projects import Project
+from annotation.models.work import Assignment
+
+HEAD = 100  # places that are chosen with care, and kept exact
+DRIFT = 0.3  # behind those, a rank is left as it is while it is off by less than this share
+Change = tuple[float, int]  # a rank and its assignment
+
+
+def rank_changes(project: Project, places: Mapping[int, int], shared: Iterable[int]) -> tuple[list[Change], ...]:
+    """What must be written to put items in these places: first for the head of the queue, then the rest.
+
+    Where one expert may be enough, each group gets other items first, except for those in `shared`.
+    """
+    groups, shared = list(project.groups.values_list("id", flat=True)), set(shared)
+    apart = project.policy == Project.Policy.SECOND_ANNOTATOR
+    queued = Assignment.objects.filter(group__in=groups, state=Assignment.State.QUEUED)
+    head, rest = [], []
+    for slot, item, group, old in queued.values_list("id", "item", "group", "rank"):
+        if (new := places.get(item)) is None:
+            continue
+        if apart and item not in shared and groups[item % len(groups)] != group:
+            new += HEAD
+        if min(old, new) < 2 * HEAD:
+            head += [(float(new), slot)] if new != old else []
+        elif abs(new - old) > DRIFT * new:
+            rest.append((float(new), slot))
+    return sorted(head), sorted(rest)
+
+
+def write_ranks(changes: Iterable[Change]) -> None:
+    def write(chunk: list[Change]) -> None:
+        with connection.cursor() as cursor:  # bulk_update takes twenty times as long
+            cursor.executemany(f'UPDATE {Assignment._meta.db_table} SET "rank" = %s WHERE id = %s', chunk)
+
+    in_short_transactions(changes, write, first=4 * HEAD)

@@ -1,0 +1,90 @@
+"""Turning a model's probabilities into stored suggestions."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annotation.actions.pacing import in_short_transactions
+from annotation.jobs.corpus import Corpus
+from annotation.models.items import Item, Origin
+from annotation.models.projects import Project
+from annotation.models.suggestions import NEAR_MATCH, Suggestion
+from annotation.queries.comparisons import near_match_gold
+from annotation.queries.training import Ids, Labelled, contents
+from modelling.classifiers.base import Classifier
+from modelling.classifiers.quick import Quick
+from modelling.learning.neighbours import Sketches, nearest
+from modelling.tables import Table
+
+NEIGHBOURS, LEAST_SIMILARITY = 3, 0.2
+CELLS = 5
+DOUBT_DRIFT = 0.1  # a suggestion far from the head of the queue stays while its doubt changes by less
+FIELDS = ["labels", "confidence", "source", "cells", "neighbours"]
+
+
+class Suggester:
+    def __init__(self, project: Project, corpus: Corpus, gold: Labelled) -> None:
+        self.project, self.corpus, self.gold = project, corpus, gold
+        self.near_matches = near_match_gold(project)
+
+    @cached_property
+    def gold_sketches(self) -> Sketches:
+        return self.corpus.sketches(self.gold.ids)
+
+    def plain(self, ids: Ids, probabilities: NDArray[np.float32], source: str) -> Iterator[Suggestion]:
+        for item, row in zip(ids.tolist(), probabilities.tolist(), strict=True):
+            if item in self.near_matches:
+                mask, similarity, other = self.near_matches[item]
+                yield Suggestion(item, mask, similarity, NEAR_MATCH, [], [other])
+            else:
+                yield Suggestion(item, *self.project.scheme.decide(row), source, [], [])
+
+    def explained(
+        self, model: Classifier, ids: Ids, probabilities: NDArray[np.float32], source: str
+    ) -> list[Suggestion]:
+        suggestions = list(self.plain(ids, probabilities, source))
+        for suggestion, item, similar in zip(suggestions, contents(ids.tolist()), self._similar(ids), strict=True):
+            if suggestion.source == NEAR_MATCH or not isinstance(item, Table):
+                continue
+            suggestion.neighbours = similar
+            if isinstance(model, Quick):
+                codes = [code for code in self.project.scheme.codes(suggestion.labels) if code in model.labels]
+                found = (model.evidence(item, code, max(2, CELLS // len(codes))) for code in codes)
+                suggestion.cells = sorted({(row, column) for cells in found for row, column, _ in cells})
+        return suggestions
+
+    def _similar(self, ids: Ids) -> Iterator[list[int]]:
+        """The nearest gold of any origin, and the nearest that annotators may see."""
+        final = self.project.items.filter(gold_origin__in=[Origin.HARMONIZED, Origin.IMPORTED, Origin.ALIGNED])
+        visible = set(final.values_list("id", flat=True))
+        rows, similarities = nearest(self.corpus.sketches(ids), self.gold_sketches, 50)
+        for near, similarity in zip(rows, similarities, strict=True):
+            items = self.gold.ids[near[similarity >= LEAST_SIMILARITY]].tolist()
+            yield items[:NEIGHBOURS] + [item for item in items[NEIGHBOURS:] if item in visible][:NEIGHBOURS]
+
+    def changed(self, suggestions: Iterable[Suggestion], keep_source: str) -> Iterator[Suggestion]:
+        """Those worth writing. Any from `keep_source` is better, and stays."""
+        rows = Suggestion.objects.filter(item__project=self.project).values_list("item", *FIELDS[:3])
+        stored = {item: rest for item, *rest in rows}
+        for new in suggestions:
+            labels, confidence, source = stored.get(new.item_id, (0, 0, None))
+            if source == keep_source and new.source != NEAR_MATCH:
+                continue
+            drifted = abs(confidence - new.confidence) > DOUBT_DRIFT * (1 - new.confidence)
+            if drifted or (labels, source) != (new.labels, new.source):
+                yield new
+
+
+def write_suggestions(suggestions: Iterable[Suggestion]) -> None:
+    def write(chunk: list[Suggestion]) -> None:
+        present = set(Item.objects.filter(id__in=[s.item_id for s in chunk]).values_list("id", flat=True))
+        Suggestion.objects.bulk_create(
+            (suggestion for suggestion in chunk if suggestion.item_id in present),
+            update_conflicts=True,
+            unique_fields=["item"],
+            update_fields=FIELDS,
+        )
+
+    in_short_transactions(suggestions, write, first=200)

@@ -1,0 +1,83 @@
+"""The slower half of learning: what takes a training for each fold, or for each point of the curve."""
+
+import msgspec
+import numpy as np
+from django.db.models import Max
+from django.utils import timezone
+
+from annotation.actions.label_errors import replace_suspects
+from annotation.actions.suggestions import Suggester, write_suggestions
+from annotation.jobs.corpus import Corpus, corpus_of
+from annotation.models.items import Gold, Origin
+from annotation.models.jobs import Job
+from annotation.models.learning import Learning, Suspect
+from annotation.models.projects import Project
+from annotation.queries.pool import pool_of, upcoming
+from annotation.queries.training import Labelled, evaluation_gold, lesson_of
+from modelling import metrics
+from modelling.classifiers.base import Progress
+from modelling.learning import label_errors
+from modelling.learning.stopping import FEWEST, Point
+
+FIRST_POINT = 12
+
+
+def run(job: Job, progress: Progress) -> None:
+    project = job.project
+    gold, lesson = lesson_of(project)
+    pool, evaluation = pool_of(project), evaluation_gold(project)
+    corpus = corpus_of(project, lesson.ids, pool.ids[~pool.evaluation], progress)
+    _cross_check(project, corpus, gold, lesson, progress)
+    curve = _curve(project, corpus, gold, evaluation) if len(evaluation) >= FEWEST else []
+    Learning.objects.filter(project=project).update(
+        curve=msgspec.to_builtins(curve), evaluated=len(evaluation), reviewed=timezone.now(), reviewed_on=len(lesson)
+    )
+
+
+def _cross_check(project: Project, corpus: Corpus, gold: Labelled, lesson: Labelled, progress: Progress) -> None:
+    """Score each labelled item by a model that never saw it: gold to find errors, the rest to suggest."""
+    suggester, soon = Suggester(project, corpus, gold), upcoming(project)
+    unseen = np.zeros(lesson.targets.shape, np.float32)
+    for fold, (others, held) in enumerate(label_errors.folds(len(lesson))):
+        progress(fold, label_errors.FOLDS + 2)
+        model = corpus.train(lesson.take(others))
+        unseen[held] = corpus.probabilities(model, lesson.ids[held])
+        singles = held[held >= len(gold)]
+        near = np.isin(lesson.ids[singles], soon)
+        first, rest = singles[near], singles[~near]
+        write_suggestions(suggester.explained(model, lesson.ids[first], unseen[first], corpus.source))
+        write_suggestions(suggester.plain(lesson.ids[rest], unseen[rest], corpus.source))
+
+    scores, rivals = label_errors.suspicion(unseen[: len(gold)], gold.targets, suggester.gold_sketches)
+    suspects = (
+        Suspect(
+            item_id=int(gold.ids[row]),
+            gold=int(gold.masks[row]),
+            predicted=project.scheme.decide(unseen[row].tolist())[0],
+            score=float(scores[row]),
+            rival_id=int(gold.ids[rivals[row]]) if rivals[row] >= 0 else None,
+        )
+        for row in np.flatnonzero(scores >= label_errors.SUSPECT)
+    )
+    replace_suspects(project, list(suspects))
+
+
+def _curve(project: Project, corpus: Corpus, gold: Labelled, evaluation: Labelled) -> list[Point]:
+    """Retrained on the gold in the order that it came, so that every point is scored on today's evaluation set."""
+    history = Gold.objects.filter(item__project=project).exclude(origin__in=[Origin.IMPORTED, Origin.ACCEPTED])
+    arrived = dict(history.values_list("item").annotate(Max("id")).order_by())
+    # Imported gold comes first, shuffled: files are often sorted by label.
+    order = np.lexsort((np.random.default_rng(0).random(len(gold)), [arrived.get(i, 0) for i in gold.ids.tolist()]))
+    families = dict(project.items.filter(evaluation=True).values_list("id", "document__family"))
+    corpus.take_in(evaluation.ids)
+    scheme, curve = project.scheme, []
+    for size in (len(gold) >> halvings for halvings in range(20, -1, -1)):
+        if size < FIRST_POINT:
+            continue
+        probabilities = corpus.probabilities(corpus.train(gold.take(order[:size])), evaluation.ids)
+        masks = np.array([scheme.decide(row)[0] for row in probabilities.tolist()])
+        answers = (masks[:, None] & [label.bit for label in scheme.active] > 0).astype(np.int8)
+        samples = metrics.resampled(evaluation.targets, answers, [families[i] for i in evaluation.ids.tolist()])
+        low, high = metrics.interval(samples.micro_f1) or (0, 1)
+        curve.append(Point(size, float(metrics.Counts.of(evaluation.targets, answers).micro_f1), low, high))
+    return curve

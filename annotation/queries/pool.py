@@ -1,0 +1,87 @@
+"""The items that still need labels, as the worker sees them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
+from numpy.typing import NDArray
+
+from annotation.models.documents import Batch
+from annotation.models.items import Item, Status
+from annotation.models.learning import Acceptance, Candidate, Learning
+from annotation.models.projects import Project
+from annotation.models.suggestions import NO_VOTE
+from annotation.models.work import Assignment, Lease
+from annotation.queries.training import Ids
+
+State = Assignment.State
+BEGUN = (State.LEASED, State.ANSWERED)
+UPCOMING = 50
+
+
+def learning_of(project: Project) -> Learning:
+    return Learning.objects.filter(project=project).first() or Learning(project=project)
+
+
+def unsettled(project: Project) -> QuerySet[Item]:
+    """Originals without an outcome, except those that an audit is drawn from."""
+    auditing = Q(acceptance__state__in=[Acceptance.State.FREEZING, Acceptance.State.AUDITING])
+    drawn = Q(acceptance__state=Acceptance.State.CERTIFIED, position__lt=F("acceptance__drawn"))
+    held = Candidate.objects.filter(auditing | drawn, item=OuterRef("id"))
+    return project.items.filter(~Exists(held), status__in=[Status.OPEN, Status.DISPUTED], twin_of=None)
+
+
+def untouched(project: Project) -> QuerySet[Item]:
+    """Queued items that nobody has been handed, and on which the model has a vote."""
+    slots = Assignment.objects.filter(item=OuterRef("id"))
+    return project.items.filter(
+        ~Exists(slots.exclude(state=State.QUEUED, paused=False)),
+        ~Exists(Lease.objects.filter(item=OuterRef("id"))),
+        status=Status.OPEN,
+        twin_of=None,
+        evaluation=False,
+        suggestion__isnull=False,
+    ).exclude(suggestion__source__in=NO_VOTE)
+
+
+@dataclass(frozen=True)
+class Pool:
+    """Parallel arrays, in the order of the ids."""
+
+    ids: Ids
+    evaluation: NDArray[np.bool_]
+    begun: NDArray[np.bool_]
+    printed: NDArray[np.bool_]  # its batch keeps the printed order
+    urgency: NDArray[np.float64]  # its batch's priority; the least if that is paused
+
+    def without(self, ids: Ids) -> "Pool":
+        kept = ~np.isin(self.ids, ids)
+        return Pool(*(values[kept] for values in vars(self).values()))
+
+
+def pool_of(project: Project) -> Pool:
+    begun = Exists(Assignment.objects.filter(item=OuterRef("id"), state__in=BEGUN))
+    rows = unsettled(project).order_by("id").values_list("id", "evaluation", begun, "document__batch")
+    ids, evaluation, started, batch_ids = np.array(list(rows), np.int64).reshape(-1, 4).T
+    batches = project.batches.in_bulk()
+    printed = [batches[id_].order == Batch.Order.PRINTED for id_ in batch_ids.tolist()]
+    urgency = [-np.inf if batches[id_].paused else batches[id_].priority for id_ in batch_ids.tolist()]
+    return Pool(ids, evaluation > 0, started > 0, np.array(printed, bool), np.array(urgency, float))
+
+
+def begun_counts(project: Project) -> tuple[int, int]:
+    """How many items annotators have begun, and how many of those are in the evaluation set."""
+    counts = Assignment.objects.filter(group__project=project, state__in=BEGUN).aggregate(
+        all=Count("item", distinct=True),
+        evaluation=Count("item", distinct=True, filter=Q(item__evaluation=True)),
+    )
+    return counts["all"], counts["evaluation"]
+
+
+def upcoming(project: Project) -> Ids:
+    """The items that annotators hold, or will be handed soon."""
+    items: list[int] = []
+    for group in project.groups.all():
+        slots = group.assignments.order_by(*Assignment.QUEUE_ORDER).values_list("item", flat=True)
+        items += [*slots.filter(state=State.LEASED), *slots.filter(state=State.QUEUED, paused=False)[:UPCOMING]]
+    return np.unique(np.array(items, np.int64))
