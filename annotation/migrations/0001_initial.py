@@ -41,17 +41,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name='Group',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=50)),
-                ('assisted', models.BooleanField(default=False)),
-            ],
-            options={
-                'ordering': ['id'],
-            },
-        ),
-        migrations.CreateModel(
             name='Item',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -67,6 +56,17 @@ class Migration(migrations.Migration):
                 ('gold_version', models.PositiveIntegerField(null=True)),
                 ('spot_check', models.BooleanField(default=False)),
             ],
+        ),
+        migrations.CreateModel(
+            name='Group',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=50)),
+                ('assisted', models.BooleanField(default=False)),
+            ],
+            options={
+                'ordering': ['id'],
+            },
         ),
         migrations.CreateModel(
             name='Project',
@@ -123,19 +123,12 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='documents', to='annotation.batch'),
         ),
         migrations.CreateModel(
-            name='Comparison',
+            name='CachedFeatures',
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('a', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotation.document')),
-                ('b', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotation.document')),
-            ],
-        ),
-        migrations.CreateModel(
-            name='Filing',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('key', models.TextField(db_index=True)),
-                ('document', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='filings', to='annotation.document')),
+                ('item', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='annotation.item')),
+                ('recipe', models.CharField(max_length=32)),
+                ('hits', models.BinaryField()),
+                ('features', models.BinaryField()),
             ],
         ),
         migrations.CreateModel(
@@ -165,6 +158,22 @@ class Migration(migrations.Migration):
             model_name='item',
             name='twin_of',
             field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='twins', to='annotation.item'),
+        ),
+        migrations.CreateModel(
+            name='Comparison',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('a', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotation.document')),
+                ('b', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotation.document')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Filing',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('key', models.TextField(db_index=True)),
+                ('document', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='filings', to='annotation.document')),
+            ],
         ),
         migrations.CreateModel(
             name='Gold',
@@ -198,47 +207,25 @@ class Migration(migrations.Migration):
                 ('expires', models.DateTimeField(null=True)),
                 ('answered', models.DateTimeField(null=True)),
                 ('annotator', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('group', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='assignments', to='annotation.group')),
                 ('item', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='assignments', to='annotation.item')),
+                ('group', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='assignments', to='annotation.group')),
             ],
         ),
         migrations.CreateModel(
-            name='Lease',
+            name='Learning',
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('predicted', models.BigIntegerField(null=True)),
-                ('shown', models.BooleanField(default=False)),
-                ('skipped', models.BooleanField(default=False)),
-                ('annotator', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('group', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotation.group')),
-                ('item', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='leases', to='annotation.item')),
-            ],
-        ),
-        migrations.CreateModel(
-            name='ParagraphMatch',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('role', models.CharField(max_length=16)),
-                ('similarity', models.FloatField()),
-                ('published', models.TextField()),
-                ('parts', models.PositiveIntegerField(default=1)),
-                ('right', models.BooleanField(null=True)),
-                ('item', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='match', to='annotation.item')),
-                ('reviewer', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('project', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotation.project')),
-            ],
-        ),
-        migrations.CreateModel(
-            name='Member',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('harmonizes', models.BooleanField(default=False)),
-                ('manages', models.BooleanField(default=False)),
-                ('trainee', models.BooleanField(default=False)),
-                ('active', models.BooleanField(default=True)),
-                ('group', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='members', to='annotation.group')),
-                ('user', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='memberships', to=settings.AUTH_USER_MODEL)),
-                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='members', to='annotation.project')),
+                ('project', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='annotation.project')),
+                ('strategy', models.CharField(choices=[('coverage', 'Cover what is unexplored and uncertain'), ('margin', 'Closest call first'), ('entropy', 'Highest entropy first'), ('random', 'At random')], default='coverage', max_length=16)),
+                ('error_limit', models.FloatField(default=0.03)),
+                ('confidence', models.FloatField(default=0.95)),
+                ('audit_wanted', models.BooleanField(default=False)),
+                ('outlook', models.JSONField(null=True)),
+                ('trained_on', models.PositiveIntegerField(default=0)),
+                ('lesson', models.CharField(blank=True, max_length=32)),
+                ('reviewed_on', models.PositiveIntegerField(default=0)),
+                ('reviewed', models.DateTimeField(null=True)),
+                ('curve', models.JSONField(default=list)),
+                ('evaluated', models.PositiveIntegerField(default=0)),
             ],
         ),
         migrations.CreateModel(
@@ -291,6 +278,63 @@ class Migration(migrations.Migration):
             model_name='batch',
             name='project',
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='batches', to='annotation.project'),
+        ),
+        migrations.CreateModel(
+            name='Acceptance',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('state', models.CharField(choices=[('freezing', 'Freezing'), ('auditing', 'Auditing'), ('certified', 'Certified'), ('failed', 'Failed'), ('revoked', 'Revoked')], default='freezing', max_length=16)),
+                ('applied', models.BooleanField(default=False)),
+                ('error_limit', models.FloatField()),
+                ('confidence', models.FloatField()),
+                ('plan', models.JSONField()),
+                ('scheme_version', models.PositiveIntegerField()),
+                ('size', models.PositiveIntegerField()),
+                ('drawn', models.PositiveIntegerField(default=0)),
+                ('certified_after', models.PositiveIntegerField(null=True)),
+                ('created', models.DateTimeField(auto_now_add=True)),
+                ('certified', models.DateTimeField(null=True)),
+                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='acceptances', to='annotation.project')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Lease',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('predicted', models.BigIntegerField(null=True)),
+                ('shown', models.BooleanField(default=False)),
+                ('skipped', models.BooleanField(default=False)),
+                ('annotator', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('group', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotation.group')),
+                ('item', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='leases', to='annotation.item')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Member',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('harmonizes', models.BooleanField(default=False)),
+                ('manages', models.BooleanField(default=False)),
+                ('trainee', models.BooleanField(default=False)),
+                ('active', models.BooleanField(default=True)),
+                ('group', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='members', to='annotation.group')),
+                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='members', to='annotation.project')),
+                ('user', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='memberships', to=settings.AUTH_USER_MODEL)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='ParagraphMatch',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('role', models.CharField(max_length=16)),
+                ('similarity', models.FloatField()),
+                ('published', models.TextField()),
+                ('parts', models.PositiveIntegerField(default=1)),
+                ('right', models.BooleanField(null=True)),
+                ('item', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='match', to='annotation.item')),
+                ('project', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotation.project')),
+                ('reviewer', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+            ],
         ),
         migrations.CreateModel(
             name='Release',
@@ -366,6 +410,30 @@ class Migration(migrations.Migration):
                 'constraints': [models.UniqueConstraint(fields=('key', 'author'), name='one_annotation_per_key')],
             },
         ),
+        migrations.CreateModel(
+            name='Suspect',
+            fields=[
+                ('item', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='suspect', serialize=False, to='annotation.item')),
+                ('gold', models.BigIntegerField()),
+                ('predicted', models.BigIntegerField()),
+                ('score', models.FloatField()),
+                ('kept', models.BooleanField(default=False)),
+                ('rival', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='annotation.item')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Candidate',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('position', models.PositiveIntegerField()),
+                ('labels', models.BigIntegerField()),
+                ('acceptance', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='candidates', to='annotation.acceptance')),
+                ('item', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='candidacies', to='annotation.item')),
+            ],
+            options={
+                'constraints': [models.UniqueConstraint(fields=('acceptance', 'position'), name='one_per_position')],
+            },
+        ),
         migrations.AddConstraint(
             model_name='comparison',
             constraint=models.UniqueConstraint(fields=('a', 'b'), name='one_comparison_per_pair'),
@@ -377,18 +445,6 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='assignment',
             constraint=models.UniqueConstraint(fields=('item', 'group'), name='one_assignment_per_group'),
-        ),
-        migrations.AddConstraint(
-            model_name='lease',
-            constraint=models.UniqueConstraint(fields=('item', 'annotator'), name='one_lease_per_person'),
-        ),
-        migrations.AddIndex(
-            model_name='paragraphmatch',
-            index=models.Index(fields=['project', 'role', 'similarity'], name='matches_by_similarity'),
-        ),
-        migrations.AddConstraint(
-            model_name='member',
-            constraint=models.UniqueConstraint(fields=('project', 'user'), name='one_membership'),
         ),
         migrations.AddIndex(
             model_name='item',
@@ -409,6 +465,18 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='batch',
             constraint=models.UniqueConstraint(fields=('project', 'name'), name='one_batch_per_name'),
+        ),
+        migrations.AddConstraint(
+            model_name='lease',
+            constraint=models.UniqueConstraint(fields=('item', 'annotator'), name='one_lease_per_person'),
+        ),
+        migrations.AddConstraint(
+            model_name='member',
+            constraint=models.UniqueConstraint(fields=('project', 'user'), name='one_membership'),
+        ),
+        migrations.AddIndex(
+            model_name='paragraphmatch',
+            index=models.Index(fields=['project', 'role', 'similarity'], name='matches_by_similarity'),
         ),
         migrations.AddConstraint(
             model_name='release',
