@@ -21,9 +21,9 @@ from modelling.content import Content
 from modelling.errors import UserError
 from modelling.tables import Table
 
-ALREADY_THERE = "It is already in the project."
-NO_CELLS = "It has no cells, so it is excluded."
-HELD = "It has neither text nor its image, so it is held out of the queue until the image is imported."
+ALREADY_THERE = "Already in the project."
+NO_CELLS = "Excluded: a table with no cells."
+HELD = "Held out of the queue until its image is imported: a table with no text."
 DETAILS = ("kind", "title", "date", "language", "application")
 ITEM_FIELDS = ("document", "source_id", "label", "rows", "columns", "fingerprint", "twin_of", *MIRRORED)
 

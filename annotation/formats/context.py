@@ -63,7 +63,8 @@ class Labels:
     def between(self, first: str, last: str) -> Iterable[int]:
         if first in self.parts and last in self.parts:
             return range(self.parts[first][0], self.parts[last][-1] + 1)
-        if first.isdecimal() and last.isdecimal():  # an end of the range may be an image, without a label
+        # An end of the range may be an image, which has no label.
+        if first.isdecimal() and last.isdecimal() and int(last) - int(first) < 200:
             numbers = range(int(first), int(last) + 1)
             return [place for number in numbers for place in self.parts.get(str(number), ())]
         return ()

@@ -14,9 +14,9 @@ from modelling.errors import UserError
 
 PRESETS = {"CHEMISTRY": ("C07", "C09B", "A01N", "A61K")}
 IPC_CODE = re.compile(r"([A-H](?:\d\d(?:[A-Z])?)?)(?:(?<=[A-Z])\s*(\d{1,4})(/\d{2,6})?)?")
-OTHER_CLASS = "It is in none of the chosen IPC classes."
-LATER_MEMBER = "An earlier member of its family is kept."
-NOT_SAMPLED = "It is not in the random sample."
+OTHER_CLASS = "In none of the chosen IPC classes."
+LATER_MEMBER = "Published after another member of the same family."
+NOT_SAMPLED = "Not in the random sample of tables."
 
 Leave = Callable[[str, str], None]  # takes the reason and what is left out
 

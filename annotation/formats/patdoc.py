@@ -7,7 +7,11 @@ from annotation.formats.patents import Dialect, Filing, read_patent, us_name, va
 from annotation.formats.text import Element, Markup
 
 DIALECT = Dialect(
-    Markup(levels={"SB": "sub", "SP": "sup"}, breaks=frozenset({"PARA", "CLMSTEP"}), images={"EMI": "FILE"}),
+    Markup(
+        levels={"SB": "sub", "SP": "sup", "sub": "sub", "sup": "sup"},
+        breaks=frozenset({"PARA", "CLMSTEP"}),
+        images={"EMI": "FILE", "CUSTOM-CHARACTER": "FILE"},
+    ),
     table="TABLE-US",
     heading="H",
     paragraphs=("PARA", "CLM"),

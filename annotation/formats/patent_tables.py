@@ -7,8 +7,10 @@ from annotation.formats.columns import align, find_columns
 from annotation.formats.context import split_label
 from annotation.formats.grid import Cell, build_table
 from annotation.formats.headers import LONGEST_HEADER, marked_header, split_blocks
+from annotation.formats.markup import simplify_math
 from annotation.formats.text import Element, Markup, Text, join
 from annotation.formats.wrapping import fold_body, fold_header, unwrap
+from annotation.formats.xml import outermost
 from modelling.tables import Table
 
 NOTE_MARK = re.compile(r"[*†‡§#]|\(\*|\(?\w\)\s|(?i:notes?|remarks?|abbreviations?|key|legend|anmerkung)\b")
@@ -23,12 +25,13 @@ def read_table(wrapper: Element, id: str, markup: Markup, prose: str | None = No
     lines: list[Line] = []
     titles: list[Text] = []
     closed = False
-    for part in wrapper.iter("{*}table", *markup.images):
-        if part.tag not in markup.images:
+    simplify_math(wrapper)
+    for part in outermost(wrapper, {"table", *markup.images}):
+        if part.tag == "table":
             more, closed = read_lines(part, markup)
             lines += more
-            titles += map(markup.text, part.iterchildren("{*}title"))
-        elif part.getparent() is wrapper:
+            titles += map(markup.text, part.iterchildren("title"))
+        else:
             lines.append(Line.of_image(part.get(markup.images[part.tag]) or "image"))
             closed = False
     label, title = split_label(join(titles))

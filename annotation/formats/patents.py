@@ -12,6 +12,7 @@ from annotation.formats.context import add_context, split_label
 from annotation.formats.document import Passage, Skipped, SourceDocument
 from annotation.formats.patent_tables import read_table
 from annotation.formats.text import Element, Markup, Text, collapse
+from annotation.formats.xml import outermost
 from modelling.errors import UserError
 from modelling.tables import Table
 
@@ -106,6 +107,8 @@ def read_patent(
     name = name or PurePath(file).stem
     wrappers: dict[str, Element] = {}
     for number, wrapper in enumerate(list(root.iter(dialect.table)), 1):
+        if next(wrapper.iterancestors(dialect.table), None) is not None:
+            continue  # a table in a cell is read as that cell's text
         id = wrapper.get("id") or wrapper.get("ID") or f"table-{number}"
         id = f"{id}-{number}" if id in wrappers else id
         wrappers[id] = wrapper
@@ -158,18 +161,10 @@ def read_passages(root: Element, dialect: Dialect, tables: dict[str, Element]) -
         language = part.get("lang", "").lower()
         foreign = language and language != root.get("lang", "").lower()
         yield Passage(dialect.parts[part.tag] + (f" ({language})" if foreign else ""), heading=True)
-        for block in blocks(part, {dialect.heading, dialect.table, *dialect.paragraphs}):
+        for block in outermost(part, {dialect.heading, dialect.table, *dialect.paragraphs}):
             text = markup.text(block).plain if block in special or not len(block) else flat(block)
             for piece in text.split(PLACE):
                 if piece in tables:
                     yield Passage(item=piece)
                 elif piece := piece.strip():
                     yield Passage(piece, block.tag == dialect.heading)
-
-
-def blocks(element: Element, tags: set[str]) -> Iterator[Element]:
-    for child in element:
-        if child.tag in tags:
-            yield child
-        else:
-            yield from blocks(child, tags)

@@ -21,7 +21,7 @@ Progress = Callable[[int, int], None]
 Results = Iterator[SourceDocument | Skipped]
 
 FAILURES = (UserError, OSError, *archives.DAMAGE)
-NO_TABLES = "It has no tables."
+NO_TABLES = "No tables."
 UNUSED_IMAGE = "No table that came with it refers to this image."
 TABLE_TAGS = {  # by the end of a US patent
     b"</us-patent-grant>": b"<tables",
@@ -149,13 +149,13 @@ class Sources:
             if (tag := TABLE_TAGS.get(data[data.rfind(b"<") :].rstrip())) and tag not in data:
                 yield Skipped(entry.path, NO_TABLES, document)
                 continue
+            if b"<sequence-cwu" in data[:300]:
+                yield Skipped(entry.path, "A sequence listing, not a patent.", document)
+                continue
             try:
                 root = xml.parse(data)
-                if root.tag == "sequence-cwu":
-                    yield Skipped(entry.path, "It is a sequence listing, not a patent.", document)
-                else:
-                    results = registry.xml_reader(root).read_root(root, entry.name)
-                    yield from self.complete(results, entry, beside, alone)
+                results = registry.xml_reader(root).read_root(root, entry.name)
+                yield from self.complete(results, entry, beside, alone)
             except UserError as error:
                 yield failure(entry.path, error, document)
 

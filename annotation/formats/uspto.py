@@ -9,7 +9,7 @@ from annotation.formats.text import Element, Markup
 DIALECT = Dialect(
     Markup(
         levels={"sub": "sub", "sup": "sup", "sub2": "sub", "sup2": "sup"},
-        breaks=frozenset({"br", "p", "li", "dt", "dd", "claim-text"}),
+        breaks=frozenset({"br", "p", "li", "dt", "dd", "claim-text", "entry", "mtd"}),
         images={"img": "file"},
         indented=True,
     ),

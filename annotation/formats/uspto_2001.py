@@ -8,10 +8,10 @@ from annotation.formats.text import Element, Markup
 
 DIALECT = Dialect(
     Markup(
-        levels={"subscript": "sub", "superscript": "sup"},
+        levels={"subscript": "sub", "superscript": "sup", "sub": "sub", "sup": "sup"},
         breaks=frozenset({"claim-text", "paragraph"}),
         hidden=frozenset({"number"}),
-        images={"image": "file"},
+        images={"image": "file", "custom-character": "file"},
         indented=True,
     ),
     table="table-cwu",

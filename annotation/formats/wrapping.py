@@ -22,7 +22,7 @@ def unwrap(texts: list[Text], prose: str) -> Text:
             and start
             and (start[0].islower() or (end[1] + start[0]).isupper())
             and len(start[0]) > 1
-            and f"{end[1][1:]}-{start[0]}" not in prose
+            and not is_compound(end[1].lower(), start[0].lower(), prose)
             and not any(stop == len(text.plain) for _, _, stop in text.scripts)
         ):
             pieces.append(Text(text.plain[:-1], text.scripts, text.images))
@@ -31,6 +31,12 @@ def unwrap(texts: list[Text], prose: str) -> Text:
         else:
             pieces.append(text)
     return join(pieces, "")
+
+
+def is_compound(first: str, second: str, prose: str) -> bool:
+    if f"{first[1:]}-{second}" in prose:
+        return True
+    return f" {second} " in prose and f" {first}" in prose and first[1:] + second not in prose
 
 
 def fold_header(lines: list[Line], prose: str) -> list[list[Cell]]:
@@ -78,8 +84,8 @@ def open_brackets(text: str) -> int:
 def fold_body(lines: list[Line]) -> list[list[Cell]]:
     """Joins a line to the record above only where the text proves that it goes on.
 
-    The line must leave the record's first cell alone, and each of its cells must follow a comma or an open
-    bracket. Anything less may be a heading or a record of its own, and stays as printed.
+    The line must leave the record's first cell alone, and each of its cells must follow a comma, an open
+    bracket or half a peak. Anything less may be a heading or a record of its own, and stays as printed.
     """
     rows: list[list[Cell]] = []
     parts: dict[tuple[int, int], list[Text]] = {}  # of the last record's cells
@@ -114,6 +120,8 @@ def goes_on(text: Text, depth: int, following: Text) -> bool:
     """A break inside a name or a range (after a hyphen, say) is left, since a space there would change it."""
     if text.images or following.images or re.search(r"\d,\d", text.plain[-2:] + following.plain[:1]):
         return False
+    if following.plain.startswith("(") and re.search(r"\)[,;] [\d.-]+$", text.plain):  # a peak, cut in two
+        return True
     return text.plain.endswith((",", ";")) or (
         depth > 0 and " " in text.plain and text.plain[-1] not in "-−–—(/"
     )

@@ -24,10 +24,20 @@ PARSED_ENTITY = re.compile(rb"<!ENTITY\s(?![^<>]*\sNDATA\s)")
 BLOCK = 2**17
 
 
+class Oversize(bytes):
+    """The beginning of a document that is too large to hold."""
+
+
 def split(file: IO[bytes]) -> Iterator[bytes]:
     """The documents of a file that holds several end to end, as weekly bulk files do."""
     parts: list[bytes] = []
     size = 0
+
+    def document() -> bytes:
+        if size > limits.DOCUMENT_BYTES:
+            return Oversize(parts[0])
+        return b"".join(parts).removesuffix(codecs.BOM_UTF8)
+
     while block := file.read(BLOCK):
         while b"<" in block[-5:] and len(block) < BLOCK + 100 and (more := file.read(5)):
             block += more  # so that a declaration is never cut in two
@@ -35,20 +45,31 @@ def split(file: IO[bytes]) -> Iterator[bytes]:
         while (end := block.find(b"<?xml", end)) >= 0:
             if block[end + 5 : end + 6].isspace():
                 parts.append(block[start:end])
-                if b"<" in (document := b"".join(parts)):
-                    yield document.removesuffix(codecs.BOM_UTF8)
+                size += end - start
+                if b"<" in parts[0]:
+                    yield document()
                 parts, size, start = [], 0, end
             end += 1
         parts.append(block[start:])
-        limits.check_size(size := size + len(parts[-1]))
+        if (size := size + len(block) - start) > limits.DOCUMENT_BYTES:
+            del parts[1:]
         if b"<" not in parts[0]:
             break
-    yield b"".join(parts)
+    yield document()
+
+
+def outermost(element: Element, tags: set[str]) -> Iterator[Element]:
+    for child in element:
+        if child.tag in tags:
+            yield child
+        else:
+            yield from outermost(child, tags)
 
 
 def parse(data: bytes) -> Element:
     """The root element, without comments, and with standard named entities replaced by their characters."""
-    limits.check_size(len(data))
+    limit = limits.DOCUMENT_BYTES
+    limits.check_size(limit + 1 if isinstance(data, Oversize) else len(data), limit)
     if len(data) > limits.XML_TAGS:
         limits.check(data.count(b"<"), limits.XML_TAGS, "tags in a document")
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, collect_ids=False)

@@ -23,6 +23,6 @@ def test_a_manager_uploads_files_and_reads_the_report(team, visit):
     report = page.get_by_role("article")
     expect(report).to_contain_text("Added 1 table from 1 new document.")
     expect(report).to_contain_text("<i>cut.xml: It is cut off before its end.")
-    expect(report).to_contain_text("1 It is in none of the chosen IPC classes.")
+    expect(report).to_contain_text("1 In none of the chosen IPC classes.")
     violations = Axe().run(page).response["violations"]
     assert [v["id"] for v in violations if v["impact"] in ("serious", "critical")] == []

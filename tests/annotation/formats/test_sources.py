@@ -89,6 +89,12 @@ def test_a_cut_off_bulk_file_keeps_its_complete_documents():
     assert str(skipped[2]) == "week.xml, document 5 (US09900001): It is cut off before its end."
 
 
+def test_a_bulk_file_goes_on_after_a_document_past_the_limit(monkeypatch):
+    monkeypatch.setattr(limits, "DOCUMENT_BYTES", limits.MB)
+    documents, (skipped,) = read({"week.xml": GOOD + us_patent(simple("x" * 2 * limits.MB)) + OTHER})
+    assert (len(documents), skipped.reason) == (2, "It is over the limit of 1 MB for one document.")
+
+
 @given(st.integers(20, 200))
 def test_bulk_files_split_wherever_a_block_ends(block):
     with pytest.MonkeyPatch.context() as patch:

@@ -97,6 +97,16 @@ def test_wrapped_headers_lose_only_the_hyphens_that_broke_words():
     assert shown(found)[0] == "Sample|Reference Batch 4|Heat-resistance|2-butanol"
 
 
+def test_a_hyphen_between_two_whole_words_stays():
+    found = table(tgroup("90 90", "a|1", head=["RESIN-|VISCO-", "RICH|SITY"]), prose="A resin is rich in it.")
+    assert shown(found)[0] == "RESIN-RICH|VISCOSITY"
+
+
+def test_a_peak_cut_after_its_shift_is_joined():
+    found = table(tgroup("40 177", "1|1.3 (d, 6H), 3.19", "|(m, 1H)", head=["No.|NMR"]))
+    assert shown(found)[1:] == ["1|1.3 (d, 6H), 3.19 (m, 1H)"]
+
+
 def test_body_lines_join_only_where_the_text_proves_it():
     body = [
         "1|oil|7.1 (d, 2H), 3.9 (s,",
@@ -161,6 +171,8 @@ def test_ruled_records_of_words_are_not_joined_as_headers():
         ("GAVL<sup>1</sup>", "GAVL¹"),
         ("k<sub>on </sub>(10<sup>−5)</sup>", "kon (10⁻⁵)"),
         ("<sup>1</sup>H <b>NMR</b>", "1H NMR"),
+        ("<math><msup><mn>10</mn><mn>3</mn></msup></math>", "10³"),
+        (simple(id="inner"), "TABLE 1 Ex. Yield A-1 12 A-2 7"),
         ("l0 or 50°/o", "l0 or 50°/o"),
     ],
 )
