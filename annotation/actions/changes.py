@@ -1,13 +1,30 @@
-from django.db.models import Model
+from typing import Any
+
+from django.db.models import Model, QuerySet
 from msgspec import UNSET, Struct
 from msgspec.structs import asdict
 
 from annotation.actions.events import log
-from annotation.models.projects import Member
+from annotation.errors import ConflictError
+from annotation.models.projects import Member, Project
 
 
-def apply_change(actor: Member, row: Model, change: Struct, what: str) -> set[str]:
-    """Save and log those fields of `change` that are set and differ from the row's; returns their names."""
+def lock_project(project: Project) -> Project:
+    """The project as it now is. Lock no item after it: whoever holds an item may be waiting for it."""
+    return Project.objects.select_for_update(no_key=True).get(id=project.id)
+
+
+def claim_name(actor: Member, others: QuerySet[Any], name: str) -> str:
+    """The name without outer spaces, unless one of `others` has it. It stays free for this transaction."""
+    lock_project(actor.project)
+    name = name.strip()
+    if name.casefold() in (other.casefold() for other in others.values_list("name", flat=True)):
+        raise ConflictError(f"There already is a {others.model._meta.verbose_name} named “{name}”.")
+    return name
+
+
+def apply_change(actor: Member, row: Model, change: Struct, what: str) -> None:
+    """Save and log those fields of `change` that are set and differ from the row's."""
     given = {field: v.strip() if isinstance(v, str) else v for field, v in asdict(change).items()}
     new = {field: value for field, value in given.items() if value not in (UNSET, getattr(row, field))}
     if new:
@@ -15,7 +32,6 @@ def apply_change(actor: Member, row: Model, change: Struct, what: str) -> set[st
         log(actor, f"Changed {what}: {', '.join(told)}.")
         vars(row).update(new)
         row.save(update_fields=new)
-    return set(new)
 
 
 def _word(value: object) -> str:

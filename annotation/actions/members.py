@@ -4,9 +4,9 @@ from django.db.models import Count, Exists, OuterRef, Q
 from msgspec import UNSET, Struct, UnsetType
 
 from annotation.actions.accounts import create_link, find_or_create_user
+from annotation.actions.changes import lock_project
 from annotation.actions.events import log
 from annotation.actions.leases import release
-from annotation.actions.projects import lock_project
 from annotation.errors import ConflictError, ForbiddenError
 from annotation.models.accounts import SignInLink
 from annotation.models.projects import Group, Member, Project, Role

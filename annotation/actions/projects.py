@@ -60,11 +60,6 @@ def mark_stale(project: Project) -> None:
     Project.objects.filter(id=project.id, stale=False).update(stale=True)
 
 
-def lock_project(project: Project) -> Project:
-    """The project as it now is. Lock no item after it: whoever holds an item may be waiting for it."""
-    return Project.objects.select_for_update(no_key=True).get(id=project.id)
-
-
 @transaction.atomic
 def change_settings(actor: Member, change: SettingsChange) -> None:
     apply_change(actor, actor.project, change, "the project")

@@ -12,12 +12,14 @@ from annotation.errors import ForbiddenError
 from annotation.models.items import Item, Origin, Status
 from annotation.models.projects import Member
 from annotation.queries.paging import Page, Paging, page_of
+from annotation.queries.search import containing, unindexed
 from annotation.queries.team import nobody_can_label, nobody_may_harmonize
 from annotation.queries.visibility import is_revealed, revealed
 from annotation.values import Id
 
 Text = Annotated[str, Meta(max_length=200)]
 CAPTION_LENGTH = 300
+SEARCH_COUNTED = 1000  # each hit of a search has to be read, so counting stops here
 
 
 class ItemFilter(Paging, kw_only=True):
@@ -45,6 +47,12 @@ class Listed(Struct):
     gold_origin: str | None
 
 
+class Matches(Struct):
+    count: int
+    more: bool  # counting stopped there
+    unsearched: int  # newly imported items that the search does not cover yet
+
+
 class _Opening(Struct):
     caption: str = ""
     text: str = ""
@@ -53,6 +61,8 @@ class _Opening(Struct):
 def matching_items(member: Member, wanted: ItemFilter) -> QuerySet[Item]:
     project = member.project
     items = Item.objects.filter(project=project)
+    if words := wanted.search.strip():
+        items = containing(items, words)
     if wanted.label:
         bits = project.scheme.stored_as(project.scheme.label(wanted.label))
         items = items.filter(GreaterThan(F("gold").bitand(bits), 0))
@@ -75,6 +85,14 @@ def matching_items(member: Member, wanted: ItemFilter) -> QuerySet[Item]:
     if wanted.stuck == "label":
         items = items.filter(id__in=nobody_can_label(project).values("item"))
     return items
+
+
+def count_matches(member: Member, wanted: ItemFilter) -> Matches:
+    items = matching_items(member, wanted)
+    if not wanted.search:
+        return Matches(items.count(), False, 0)
+    count = items.values("id")[: SEARCH_COUNTED + 1].count()
+    return Matches(min(count, SEARCH_COUNTED), count > SEARCH_COUNTED, unindexed(member.project).count())
 
 
 def browse(member: Member, wanted: ItemFilter) -> Page[Listed]:

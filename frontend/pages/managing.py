@@ -1,13 +1,57 @@
+from django.http import HttpResponseBase
+from django.shortcuts import redirect
+
 from annotation.models.projects import Member, Role
+from annotation.queries.dashboard import batch_progress
 from annotation.queries.events import audit_log
 from annotation.queries.paging import Paging
 from annotation.queries.team import colleagues
+from annotation.queries.trainees import training_overview
 from frontend.routing import Context, Nav, page
+from modelling.scheme_edits import exclusive_codes
 
 
 @page("members/", Role.MANAGER, "manage/members.html", Nav("Manage", 10, "Members"))
 def members(member: Member) -> Context:
     return {"people": colleagues(member), "groups": list(member.project.groups.all())}
+
+
+@page("batches/", Role.MANAGER, "manage/batches.html", Nav("Manage", 20, "Batches"))
+def batches(member: Member) -> Context:
+    return {"batches": batch_progress(member)}
+
+
+@page("scheme/", Role.MANAGER, "manage/scheme.html", Nav("Manage", 30, "Scheme"))
+def scheme(member: Member) -> Context:
+    project = member.project
+    codes = {label.id: label.code for label in project.scheme.labels}
+    return {
+        "sets": exclusive_codes(project.scheme),
+        "retired": [label for label in project.scheme.labels if label.retired and label.merged_into is None],
+        "merged": [
+            (label, codes[label.merged_into])
+            for label in project.scheme.labels
+            if label.merged_into is not None
+        ],
+        "versions": project.scheme_versions.defer("definition").order_by("-number"),
+    }
+
+
+@page(
+    "training/",
+    Role.MEMBER,
+    "manage/exercise.html",
+    Nav("Work", 5, "Training", lambda member: member.trainee),
+)
+def exercise(member: Member) -> Context | HttpResponseBase:
+    if member.trainee:
+        return {}
+    return redirect(f"/projects/{member.project.slug}/{'members/training/' if member.manages else ''}")
+
+
+@page("members/training/", Role.MANAGER, "manage/training.html")
+def training(member: Member) -> Context:
+    return {"training": training_overview(member)}
 
 
 @page("log/", Role.MANAGER, "manage/log.html", Nav("Manage", 80, "Audit log"))

@@ -3,6 +3,8 @@ from typing import Literal
 from msgspec import Struct
 
 from annotation.actions import members
+from annotation.actions.bulk import Period, withdraw
+from annotation.actions.reworking import Changed
 from annotation.api.routing import endpoint
 from annotation.models.projects import Member, Role
 from annotation.queries.team import Colleague, colleagues
@@ -54,3 +56,9 @@ def issue_link(member: Member, person: int) -> Invited:
 def release_leases(member: Member, person: int) -> Released:
     """Return the items that a member holds to the queue."""
     return Released(members.release_leases(member, person))
+
+
+@endpoint("POST", "members/<int:person>/withdrawal/", Role.MANAGER)
+def withdraw_work(member: Member, person: int, body: Period) -> Changed:
+    """Void a member's answers and decisions of these days: the items are requeued and their gold reopened."""
+    return withdraw(member, person, body)

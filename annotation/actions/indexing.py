@@ -1,0 +1,48 @@
+"""Filling the search index."""
+
+from collections.abc import Callable, Iterator
+from itertools import chain
+
+import msgspec
+from msgspec import Struct
+
+from annotation.actions.jobs import start_job
+from annotation.actions.pacing import in_short_transactions
+from annotation.models.items import ItemContent
+from annotation.models.jobs import Job, Queue
+from annotation.models.projects import Member, Project
+from annotation.models.search import SearchText
+from annotation.queries.search import fold, unindexed
+
+READ_AT_ONCE = 200
+
+
+class _Searched(Struct):
+    """The fields of a table or a paragraph that are searched."""
+
+    label: str = ""
+    caption: str = ""
+    notes: list[str] = []
+    rows: list[list[str]] = []
+    text: str = ""
+
+
+def start_indexing(project: Project) -> None:
+    waiting = project.jobs.filter(kind="index", state=Job.State.WAITING)
+    if not waiting.exists() and unindexed(project).exists():
+        start_job(Member.operator(project), "index", Queue.FILES, "Index for search")
+
+
+def index_items(project: Project, progress: Callable[[int, int], None]) -> None:
+    ids = list(unindexed(project).order_by("id").values_list("id", flat=True))
+
+    def texts() -> Iterator[SearchText]:
+        for start in range(0, len(ids), READ_AT_ONCE):
+            progress(start, len(ids))
+            contents = ItemContent.objects.filter(item__in=ids[start : start + READ_AT_ONCE]).order_by("item")
+            for item, json in contents.values_list("item", "json"):
+                content = msgspec.json.decode(json, type=_Searched)
+                parts = chain([content.label, content.caption, content.text], content.notes, *content.rows)
+                yield SearchText(item_id=item, text=fold("\n".join(dict.fromkeys(parts))).replace("\0", ""))
+
+    in_short_transactions(texts(), lambda rows: SearchText.objects.bulk_create(rows, ignore_conflicts=True))

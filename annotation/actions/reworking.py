@@ -1,0 +1,173 @@
+"""A manager's changes to many items. A few are changed at once, more by a job; each is safe to run again."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from msgspec import Struct
+
+from annotation.actions.events import log
+from annotation.actions.gold import ask_again, drop
+from annotation.actions.jobs import start_job
+from annotation.actions.outcomes import record_outcome
+from annotation.actions.pacing import in_short_transactions
+from annotation.actions.projects import mark_stale
+from annotation.actions.settling import settle
+from annotation.models.items import Gold, Item, Origin, Status
+from annotation.models.jobs import Queue
+from annotation.models.projects import Group, Member, Project
+from annotation.models.work import Assignment, Lease
+
+State = Assignment.State
+AT_ONCE = 200
+NO_LONGER_VALID = "The scheme changed, and this gold is no longer a valid answer."
+WITHDRAWN = "Work that this rested on was withdrawn."
+
+
+class Reopen(Struct, tag=True):
+    """A new round: every group labels the item again."""
+
+    reason: str
+    asked: datetime
+
+    def apply(self, actor: Member, items: Sequence[Item]) -> None:
+        groups = list(actor.project.groups.values_list("id", flat=True))
+        done = Gold.objects.filter(item__in=items, created__gte=self.asked, reason=self.reason)
+        skip = set(done.values_list("item", flat=True))
+        for item in items:
+            if item.id not in skip:
+                ask_again(item, groups)
+                _record(actor, item, Status.OPEN, self.reason)
+        Assignment.objects.filter(item__in=[item for item in items if item.id not in skip]).update(
+            awaited=False
+        )
+        Lease.objects.filter(item__in=items).update(skipped=False)
+
+
+class Exclude(Struct, tag=True):
+    reason: str
+
+    def apply(self, actor: Member, items: Sequence[Item]) -> None:
+        drop(Assignment.objects.filter(item__in=items))
+        for item in items:
+            if item.status != Status.EXCLUDED:
+                _record(actor, item, Status.EXCLUDED, self.reason)
+
+
+class Enrol(Struct, tag=True):
+    """Queue open items for a new group."""
+
+    group: int
+
+    def apply(self, actor: Member, items: Sequence[Item]) -> None:
+        if not Group.objects.filter(id=self.group).exists():
+            return
+        answered = Exists(Assignment.objects.filter(item=OuterRef("id"), state=State.ANSWERED))
+        still_open = Item.objects.filter(id__in=[item.id for item in items], status=Status.OPEN)
+        columns = ("id", "evaluation", "document__batch__priority", "document__batch__paused", answered)
+        slots = (
+            Assignment(
+                item_id=id_, group_id=self.group, unassisted=alone, priority=p, paused=paused, awaited=due
+            )
+            for id_, alone, p, paused, due in still_open.values_list(*columns)
+        )
+        Assignment.objects.bulk_create(slots, ignore_conflicts=True)
+
+
+class Withdraw(Struct, tag=True):
+    """Void one person's answers and decisions of a period."""
+
+    user: int
+    start: datetime
+    end: datetime
+
+    def answers(self, project: Project) -> QuerySet[Assignment]:
+        own = Assignment.objects.filter(group__project=project, state=State.ANSWERED, annotator=self.user)
+        return own.filter(answered__gte=self.start, answered__lt=self.end)
+
+    def decisions(self, project: Project) -> QuerySet[Gold]:
+        """Those that still stand."""
+        later = Gold.objects.filter(item=OuterRef("item"), id__gt=OuterRef("id"))
+        own = Gold.objects.filter(~Exists(later), item__project=project, author=self.user)
+        own = own.filter(Q(origin=Origin.HARMONIZED) | Q(status=Status.EXCLUDED))
+        return own.filter(created__gte=self.start, created__lt=self.end)
+
+    def apply(self, actor: Member, items: Sequence[Item]) -> None:
+        project = actor.project
+        groups = set(project.groups.values_list("id", flat=True))
+        answers = dict(self.answers(project).filter(item__in=items).values_list("item", "group"))
+        decided = set(self.decisions(project).filter(item__in=items).values_list("item", flat=True))
+        for item in items:
+            stands = item.status == Status.EXCLUDED or item.gold_origin in (Origin.IMPORTED, Origin.ALIGNED)
+            if item.id in answers:
+                ask_again(item, [answers[item.id]])
+                Lease.objects.filter(item=item, annotator=self.user).update(skipped=True)  # for a colleague
+                if stands:
+                    drop(item.assignments.all())
+            if item.id in decided or (item.id in answers and not stands):
+                asked = item.assignments.exclude(state=State.DROPPED).values_list("group", flat=True)
+                if unasked := groups - set(asked):
+                    ask_again(item, unasked)
+                if item.status != Status.OPEN:
+                    _record(actor, item, Status.OPEN, WITHDRAWN)
+                settle(project, item, list(item.assignments.all()))
+
+
+class Resettle(Struct, tag=True):
+    """Bring outcomes in line with a changed scheme, or with fewer groups."""
+
+    def apply(self, actor: Member, items: Sequence[Item]) -> None:
+        project, scheme = actor.project, actor.project.scheme
+        for item in items:
+            history = list(item.history.order_by("-id")[:2])
+            if history and history[0].reason == NO_LONGER_VALID and item.status == Status.DISPUTED:
+                earlier = history[-1]
+                if scheme.allows(earlier.labels or 0):  # the change has been undone
+                    earlier.pk, earlier.spot_check = None, False
+                    record_outcome(project, item, earlier)
+                continue
+            if item.status in (Status.OPEN, Status.DISPUTED) or item.gold_origin == Origin.AGREED:
+                settle(project, item, list(item.assignments.all()))
+            if item.gold is not None and not scheme.allows(item.gold):
+                _record(actor, item, Status.DISPUTED, NO_LONGER_VALID)
+
+
+class Rework(Struct):
+    change: Reopen | Exclude | Enrol | Withdraw | Resettle
+    items: list[int]  # originals, not twins
+
+    def run(self, actor: Member, progress: Callable[[int, int], None]) -> None:
+        def write(places: list[int]) -> None:
+            progress(places[0], len(self.items))
+            self.apply(actor, [self.items[place] for place in places])
+
+        in_short_transactions(range(len(self.items)), write, first=10)
+
+    def apply(self, actor: Member, ids: Sequence[int]) -> None:
+        locked = list(Item.objects.select_for_update(no_key=True).filter(id__in=ids).order_by("id"))
+        actor.project.refresh_from_db()
+        self.change.apply(actor, locked)
+        mark_stale(actor.project)
+
+
+class Changed(Struct):
+    count: int
+    job: int | None = None  # that is making the change, if it is a large one
+
+
+@transaction.atomic
+def rework(actor: Member, work: Rework, title: str, entry: str = "") -> Changed:
+    """`title` names the job, if one is needed; `entry` goes into the audit log."""
+    if entry:
+        log(actor, entry)
+    if len(work.items) > AT_ONCE:
+        return Changed(len(work.items), start_job(actor, "rework", Queue.FILES, title, work).id)
+    work.apply(actor, work.items)
+    return Changed(len(work.items))
+
+
+def _record(actor: Member, item: Item, status: Status, reason: str) -> None:
+    outcome = Gold(status=status, reason=reason, author_id=actor.user_id)
+    outcome.scheme_version = actor.project.scheme.version
+    record_outcome(actor.project, item, outcome)

@@ -1,0 +1,130 @@
+"""A manager's day."""
+
+import re
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from annotation.actions.indexing import index_items
+from annotation.models.work import Assignment
+
+
+def assert_accessible(page):
+    violations = Axe().run(page).response["violations"]
+    assert [
+        (v["id"], v["nodes"][0]["html"]) for v in violations if v["impact"] in ("serious", "critical")
+    ] == []
+
+
+def go(page, name):
+    page.get_by_role("navigation", name="Project").get_by_role("link", name=name, exact=True).click()
+    expect(page.get_by_role("heading", level=1)).to_contain_text(name)
+    page.wait_for_load_state()
+
+
+def press(page, name):
+    """A button that reloads the page."""
+    with page.expect_navigation():
+        page.get_by_role("button", name=name, exact=True).click()
+
+
+def open_dialog(page, button):
+    page.get_by_role("button", name=button, exact=True).click()
+    return page.get_by_role("dialog")
+
+
+def test_a_newcomer_is_invited_trained_and_let_in(team, visit, new_page, live_server, settings):
+    settings.BASE_URL = live_server.url
+    page = visit(team.manager)
+    expect(page.get_by_role("heading", name="First steps")).to_be_visible()
+    team.add(3, gold=[["RX"], ["IDE"]])
+    go(page, "Tables")
+    page.get_by_label("Choose all on this page").check()
+    page.get_by_label("Action").select_option("train")
+    page.get_by_label("Reason").fill("It lists yields.")
+    assert_accessible(page)
+    press(page, "Apply")
+    expect(page.get_by_text("Given to trainees: 2")).to_be_visible()
+
+    go(page, "Members")
+    page.get_by_label("User name").fill("nora")
+    page.get_by_label("Starts as a trainee").check()
+    assert_accessible(page)
+    page.get_by_role("button", name="Invite").click()
+    trainee = new_page(live_server.url, color_scheme="dark")
+    trainee.goto(page.get_by_label("To copy").input_value())
+    trainee.goto(team.manager.root + "training/")
+    for left, verdict in [
+        (2, "Right. The answer is RX. It lists yields."),
+        (1, "Not quite. The answer is IDE."),
+    ]:
+        expect(trainee.get_by_text(f"{left} to go")).to_be_visible()
+        trainee.keyboard.press("4")
+        trainee.keyboard.press("Enter")
+        expect(trainee.locator("#feedback")).to_contain_text(verdict)
+        if left == 1:
+            assert_accessible(trainee)
+        trainee.keyboard.press("Enter")
+    expect(trainee.get_by_text("Finished: 1 of 2 exactly right")).to_be_visible()
+
+    page.goto(team.manager.root + "members/training/")
+    expect(page.get_by_role("row", name="nora")).to_contain_text("1 (50%)")
+    assert_accessible(page)
+    press(page, "Let nora label")
+    go(page, "Members")
+    open_dialog(page, "Edit nora").get_by_label("Labels for group").select_option("B")
+    press(page, "Save")
+    expect(page.get_by_role("row", name="nora")).to_contain_text("Annotator, group B")
+
+
+def test_the_scheme_changes_and_a_search_is_reopened(team, visit):
+    for item in team.add(12)[10:]:
+        team.a.label(item, "SPECT")
+        team.b.label(item, "PHYS")
+    index_items(team.project, lambda done, total: None)
+    page = visit(team.manager, color_scheme="dark")
+    page.on("dialog", lambda question: question.accept())
+    expect(page.get_by_role("alert")).to_contain_text("No worker is alive")
+    assert_accessible(page)
+
+    go(page, "Scheme")
+    assert_accessible(page)
+    dialog = open_dialog(page, "Add a label")
+    dialog.get_by_label("Code").fill("TOX")
+    dialog.get_by_label("Hotkey").fill("s")
+    dialog.get_by_role("button", name="Save").click()
+    expect(dialog.get_by_role("alert")).to_contain_text("reserved")
+    assert_accessible(page)
+    dialog.get_by_label("Hotkey").fill("9")
+    press(page, "Save")
+    open_dialog(page, "Edit RX").get_by_label("Name").fill("Syntheses")
+    press(page, "Save")
+    expect(page.get_by_role("cell", name="Changed the name of RX.", exact=True)).to_be_visible()
+    open_dialog(page, "Merge SPECT").get_by_label("Into").select_option("PHYS")
+    press(page, "Merge")
+
+    go(page, "Tables")
+    page.get_by_label("Search the text").fill("yield")
+    page.get_by_label("Gold label").select_option("PHYS")
+    press(page, "Filter")
+    page.get_by_label("Choose DOC10").check()
+    page.get_by_label("All 2 that match").check()
+    press(page, "Apply")
+    expect(page.get_by_text("Reopened: 2")).to_be_visible()
+
+    go(page, "Batches")
+    assert_accessible(page)
+    dialog = open_dialog(page, "Edit Main")
+    dialog.get_by_label("Due").fill("2020-01-31")
+    dialog.get_by_label("Priority").fill("3")
+    press(page, "Save")
+    press(page, "Pause Main")
+    expect(page.get_by_role("row", name="Main")).to_contain_text(re.compile("Paused.*Overdue", re.S))
+    assert Assignment.objects.filter(paused=True, priority=3).count() == 24
+
+    go(page, "Settings")
+    press(page, "Archive project")
+    assert_accessible(page)
+    go(page, "Audit log")
+    expect(page.get_by_role("row").nth(1)).to_contain_text("Archived the project.")
+    assert_accessible(page)
