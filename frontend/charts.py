@@ -130,8 +130,10 @@ def bars(title: str, rows: Sequence[Bar], show: Format = number) -> SafeString:
     return _chart(title, bottom + 20, marks, spoken)
 
 
-def histogram(title: str, bins: Sequence[Bar], x_title: str = "", show: Format = number) -> SafeString:
-    """Upright bars, one for each bin; its label names the bin's range."""
+def histogram(
+    title: str, bins: Sequence[Bar], x_title: str = "", show: Format = number, cumulative: Sequence[float] = ()
+) -> SafeString:
+    """Upright bars, one for each bin; its label names the bin's range. `cumulative` shares stand below."""
     y = _Axis.covering([0, *_extent(bins)], BOTTOM, TOP)
     width = (RIGHT - LEFT) / max(len(bins), 1)
     every = math.ceil((max((len(each.label) for each in bins), default=0) * LETTER + 4) / width)
@@ -143,6 +145,12 @@ def histogram(title: str, bins: Sequence[Bar], x_title: str = "", show: Format =
         )
         if index % every == 0:
             marks.append(_tag("text", "middle muted", each.label, x=left + width / 2, y=BOTTOM + 12))
+    for index, share in enumerate(cumulative):
+        middle = LEFT + (index + 0.5) * width
+        marks.append(_tag("text", "middle", f"{math.floor(round(100 * share, 6))}%", x=middle, y=HEIGHT - 8))
+        figures[index] += f", {percentage(share)} up to here"
+    if cumulative:
+        marks.append(_tag("text", "end muted", "So far", x=LEFT - 6, y=HEIGHT - 8))
     return _chart(title, HEIGHT, marks, figures)
 
 

@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from modelling.metrics import RESAMPLES, Floats, Interval, defined, interval
@@ -27,13 +28,21 @@ class Weights:
         return _draws(len(self.starts)) @ np.add.reduceat(self.counts[:, None] * values, self.starts)
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=4)
 def _draws(clusters: int) -> Floats:
     """How often each cluster counts: once in the first row, as drawn in the others."""
     drawn = np.random.default_rng(0).integers(0, clusters, (RESAMPLES, clusters))
     return np.vstack([np.ones(clusters), *(np.bincount(row, minlength=clusters) for row in drawn)])
 
 
-def estimate(figure: Floats) -> tuple[float | None, Interval | None]:
-    """The value and 95% interval of a figure that was computed from `Weights`."""
-    return defined(figure[0]), interval(figure[1:])
+class Estimate(Struct):
+    value: float | None
+    interval: Interval | None  # 95%
+
+    def spread(self) -> tuple[float | None, float | None, float | None]:
+        return self.value, *(self.interval or (None, None))
+
+
+def estimate(figure: Floats) -> Estimate:
+    """Of a figure that was computed from `Weights`."""
+    return Estimate(defined(figure[0]), interval(figure[1:]))

@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 
 from annotation.models.items import Status
 from annotation.models.projects import Member
-from annotation.queries.tallies import CLUSTER, MIN_ITEMS, flag, tally
+from annotation.queries.tallies import CLUSTER, flag, tally, too_few
 from modelling.agreement.comparisons import Alpha, Comparison, Confusion, Tally
-from modelling.bootstrap import MIN_CLUSTERS
 
 FLATTERY = (
     "F1 against gold flatters: where the groups agree, their answer is gold by definition. "
@@ -58,7 +57,7 @@ def _scope(found: Tally, names: list[str], disputed: NDArray) -> Scope:
     items, answers = int(compared.counts.sum()), dict(zip(names, compared.answers, strict=True))
     return Scope(
         items=items,
-        too_few=items < MIN_ITEMS or len(set(compared.clusters.tolist())) < MIN_CLUSTERS,
+        too_few=too_few(compared.counts, compared.clusters),
         awaiting_decision=int(found.counts @ disputed),
         groups={name: compared.compare(compared.gold, marks) for name, marks in answers.items()},
         between=[

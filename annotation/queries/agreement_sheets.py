@@ -9,9 +9,9 @@ from annotation.queries.agreement import FLATTERY, Scope, agreement
 from annotation.queries.agreement_breakdowns import by_annotator, trend
 from modelling.agreement.comparisons import Comparison
 from modelling.agreement.measures import MEASURES
+from modelling.bootstrap import Estimate
 
 MACRO = "(macro)"
-NO_INTERVAL = (None, None)
 FIGURES = [
     *("label", "items", "both", "only_reference", "only_other"),
     *(name + end for name in MEASURES for end in ("", "_low", "_high")),
@@ -41,7 +41,7 @@ def agreement_sheets(member: Member) -> dict[str, Callable[[], Rows]]:
         yield ["scope", "label", "alpha", "alpha_low", "alpha_high"]
         for name, scope in scopes().items():
             for label, figure in [*scope.alpha.labels.items(), (MACRO, scope.alpha.macro)]:
-                yield [name, label, figure.value, *(figure.interval or NO_INTERVAL)]
+                yield [name, label, *figure.spread()]
 
     def confusions() -> Rows:
         yield ["scope", "first", "second", "items"]
@@ -84,5 +84,5 @@ def _figures(comparison: Comparison) -> Iterator[list[Value]]:
     for label, figures in [*comparison.labels.items(), (MACRO, comparison.macro)]:
         row: list[Value] = [label, comparison.items, figures.both, figures.only_reference, figures.only_other]
         for name in MEASURES:
-            row += [getattr(figures, name), *(figures.intervals[name] or NO_INTERVAL)]
+            row += Estimate(getattr(figures, name), figures.intervals[name]).spread()
         yield row

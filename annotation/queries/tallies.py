@@ -14,12 +14,17 @@ from annotation.models.projects import Group, Member
 from annotation.models.work import Assignment
 from annotation.queries.visibility import revealed_items
 from modelling.agreement.comparisons import MISSING, Tally, marks_of
+from modelling.bootstrap import MIN_CLUSTERS
 
 # The bootstrap draws whole documents. Those whose ids differ by a multiple of this are drawn together, which
 # keeps its cost flat; being unrelated, they leave the spread of the samples as it is.
 CLUSTERS = 500
 CLUSTER = F("document_id") % CLUSTERS
 MIN_ITEMS = 30  # in the evaluation set, for figures to quote
+
+
+def too_few(items: NDArray, clusters: NDArray) -> bool:
+    return bool(items.sum() < MIN_ITEMS or len(np.unique(clusters)) < MIN_CLUSTERS)
 
 
 def counted(items: QuerySet[Item], keys: Sequence[Any], sums: Sequence[Any] = ()) -> NDArray[np.int64]:

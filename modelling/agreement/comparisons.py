@@ -9,7 +9,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from modelling.agreement.measures import MEASURES, Ratings, krippendorffs_alpha
-from modelling.bootstrap import Weights, estimate
+from modelling.bootstrap import Estimate, Weights, estimate
 from modelling.metrics import Floats, Interval, defined, macro
 from modelling.scheme import Scheme
 
@@ -35,11 +35,6 @@ class Comparison(Struct):
     macro_f1: float | None
     macro: Figures
     labels: dict[str, Figures]
-
-
-class Estimate(Struct):
-    value: float | None
-    interval: Interval | None
 
 
 class Alpha(Struct):
@@ -103,8 +98,8 @@ class Tally:
             estimates = {name: estimate(values[column]) for name, values in measured.items()}
             figures.append(
                 Figures(
-                    **{name: value for name, (value, _) in estimates.items()},
-                    intervals={name: interval for name, (_, interval) in estimates.items()},
+                    **{name: found.value for name, found in estimates.items()},
+                    intervals={name: found.interval for name, found in estimates.items()},
                     both=both,
                     only_reference=missed,
                     only_other=added,
@@ -128,7 +123,7 @@ class Tally:
         """Over all groups at once."""
         shared = self.where(given(self.answers).sum(0) > 1)
         values = krippendorffs_alpha(Ratings(shared.answers, Weights(shared.counts, shared.clusters)))
-        *labels, mean = (Estimate(*estimate(column)) for column in _with_macro(values))
+        *labels, mean = map(estimate, _with_macro(values))
         return Alpha(mean, dict(zip(self.codes, labels, strict=True)))
 
     def confusions(self) -> list[Confusion]:

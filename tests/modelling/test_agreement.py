@@ -50,7 +50,7 @@ def test_kappa_equals_scikit_learns(rows):
 
 def share_interval(values, clusters):
     weights = Weights(np.ones(len(values)), clusters)
-    return estimate((weights @ values[:, None] / (weights @ np.ones((len(values), 1))))[:, 0])[1]
+    return estimate((weights @ values[:, None] / (weights @ np.ones((len(values), 1))))[:, 0]).interval
 
 
 def test_intervals_draw_whole_clusters():
