@@ -131,7 +131,11 @@ def bars(title: str, rows: Sequence[Bar], show: Format = number) -> SafeString:
 
 
 def histogram(
-    title: str, bins: Sequence[Bar], x_title: str = "", show: Format = number, cumulative: Sequence[float] = ()
+    title: str,
+    bins: Sequence[Bar],
+    x_title: str = "",
+    show: Format = number,
+    cumulative: Sequence[float] = (),
 ) -> SafeString:
     """Upright bars, one for each bin; its label names the bin's range. `cumulative` shares stand below."""
     y = _Axis.covering([0, *_extent(bins)], BOTTOM, TOP)

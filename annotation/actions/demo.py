@@ -44,9 +44,13 @@ def create_demo(user: User) -> Member:
     count_tokens(project)
 
     scripts = msgspec.json.decode((FILES / "answers.json").read_bytes(), type=dict[str, _Script])
-    annotators = {group.name: _stand_in(project, f"group {group.name}", group) for group in project.groups.all()}
+    annotators = {
+        group.name: _stand_in(project, f"group {group.name}", group) for group in project.groups.all()
+    }
     harmonizer = _stand_in(project, "harmonizer")
-    for item, document, table in project.items.order_by("id").values_list("id", "document__name", "source_id"):
+    for item, document, table in project.items.order_by("id").values_list(
+        "id", "document__name", "source_id"
+    ):
         script = scripts[f"{document} {table}"]
         for group, annotator in annotators.items():
             if labels := getattr(script, group):

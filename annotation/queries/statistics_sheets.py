@@ -8,7 +8,9 @@ from annotation.queries.statistics import Statistics
 
 
 def statistics_sheets(found: Statistics) -> dict[str, Callable[[], Rows]]:
-    measures = ["share", "evaluation_share"] + ["size", "cell_tokens", "caption_tokens"] * bool(found.histograms)
+    measures = ["share", "evaluation_share"] + ["size", "cell_tokens", "caption_tokens"] * bool(
+        found.histograms
+    )
 
     def labels() -> Rows:
         yield ["label", "count", *(name + end for name in measures for end in ("", "_low", "_high"))]
@@ -25,4 +27,8 @@ def statistics_sheets(found: Statistics) -> dict[str, Callable[[], Rows]]:
         yield ["from", "to", "count", "cumulative"]
         yield from ([each.low, each.high, each.count, each.cumulative] for each in found.histograms[name])
 
-    return {"labels": labels, "overlaps": overlaps, **{name: partial(histogram, name) for name in found.histograms}}
+    return {
+        "labels": labels,
+        "overlaps": overlaps,
+        **{name: partial(histogram, name) for name in found.histograms},
+    }

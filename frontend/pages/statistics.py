@@ -43,10 +43,14 @@ def _label_figures(found: Statistics) -> list[Figure]:
     codes, cells = list(found.labels), {}
     for pair in found.overlaps:
         cells[pair.first, pair.second] = cells[pair.second, pair.first] = charts.Cell(pair.items)
-    counts = charts.bars("Gold per label", [charts.Bar(code, each.count) for code, each in found.labels.items()])
+    counts = charts.bars(
+        "Gold per label", [charts.Bar(code, each.count) for code, each in found.labels.items()]
+    )
     overlaps = charts.heat_map("Overlaps", codes, codes, cells)
     figures = [
-        Figure("Gold per label", "Over all items, of which the queue brings hard ones first.", "labels", counts),
+        Figure(
+            "Gold per label", "Over all items, of which the queue brings hard ones first.", "labels", counts
+        ),
         Figure("Overlaps", "How often two labels stand together.", "overlaps", overlaps),
     ]
     if not found.too_few:
@@ -55,7 +59,9 @@ def _label_figures(found: Statistics) -> list[Figure]:
         figures.append(by_label("Share in all items", "Of all gold so far.", "share", charts.percentage))
     if found.histograms:
         figures.append(by_label("Table size by label", "Mean of rows times columns.", "size"))
-        figures.append(by_label("Cell length by label", "Mean tokens in a cell that holds text.", "cell_tokens"))
+        figures.append(
+            by_label("Cell length by label", "Mean tokens in a cell that holds text.", "cell_tokens")
+        )
         figures.append(by_label("Caption length by label", "Mean tokens in a caption.", "caption_tokens"))
     return figures
 

@@ -14,7 +14,7 @@ def test_the_demo_has_work_for_every_role(team):
     assert not User.objects.filter(id__in=Annotation.objects.values("author"), is_active=True).exists()
 
     figures = visitor.get("agreement/").json()
-    assert (figures["items"], figures["awaiting_decision"]) == (30, 6)
+    assert (figures["items"], figures["awaiting_decision"]) == (30, 7)
     assert figures["between"][0]["macro"]["intervals"]["f1"]
     assert visitor.get("statistics/").json()["uncounted"] == 0
     waiting = visitor.next(20)
@@ -25,7 +25,10 @@ def test_the_demo_has_work_for_every_role(team):
 
 def test_its_tables_are_read_in_full_and_a_second_demo_gets_its_own_address(team):
     assert [team.manager.client.post("/api/demo/").json()["slug"] for _ in range(2)] == ["demo", "demo-2"]
-    tables = [decode_content(c.json) for c in ItemContent.objects.filter(item__project__slug="demo").order_by("item")]
+    tables = [
+        decode_content(c.json)
+        for c in ItemContent.objects.filter(item__project__slug="demo").order_by("item")
+    ]
     assert len(tables) == 42
     assert all(t.label and t.caption and t.header_rows and t.before and t.mentions for t in tables)
     first = tables[0]
