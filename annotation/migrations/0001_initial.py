@@ -163,6 +163,15 @@ class Migration(migrations.Migration):
                 ('neighbours', models.JSONField(default=list)),
             ],
         ),
+        migrations.CreateModel(
+            name='TokenCount',
+            fields=[
+                ('item', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='tokens', serialize=False, to='annotation.item')),
+                ('cells', models.PositiveIntegerField()),
+                ('in_cells', models.PositiveIntegerField()),
+                ('in_caption', models.PositiveIntegerField()),
+            ],
+        ),
         migrations.AddField(
             model_name='item',
             name='document',
@@ -240,6 +249,14 @@ class Migration(migrations.Migration):
                 ('reviewed', models.DateTimeField(null=True)),
                 ('curve', models.JSONField(default=list)),
                 ('evaluated', models.PositiveIntegerField(default=0)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='TokenTotals',
+            fields=[
+                ('project', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='annotation.project')),
+                ('cells', models.JSONField(default=dict)),
+                ('captions', models.JSONField(default=dict)),
             ],
         ),
         migrations.CreateModel(
