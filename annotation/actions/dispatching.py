@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
+from annotation.actions.indexing import start_indexing
 from annotation.actions.jobs import start_job
 from annotation.models.jobs import Job, Queue, WorkerSign
 from annotation.models.projects import Member, Project
@@ -46,6 +47,7 @@ def start_learning() -> None:
                 if last := project.jobs.filter(kind=LEARN).order_by("id").last():
                     project.jobs.filter(kind=LEARN, id__lt=last.id).delete()
                 start_job(Member.operator(project), LEARN, Queue.QUICK, "Learn and order the queue")
+        start_indexing(project)
 
 
 def show_sign_of_life(queues: Sequence[str]) -> None:
