@@ -14,6 +14,7 @@ from annotation.errors import ConflictError
 from annotation.models.jobs import Job, Queue
 from annotation.models.projects import Member
 from annotation.models.releases import Release
+from annotation.queries.agreement import agreement
 from annotation.queries.exports import Export, records, require_full_view, scope
 from annotation.queries.releases import Summary
 from annotation.queries.snapshot import snapshot
@@ -36,7 +37,7 @@ def create_release(actor: Member, name: str, progress: Progress) -> Release:
                 groups=list(project.groups.values_list("name", flat=True)),
                 scope=scope(actor, Export()),
                 in_folds=scope(actor, Export(format="chemtables")).items,
-                agreement={},
+                agreement=msgspec.to_builtins(agreement(actor)),
             )
             for record in reporting(records(actor, Export(answers=True)), summary.scope.items, progress):
                 lines.write(msgspec.json.encode(record) + b"\n")

@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import groupby, islice
 from pathlib import PurePath
 from typing import IO
 
@@ -13,9 +13,9 @@ from bs4 import UnicodeDammit
 
 from annotation.formats import limits
 from annotation.formats.document import SourceDocument
-from annotation.formats.drafts import Draft, lift_margins
+from annotation.formats.drafts import Draft, is_caption, lift_margins
 from annotation.formats.grid import Cell
-from annotation.formats.text import plain
+from annotation.formats.text import join, plain
 from modelling.errors import UserError
 
 SEPARATORS = "\t;,|"  # on a tie the first wins: commas are common inside names and numbers
@@ -25,8 +25,16 @@ csv.field_size_limit(limits.DOCUMENT_BYTES)
 
 def read(file: IO[bytes], name: str) -> Iterator[SourceDocument]:
     draft = Draft(id="1", cells=read_cells(file, name))
+    _mend_title(draft.cells)
     lift_margins(draft, sheet=True)
     yield SourceDocument(name=PurePath(name).stem, items=[draft.build()] if draft.cells else [])
+
+
+def _mend_title(cells: list[Cell]) -> None:
+    """A title typed above the table has no quotation marks, so its commas have cut it up."""
+    first, second, *_ = [*(list(row) for _, row in islice(groupby(cells, lambda cell: cell.row), 2)), [], []]
+    if 1 < len(first) < len(second) and first[-1].column == len(first) - 1 and is_caption(first[0].text):
+        cells[: len(first)] = [Cell(join((cell.text for cell in first), ", "), first[0].row)]
 
 
 def read_cells(file: IO[bytes], name: str) -> list[Cell]:
@@ -49,6 +57,7 @@ def read_cells(file: IO[bytes], name: str) -> list[Cell]:
 def _cells(text: str, separator: str, quoting: int) -> list[Cell]:
     if separator in '" ':
         raise UserError("Its first line names a separator that cannot be one.")
+    limits.check(text.count(separator), 10 * limits.CELLS, "cells, counting empty ones")
     lines = io.StringIO(text, newline="")
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True, quoting=quoting)  # type: ignore[arg-type]
     cells: list[Cell] = []

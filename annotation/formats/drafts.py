@@ -3,7 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Sequence
-from itertools import groupby, takewhile
+from itertools import groupby, pairwise, takewhile
 from typing import Literal
 
 from msgspec import Struct
@@ -106,14 +106,16 @@ def lift_margins(draft: Draft, *, sheet: bool = False) -> None:
 
 
 def _header_end(cells: list[Cell]) -> int:
-    """A first row of words is a header. So is the row beneath a header cell that spans columns."""
+    """A first row of words is a header. So is the row beneath one that has spans or gaps."""
     rows, end = _rows(cells), 0
-    for row in rows[:-1][:4]:
+    for row, following in pairwise(rows[:5]):
         subheading = end and len(row) == 1 and row[0].column == rows[0][0].column
         if row[0].row >= end and (subheading or _is_data(row)):
             break
         end = max(end, *(cell.row + cell.rows for cell in row))
-        if end == row[0].row + 1 and all(cell.columns == 1 for cell in row):
+        worded = not any(NUMBER.fullmatch(cell.text.plain) for cell in following)
+        gaps = worded and len(row) + (row[0].column > following[0].column) < len(following)
+        if end == row[0].row + 1 and all(cell.columns == 1 for cell in row) and not gaps:
             break
     return end
 

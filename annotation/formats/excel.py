@@ -14,7 +14,7 @@ from annotation.formats import limits
 from annotation.formats.grid import Cell
 from annotation.formats.number_formats import shown
 from annotation.formats.office import Package, link_id
-from annotation.formats.text import EMPTY, Element, Level, Text, TextBuilder, join, plain
+from annotation.formats.text import EMPTY, Element, Level, Text, TextBuilder, collapse, join, plain
 from modelling.errors import UserError
 
 LEVELS: dict[str | None, Level] = {"subscript": "sub", "superscript": "sup"}
@@ -33,7 +33,7 @@ class Excel:
         if book.find("{*}sheets") is None:
             raise UserError("It is an Office file, but not a workbook.")
         self.parts = {
-            _unescaped(sheet.get("name")): link.part
+            collapse(_unescaped(sheet.get("name"))): link.part
             for sheet in book.iterfind("{*}sheets/{*}sheet")
             if (link := links.get(link_id(sheet, "id"))) and link.kind == "worksheet"
         }

@@ -79,7 +79,7 @@ def _table(table_id: str, data: list[list[list[str]]]) -> Table:
     rows = [[*map(" ".join, row), *[""] * (width - len(row))] for row in data]
     heading = ""
     if width:
-        heading, rows[0][0] = rows[0][0], ""
+        heading, rows[0][0] = rows[0][0].replace("\0", ""), ""
         if not any(rows[0]):
             del rows[0]
     label = match[0] if (match := LABEL.match(heading)) else ""

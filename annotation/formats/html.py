@@ -75,10 +75,11 @@ def _parse(data: bytes) -> Element:
     limits.check(data.count(b"<"), limits.XML_TAGS, "tags in a document")
     text = UnicodeDammit(data, is_html=True, user_encodings=["utf-8"]).unicode_markup or ""
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
-    # The parser would ignore what follows these, and a browser doesn't.
-    root = etree.fromstring(
-        re.sub(r"(?i)</(?:html|body)>", "", text).encode(errors="replace") or b" ", parser
-    )
+    # Unlike a browser, the parser would stop at </html>, and let an unclosed <b> swallow the cells after it.
+    mended = re.sub(r"(?i)</(?:html|body)>", "", text)
+    mended = re.sub(r"(?i)(?=<t[dhr][\s>])", "</td></th>", mended)
+    mended = re.sub(r"(?i)(?=<tr[\s>])", "</tr>", mended)
+    root = etree.fromstring(mended.encode(errors="replace") or b" ", parser)
     if parser.error_log.filter_from_fatals():  # type: ignore[attr-defined]
         raise UserError("It is over the limit of 256 levels of nesting, or of 10 MB in one run of text.")
     if root is None or "<" not in text or "\0" in text[:1000]:
@@ -92,6 +93,12 @@ def _parse(data: bytes) -> Element:
 def _simplify(root: Element) -> dict[str, tuple[str, bytes]]:
     """Turns styled scripts into tags, and images into their names. Returns the images that the page holds."""
     simplify_math(root)
+    for cell in list(root.iter("td", "th")):  # a browser gives cells that lack a row one of their own
+        if (parent := cell.getparent()) is not None and parent.tag in ("table", "thead", "tbody", "tfoot"):
+            row = cell.getprevious()
+            if row is None or not row.get("data-implied"):
+                cell.addprevious(row := cell.makeelement("tr", {"data-implied": "yes"}))
+            row.append(cell)
     embedded: dict[str, tuple[str, bytes]] = {}
     for element in root.iterfind(".//table//*"):
         if element.tag not in ("td", "th", "tr") and re.search(r"display:\s*none", element.get("style", "")):

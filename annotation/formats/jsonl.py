@@ -1,9 +1,9 @@
 """JSON Lines, as `extract` and `export` write them."""
 
 import codecs
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import groupby
-from operator import attrgetter
+from itertools import chain, product
 from typing import IO, Any, TypeVar
 
 import msgspec
@@ -22,7 +22,7 @@ T = TypeVar("T")
 class Line(Table, kw_only=True, tag=False):
     document: str
     table: str
-    id: int | None = None  # type: ignore[assignment]
+    id: object = None  # type: ignore[assignment]
     gold: list[str] | None = None
     gold_origin: str | None = None
 
@@ -48,14 +48,16 @@ def _line(record: Record) -> dict[str, Any]:
 
 def read(file: IO[bytes], name: str) -> Iterator[SourceDocument]:
     """The lines of a document stand together. Drawings are not in the file, so they come back as missing."""
-    for document, group in groupby((line for _, line in numbered(file, Line)), attrgetter("document")):
-        lines = {line.table: line for line in group}
-        gold = {
-            key: line.gold
-            for key, line in lines.items()
-            if line.gold and line.gold_origin not in MODEL_ORIGINS
-        }
-        yield SourceDocument(name=document, items=[_table(line) for line in lines.values()], gold=gold)
+    document, ids = SourceDocument(name="", items=[]), set[str]()
+    for _, line in numbered(file, Line):
+        if line.document != document.name or line.table in ids:  # two files may have had the same name
+            yield from [document] if ids else ()
+            document, ids = SourceDocument(name=line.document, items=[]), set()
+        ids.add(line.table)
+        document.items.append(_table(line))
+        if line.gold and line.gold_origin not in MODEL_ORIGINS:
+            document.gold[line.table] = line.gold
+    yield document
 
 
 def numbered(file: IO[bytes], expected: type[T]) -> Iterator[tuple[int, T]]:
@@ -74,6 +76,7 @@ def _check(line: Line) -> None:
     limits.check_grid(height, width)
     boxes = [(span.row, span.column, span.rows, span.columns) for span in line.spans]
     limits.check(sum(rows * columns for _, _, rows, columns in boxes), limits.CELLS, "cells in a table")
+    spans = len(boxes)
     boxes += [(row, 0, 1, 1) for row in line.later_headers]
     cells = [*line.images, *(script for script in line.scripts if script.place == "cell")]
     boxes += [(cell.row, cell.column, 1, 1) for cell in cells]
@@ -83,6 +86,11 @@ def _check(line: Line) -> None:
         0 <= r < r + rows <= height and 0 <= c < c + columns <= width for r, c, rows, columns in boxes
     ):
         raise ValueError("a span, script or image lies outside its rows")
+    covered = [product(range(r, r + rows), range(c, c + columns)) for r, c, rows, columns in boxes[:spans]]
+    if max(Counter(chain(*covered)).values(), default=0) > 1:
+        raise ValueError("its spans overlap")
+    if not line.document or "\0" in line.document + line.table + line.label:
+        raise ValueError("its document has no name, or a name holds the character NUL")
 
 
 def _table(line: Line) -> Table:

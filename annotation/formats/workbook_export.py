@@ -103,7 +103,7 @@ class TableWriter:
         for script in table.scripts:
             top = {"caption": 0, "cell": 1, "note": len(table.rows) + 2}[script.place]
             scripts[top + script.row, script.column].append(script)
-        for span in table.spans:
+        for span in (span for span in table.spans if span.rows * span.columns > 1):
             last = (span.row + span.rows, span.column + span.columns - 1)
             sheet.merge_range(span.row + 1, span.column, *last, "")
         self._put(sheet, 0, 0, heading(table), scripts[0, 0], True, len(heading(table)) - len(table.caption))

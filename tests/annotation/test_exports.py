@@ -104,6 +104,7 @@ def test_a_release_exports_the_same_whatever_changes(team):
     ids = worked_on(team)
     formats = ("jsonl", "csv", "xlsx", "chemtables")
     before = [exported(team.project, format=name, answers=True) for name in formats]
+    agreement = team.manager.get("agreement/").json()
     call_command("release", "v1", project=team.project.slug, stdout=StringIO())
     team.harmonizer.post("gold/", item=ids["disputed"], labels=["RX"])
     team.add(1)
@@ -112,6 +113,7 @@ def test_a_release_exports_the_same_whatever_changes(team):
     summary = team.manager.get("releases/").json()[0]["summary"]
     assert summary["scope"] == {"items": 8, "gold": 4, "undecided": 3, "excluded": 1, "hidden": 0, "twins": 1}
     assert summary["scheme"]["version"] == 1
+    assert summary["agreement"] == agreement != team.manager.get("agreement/").json()
     assert team.manager.post("releases/", name="V1").status_code == 409
 
 

@@ -50,3 +50,8 @@ def test_plain_tsv_keeps_its_quotation_marks():
 def test_refusals(data, cause):
     with pytest.raises(UserError, match=cause):
         tables("t.csv", data)
+
+
+def test_a_typed_title_and_a_header_of_two_rows():
+    (table,) = tables("t.csv", "Table 1. Potency, in vitro\nEx.,IC50,,Ki\nNo.,A,B,C\n1,2,3,4\n")
+    assert (table.caption, len(table.rows), table.header_rows) == ("Potency, in vitro", 3, 2)

@@ -66,3 +66,17 @@ def test_images_embedded_and_missing():
 def test_refusals(data, cause):
     with pytest.raises(UserError, match=cause):
         tables("p.html", data)
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<table><thead><th>a</th><th>b</th></thead><tr><td>1<td>2</table>",
+        "<table><form><tr><td><font>a<td><b>b<tr><td><p>1<td><span>2</form></table>",
+        "<table><tr><td><div>a</td><td>b</td></tr><tr><td>1</td><td>2</td></tr></table>",
+        "<table><tr><td>a<td>b<tr><td><table><tr><td>1</table><td>2</table>",
+        "<table><tr><td><div>a<td>b<tr><td>1<td>2</table>",
+    ],
+)
+def test_careless_markup_reads_as_in_a_browser(markup):
+    assert tables("p.html", markup)[0].rows == [["a", "b"], ["1", "2"]]

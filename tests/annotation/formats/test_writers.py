@@ -140,3 +140,8 @@ def test_gold_from_the_model_does_not_come_back_as_imported():
         id=1, document="D", content=Table(id="1", rows=[["a"]]), gold=["RX"], gold_origin="accepted"
     )
     assert documents("e.jsonl", b"".join(jsonl.encoded([record])))[0].gold == {}
+
+
+def test_two_documents_of_one_name_both_come_back():
+    records = [Record(id=1, document="D", content=Table(id="1", rows=[[text]])) for text in "ab"]
+    assert held(documents("e.jsonl", b"".join(jsonl.encoded(records)))) == given_as(records)
