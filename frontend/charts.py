@@ -140,7 +140,7 @@ def histogram(
     """Upright bars, one for each bin; its label names the bin's range. `cumulative` shares stand below."""
     y = _Axis.covering([0, *_extent(bins)], BOTTOM, TOP)
     width = (RIGHT - LEFT) / max(len(bins), 1)
-    every = math.ceil((max((len(each.label) for each in bins), default=0) * LETTER + 4) / width)
+    every = math.ceil((max((len(each.label) for each in bins), default=0) * 0.85 * LETTER + 4) / width)
     marks, figures = _frame(y, show, x_title), [f"{each.label}: {_figure(each, show)}" for each in bins]
     for index, each in enumerate(bins):
         left, top, tip = LEFT + index * width, y(each.value or 0), _tag("title", "", figures[index])

@@ -44,5 +44,9 @@ class Estimate(Struct):
 
 
 def estimate(figure: Floats) -> Estimate:
-    """Of a figure that was computed from `Weights`."""
-    return Estimate(defined(figure[0]), interval(figure[1:]))
+    """Of a figure that was computed from `Weights`.
+
+    Samples that never vary, as after three right answers out of three, give no interval: it is not certain.
+    """
+    ends = interval(figure[1:])
+    return Estimate(defined(figure[0]), ends if ends and ends[1] - ends[0] > 1e-9 else None)

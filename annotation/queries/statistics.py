@@ -21,7 +21,7 @@ from modelling.metrics import ratio
 COUNT_TOKENS = "count_tokens"
 # Where each bin of a histogram starts.
 ROW_BINS = (0, 6, 11, 21, 36, 51, 101, 501)
-COLUMN_BINS = (0, *range(2, 11), 11, 16)
+COLUMN_BINS = (0, *range(2, 9), 11, 16)
 CELL_BINS = (1, 2, 3, 4, 6, 11, 21, 51)
 CAPTION_BINS = (0, 1, 3, 5, 11, 21, 51)
 

@@ -67,7 +67,7 @@ def over_time(member: Member) -> Context:
 
 
 def _day(ordinal: float) -> str:
-    return f"{date.fromordinal(max(int(ordinal), 1)):%d %b %Y}"
+    return f"{date.fromordinal(max(int(ordinal), 1)):%d %b %y}"
 
 
 @page("agreement/confused/", Role.HARMONIZER, "agreement/confused.html")

@@ -1,5 +1,7 @@
 """Figures with their intervals."""
 
+from functools import partial
+
 from django import template
 from django.utils.html import format_html
 
@@ -19,12 +21,13 @@ def coefficient(value: float | None) -> str:
 @register.simple_tag
 def estimate(value: float | None, interval: Interval | None, measure: str = "f1") -> str:
     chance_corrected = measure in ("kappa", "alpha")
+    ends = ""
+    if interval:
+        low, high = interval
+        show = coefficient if chance_corrected else partial(percent, digits=int(high - low < 0.1))
+        ends = f"{show(low)}{' to ' if low < 0 else '–'}{show(high)}"
     shown = coefficient(value) if chance_corrected else percent(value)
-    if interval is None:
-        return shown
-    low, high = (coefficient(end) if chance_corrected else percent(end, 0) for end in interval)
-    joint = " to " if interval[0] < 0 else "–"
-    return format_html('{} <span class="range">{}{}{}</span>', shown, low, joint, high)
+    return format_html('{} <span class="range {}">{}</span>', shown, measure, ends)
 
 
 @register.filter

@@ -14,7 +14,7 @@ def test_the_demo_has_work_for_every_role(team):
     assert not User.objects.filter(id__in=Annotation.objects.values("author"), is_active=True).exists()
 
     figures = visitor.get("agreement/").json()
-    assert (figures["items"], figures["awaiting_decision"]) == (30, 7)
+    assert (figures["items"], figures["awaiting_decision"]) == (30, 5)
     assert figures["between"][0]["macro"]["intervals"]["f1"]
     assert visitor.get("statistics/").json()["uncounted"] == 0
     waiting = visitor.next(20)

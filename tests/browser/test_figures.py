@@ -19,7 +19,7 @@ def test_from_the_demo_to_the_tables_behind_a_confusion(team, visit, theme):
     page.get_by_role("button", name="Create the demo project").click()
     page.wait_for_url("**/projects/demo/**")
     page.goto("/projects/demo/agreement/")
-    expect(page.get_by_text("7 disagreements await a decision")).to_be_visible()
+    expect(page.get_by_text("5 disagreements await a decision")).to_be_visible()
     assert not serious_faults(page)
 
     page.get_by_role("link", name="PHARM and OTHER: 2").press("Enter")

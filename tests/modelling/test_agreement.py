@@ -59,5 +59,6 @@ def test_intervals_draw_whole_clusters():
     assert share_interval(values, np.arange(1600) // 16) == pytest.approx((0.402, 0.598), abs=0.015)
 
 
-def test_a_few_clusters_give_no_interval():
+def test_a_few_clusters_or_no_variation_give_no_interval():
+    assert share_interval(np.ones(90), np.arange(90)) is None
     assert share_interval(np.arange(90) % 2, np.arange(90) // 10) is None
