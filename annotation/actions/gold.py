@@ -1,11 +1,11 @@
 """A harmonizer's decisions."""
 
 from collections.abc import Collection
-from typing import Literal
+from typing import Annotated, Literal
 
 from django.db import transaction
-from django.db.models import QuerySet
-from msgspec import Struct
+from django.db.models import Q, QuerySet
+from msgspec import Meta, Struct
 
 from annotation.actions.outcomes import lock_item, record_outcome
 from annotation.errors import ConflictError, ForbiddenError
@@ -25,6 +25,17 @@ class Decision(Struct, kw_only=True):
     verdict: Literal["gold", "exclude", "return"] = "gold"
     reason: Comment = ""
     revises: Id | None = None  # the id of the decision to replace, when that is someone else's
+
+
+class Run(Struct, kw_only=True):
+    items: Annotated[list[Id], Meta(min_length=1, max_length=100)]
+    labels: list[str]
+    reason: Comment = ""
+
+
+class Settled(Struct):
+    decided: list[int]
+    left: list[int]  # no longer in dispute
 
 
 @transaction.atomic
@@ -51,10 +62,32 @@ def decide(member: Member, decision: Decision) -> Gold:
         drop(item.assignments.all())
     else:
         outcome.status = Status.OPEN
-        unable = item.assignments.exclude(cannot_label="").values_list("group", flat=True)
-        ask_again(item, list(unable) or project.groups.values_list("id", flat=True))
+        ask_again(item, _groups_to_ask(item))
     record_outcome(project, item, outcome)
     return outcome
+
+
+@transaction.atomic
+def decide_run(member: Member, run: Run) -> Settled:
+    settled = Settled([], [])
+    for item_id in sorted(set(run.items)):  # always locked in one order, so two runs can't deadlock
+        item = lock_item(member.project, item_id)
+        _check_standing(member, item)  # before its status is told
+        if item.status == Status.DISPUTED:
+            decide(member, Decision(item=item_id, labels=run.labels, reason=run.reason))
+            settled.decided.append(item_id)
+        else:
+            settled.left.append(item_id)
+    return settled
+
+
+def _groups_to_ask(item: Item) -> list[int]:
+    """All of them, unless some could not label it: then the others' answers stand."""
+    groups = item.project.groups.all()
+    if item.assignments.exclude(cannot_label="").exists():
+        standing = item.assignments.filter(~Q(state=State.DROPPED), cannot_label="")
+        groups = groups.exclude(id__in=standing.values("group"))
+    return list(groups.values_list("id", flat=True))
 
 
 def drop(assignments: QuerySet[Assignment]) -> None:

@@ -1,15 +1,53 @@
+"""An item, a document, and their files."""
+
 from django.core.files.storage import default_storage
 from django.http import FileResponse, Http404
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
 
 from annotation.models.documents import image_path
-from annotation.models.projects import Member, Role
-from frontend.routing import page
+from annotation.models.items import Status
+from annotation.models.projects import Member, Project, Role
+from annotation.queries.context import surroundings
+from annotation.queries.full_text import Part, full_text
+from annotation.queries.item_details import item_details
+from frontend.routing import Context, page
 
 
-def _stored(name: str, content_type: str, filename: str = "") -> FileResponse:
-    if not name or not default_storage.exists(name):
-        raise Http404
-    return FileResponse(default_storage.open(name), content_type=content_type, filename=filename)
+@page("items/<int:item_id>/", Role.MEMBER, "workbench/item.html")
+def item(member: Member, item_id: int) -> Context:
+    details = item_details(member, item_id)
+    document = member.project.documents.get(items=item_id)
+    return {
+        "details": details,
+        "document": document,
+        "label": document.items.values_list("label", flat=True).get(id=item_id) or member.project.kind.title(),
+        "surroundings": surroundings(member, item_id),
+        "status": details.case and Status(details.case.status).label,
+    }
+
+
+@page("documents/<int:document_id>/", Role.MEMBER, "workbench/document.html")
+def document(member: Member, document_id: int) -> Context:
+    text = full_text(member.project, document_id)
+    # A patent can have thousands of paragraphs, too many for a template's loop.
+    body = mark_safe("".join(_part(member.project, part) for part in text.parts))
+    tables = [part for part in text.parts if part.item and member.project.kind == Project.Kind.TABLE]
+    return {"text": text, "body": body, "tables": tables}
+
+
+def _part(project: Project, part: Part) -> SafeString:
+    if not part.item:
+        return format_html("<h2>{}</h2>" if part.heading else "<p>{}</p>", part.text)
+    if project.kind == Project.Kind.PARAGRAPH:
+        return format_html('<p id="item-{}">{}</p>', part.item, part.text)
+    return format_html('<item-view id="item-{0}" data-item="{0}"></item-view>', part.item)
+
+
+@page("documents/<int:document_id>/pdf/", Role.MEMBER)
+def pdf(member: Member, document_id: int) -> FileResponse:
+    found = member.project.documents.get(id=document_id)
+    return _stored(found.pdf, "application/pdf", f"{found.name}.pdf")
 
 
 @page("images/<slug:digest>", Role.MEMBER)
@@ -17,3 +55,9 @@ def image(member: Member, digest: str) -> FileResponse:
     response = _stored(image_path(member.project_id, digest), "image/png")
     response["Cache-Control"] = "private, max-age=31536000, immutable"  # it is named by its content
     return response
+
+
+def _stored(name: str, content_type: str, filename: str = "") -> FileResponse:
+    if not name or not default_storage.exists(name):
+        raise Http404
+    return FileResponse(default_storage.open(name), content_type=content_type, filename=filename)
