@@ -6,22 +6,25 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from annotation.models.documents import image_path
-from annotation.models.items import Status
+from annotation.models.items import Status, decode_content
 from annotation.models.projects import Member, Project, Role
 from annotation.queries.context import surroundings
 from annotation.queries.full_text import Part, full_text
 from annotation.queries.item_details import item_details
 from frontend.routing import Context, page
+from modelling.tables import Table
 
 
 @page("items/<int:item_id>/", Role.MEMBER, "workbench/item.html")
 def item(member: Member, item_id: int) -> Context:
     details = item_details(member, item_id)
-    document = member.project.documents.get(items=item_id)
+    found = member.project.items.select_related("document", "content").get(id=item_id)
+    content = decode_content(found.content.json)
     return {
         "details": details,
-        "document": document,
-        "label": document.items.values_list("label", flat=True).get(id=item_id) or member.project.kind.title(),
+        "document": found.document,
+        "table": content if isinstance(content, Table) else None,
+        "label": found.label or member.project.kind.title(),
         "surroundings": surroundings(member, item_id),
         "status": details.case and Status(details.case.status).label,
     }

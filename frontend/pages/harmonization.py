@@ -1,11 +1,11 @@
 """A harmonizer's pages."""
 
-from typing import get_args
-
 from annotation.models.projects import Member, Role
 from annotation.queries.harmonization import CaseFilter, Pile, decisions, filtered, overturned, pile
 from annotation.queries.paging import Paging
 from frontend.routing import Context, Nav, page
+
+TITLES: dict[Pile, str] = {"disagreements": "Disagreements", "spot-checks": "Spot checks", "flags": "Flagged"}
 
 
 class Choice(CaseFilter):
@@ -14,12 +14,11 @@ class Choice(CaseFilter):
 
 @page("harmonize/", Role.HARMONIZER, "workbench/harmonize.html", Nav("Work", 20, "Harmonize"))
 def harmonize(member: Member, query: Choice) -> Context:
-    counts = {name: pile(member, name).count() for name in get_args(Pile)}
     narrowed = bool(query.pair or query.document or query.flag or query.like)
     return {
-        "counts": {name.replace("-", "_"): count for name, count in counts.items()},
+        "piles": _piles(member),
         "narrowed": narrowed,
-        "matching": filtered(member, query.pile, query).count() if narrowed else counts[query.pile],
+        "matching": narrowed and filtered(member, query.pile, query).count(),
         "pair": [*query.pair, "", ""][:2],
         "overturned": overturned(member) if query.pile == "spot-checks" else [],
     }
@@ -27,4 +26,8 @@ def harmonize(member: Member, query: Choice) -> Context:
 
 @page("harmonize/decided/", Role.HARMONIZER, "workbench/decided.html")
 def decided(member: Member, query: Paging) -> Context:
-    return {"page": decisions(member, query, own_group=False)}
+    return {"page": decisions(member, query, own_group=False), "piles": _piles(member)}
+
+
+def _piles(member: Member) -> list[tuple[Pile, str, int]]:
+    return [(name, title, pile(member, name).count()) for name, title in TITLES.items()]
