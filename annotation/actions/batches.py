@@ -4,7 +4,7 @@ from datetime import date
 from typing import Annotated
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, When
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from annotation.actions.changes import apply_change, claim_name
@@ -83,14 +83,15 @@ def _update_queue(batch: Batch) -> None:
         batch.refresh_from_db()  # another manager may have changed it since
         fields: dict[str, object] = {"priority": batch.priority, "paused": batch.paused}
         if batch.order == Batch.Order.PRINTED:  # then the queue falls back on item ids, which are as printed
-            fields |= {"rank": UNRANKED, "awaited": False}
+            fields |= {"rank": Case(When(ranked, then=UNRANKED), default=F("rank")), "awaited": False}
         else:
             fields["awaited"] = answered
         Assignment.objects.filter(id__in=ids).update(**fields)
 
     answered = Exists(Assignment.objects.filter(item=OuterRef("item"), state=Assignment.State.ANSWERED))
+    ranked = Q(rank__gte=0, rank__lt=UNRANKED)  # by the model; an audit's ranks lie outside
     in_step = Q(priority=batch.priority, paused=batch.paused)
-    in_step &= Q(rank=UNRANKED, awaited=False) if batch.order == Batch.Order.PRINTED else Q(awaited=answered)
+    in_step &= ~ranked & Q(awaited=False) if batch.order == Batch.Order.PRINTED else Q(awaited=answered)
     slots = Assignment.objects.filter(item__document__batch=batch).exclude(state=Assignment.State.ANSWERED)
     in_short_transactions(list(slots.exclude(in_step).order_by("id").values_list("id", flat=True)), write)
     mark_stale(batch.project)

@@ -127,8 +127,7 @@ class Resettle(Struct, tag=True):
                     earlier.pk, earlier.spot_check = None, False
                     record_outcome(project, item, earlier)
                 continue
-            if item.status in (Status.OPEN, Status.DISPUTED) or item.gold_origin == Origin.AGREED:
-                settle(project, item, list(item.assignments.all()))
+            settle(project, item, list(item.assignments.all()))
             if item.gold is not None and not scheme.allows(item.gold):
                 _record(actor, item, Status.DISPUTED, NO_LONGER_VALID)
 
