@@ -16,9 +16,10 @@ from annotation.actions.jobs import start_job
 from annotation.actions.late_images import MissingImages, add_images
 from annotation.actions.pacing import in_short_transactions
 from annotation.actions.projects import mark_stale
-from annotation.formats import corpus, images, limits
+from annotation.formats import corpus, images, limits, registry
 from annotation.formats.archives import Entry
 from annotation.formats.document import Skipped, SourceDocument
+from annotation.formats.project_archive import is_archive
 from annotation.formats.report import Report
 from annotation.formats.sources import FAILURES, UNUSED_IMAGE, Progress, Sources, failure
 from annotation.models.documents import image_path
@@ -73,6 +74,7 @@ def import_files(
 ) -> Report:
     """Safe to run again: what is already in the project is left as it is."""
     project, report = actor.project, Report()
+    entries = [entry for entry in entries if not restore_archive(actor, entry, progress, report)]
     sources, manuscripts = Sources(entries, progress), None
     results = sources.read()
     if project.kind == Project.Kind.PARAGRAPH:
@@ -116,6 +118,23 @@ def import_files(
     for path in sorted(loose):
         report.remark(UNCLAIMED_IMAGE, path)
     return report
+
+
+def restore_archive(actor: Member, entry: Entry, progress: Progress, report: Report) -> bool:
+    """Returns whether the file is a project's archive. Any other is left to the readers."""
+    if not entry.named or entry.size < 1 or entry.name.lower().endswith((*registry.BY_SUFFIX, ".xml")):
+        return False
+    try:
+        with entry.open() as file:
+            if not is_archive(file):
+                return False
+            from annotation.actions.restoring import restore
+
+            report.restored = restore(actor, file, progress)
+    except FAILURES as error:
+        note(report, failure(entry.path, error))
+    actor.project.refresh_from_db()
+    return True
 
 
 def store_documents(project: Project, sources: Iterable[SourceDocument], batch_name: str = "Main") -> Report:

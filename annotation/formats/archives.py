@@ -45,22 +45,18 @@ class Entry(Struct, frozen=True):
 
 
 def on_disk(paths: Iterable[str | Path]) -> Iterator[Entry]:
+    """A folder without files counts as empty, and what is no file has the size -1: opening it says why."""
+
+    def entry(path: Path, size: int, named: bool) -> Entry:
+        return Entry(path.as_posix(), size, lambda: path.open("rb"), named)
+
     for path in map(Path, paths):
         if not path.is_dir():
-            yield Entry(
-                path.as_posix(),
-                path.stat().st_size if path.is_file() else -1,
-                partial(open, path, "rb"),
-                True,
-            )
+            yield entry(path, path.stat().st_size if path.is_file() else -1, True)
             continue
-        files = [
-            file for file in sorted(path.rglob("*")) if not CLUTTER.search(file.relative_to(path).as_posix())
-        ]
-        if not (files := [file for file in files if file.is_file()]):
-            yield Entry(path.as_posix(), 0, partial(open, path, "rb"), True)
-        for file in files:
-            yield Entry(file.as_posix(), file.stat().st_size, partial(open, file, "rb"))
+        found = (file for file in path.rglob("*") if not CLUTTER.search(file.relative_to(path).as_posix()))
+        files = [entry(file, file.stat().st_size, False) for file in sorted(found) if file.is_file()]
+        yield from files or [entry(path, 0, True)]
 
 
 def check_members(members: list[tuple[str, int]], room: int) -> int:

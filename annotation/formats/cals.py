@@ -2,6 +2,7 @@
 
 import re
 from itertools import accumulate
+from typing import Any
 
 from msgspec import Struct
 
@@ -44,6 +45,10 @@ def edges_of(colspecs: list[Element], count: int) -> list[float]:
     return [0.0, *accumulate(width * scale for width in widths)]
 
 
+def width_of(cells: list[Cell], group: Group) -> float:
+    return sum(group.edges[cell.column + cell.columns] - group.edges[cell.column] for cell in cells)
+
+
 def read_lines(table: Element, markup: Markup) -> tuple[list[Line], bool]:
     """The lines, and whether a rule closes the last one."""
     lines: list[Line] = []
@@ -65,13 +70,10 @@ def read_lines(table: Element, markup: Markup) -> tuple[list[Line], bool]:
         kept = [0]
         for (row, in_head), (cells, rule) in zip(rows, read, strict=True):
             if filled := [cell for cell in cells if cell.text.plain or cell.text.images]:
-                footnote = len(filled) == 1 and any(entry.get("id", "").startswith("FOO") for entry in row)
+                footnote = len(filled) == 1 and row[-1].get("id", "").startswith("FOO")
                 lines.append(Line(filled, group, in_head, footnote, ruled, spaced))
                 ruled = spaced = False
-            elif (
-                sum(group.edges[c.column + c.columns] - group.edges[c.column] for c in rule)
-                > 0.85 * group.edges[-1]
-            ):
+            elif rule and width_of(rule, group) > 0.85 * group.edges[-1]:
                 ruled = True
             else:
                 spaced = True
@@ -92,7 +94,7 @@ def read_row(
         if isinstance(entry.tag, str):
             cell = Cell(markup.text(entry))
             if items := entry.items():
-                attributes = dict(items)
+                attributes: dict[Any, Any] = dict(items)
                 if spans and attributes.get("spanname") in spans:
                     attributes |= spans[attributes["spanname"]].items()
                 first = names.get((attributes.get("namest") or attributes.get("colname") or "?").lower())

@@ -21,8 +21,9 @@ WHOLE_LABEL = re.compile(
 )
 RANGE = r"to|through|bis|à|[-–—~]"
 JOINT = rf"\s?(?:,? ?(?:and/or|and|or|und|oder|et|ou|&)|,|{RANGE})\s?"
-MENTION = re.compile(rf"\b{WORD}((?:{NUMBER})(?:{JOINT}(?:{NUMBER})){{0,50}})")
+MENTION = re.compile(rf"(?=[TtТт表])\b{WORD}((?:{NUMBER})(?:{JOINT}(?:{NUMBER})){{0,50}})")
 LISTED = re.compile(rf"({RANGE})?\s?(?<![A-Za-z])({NUMBER})")
+CUES = ("Tab", " tab", "(tab", "TAB", "абл", "表")  # far quicker to look for than MENTION
 MOST_MENTIONS = 50
 
 
@@ -96,7 +97,7 @@ def add_context(tables: Sequence[Table], passages: Iterable[Passage]) -> None:
             section, before = passage.text, ""
         elif passage.text:
             before = passage.text
-            if labels.order and any(map(before.__contains__, ("Tab", "tab", "TAB", "абл", "表"))):
+            if labels.order and any(map(before.__contains__, CUES)):
                 for table in labels.mentioned(before):
                     if len(table.mentions) < MOST_MENTIONS:
                         table.mentions.append(before)

@@ -2,7 +2,7 @@
 
 import re
 
-from annotation.formats.cals import Line, read_lines
+from annotation.formats.cals import Line, read_lines, width_of
 from annotation.formats.columns import align, find_columns
 from annotation.formats.context import split_label
 from annotation.formats.grid import Cell, build_table
@@ -78,8 +78,7 @@ def is_text(line: Line) -> bool:
 
 
 def is_wide(line: Line) -> bool:
-    cell, edges = line.cells[0], line.group.edges
-    return is_text(line) and edges[cell.column + cell.columns] - edges[cell.column] > 0.6 * edges[-1]
+    return is_text(line) and width_of(line.cells, line.group) > 0.6 * line.group.edges[-1]
 
 
 def is_marked(text: Text) -> bool:

@@ -7,6 +7,7 @@ from pathlib import PurePath
 
 from lxml import etree
 from msgspec import Struct
+from msgspec.structs import replace
 
 from annotation.formats.context import add_context, split_label
 from annotation.formats.document import Passage, Skipped, SourceDocument
@@ -112,9 +113,8 @@ def read_patent(
         id = wrapper.get("id") or wrapper.get("ID") or f"table-{number}"
         id = f"{id}-{number}" if id in wrappers else id
         wrappers[id] = wrapper
-        place = root.makeelement(dialect.table)
-        place.text, place.tail = f"{PLACE}{id}{PLACE}", wrapper.tail
-        wrapper.getparent().replace(wrapper, place)  # type: ignore[union-attr]
+        wrapper.set("id", id)
+        wrapper.tail = f"{PLACE}{id}{PLACE}{wrapper.tail or ''}"
     passages = list(read_passages(root, dialect, wrappers))
     prose = " ".join([passage.text for passage in passages]) if dialect.printed_lines else None
     tables: dict[str, Table] = {}
@@ -145,7 +145,7 @@ def read_patent(
 
 
 def read_passages(root: Element, dialect: Dialect, tables: dict[str, Element]) -> Iterator[Passage]:
-    markup = dialect.markup
+    markup = replace(dialect.markup, hidden=dialect.markup.hidden | {dialect.table})
     # Subscripts matter only where a pretty-printer may have set them on lines of their own.
     indented = (root.text or "").endswith((" ", "\t"))
     raised = [tag for tag, level in markup.levels.items() if level == "sup" or indented]
@@ -162,6 +162,9 @@ def read_passages(root: Element, dialect: Dialect, tables: dict[str, Element]) -
         foreign = language and language != root.get("lang", "").lower()
         yield Passage(dialect.parts[part.tag] + (f" ({language})" if foreign else ""), heading=True)
         for block in outermost(part, {dialect.heading, dialect.table, *dialect.paragraphs}):
+            if block.tag == dialect.table:
+                yield Passage(item=block.get("id", ""))
+                continue
             text = markup.text(block).plain if block in special or not len(block) else flat(block)
             for piece in text.split(PLACE):
                 if piece in tables:

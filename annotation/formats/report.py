@@ -22,6 +22,7 @@ class Report(Struct):
     held: int = 0
     images: int = 0  # earlier tables that now have an image that they lacked
     released: int = 0
+    restored: str = ""  # what came of a project's archive
     remarks: list[Remark] = []
 
     @property
@@ -51,4 +52,4 @@ class Report(Struct):
         text = f"{text}{details and f' ({details})'}." if self.items else f"Added no {kind}s."
         if self.images:
             text += f" {count(self.images, 'earlier table')} got images; {self.released:,} no longer held."
-        return text
+        return f"{self.restored} {text}".strip() if self.items else self.restored or text

@@ -78,7 +78,8 @@ class TextBuilder:
 
     def build(self) -> Text:
         text = "".join(self.parts)
-        pieces, done = [], 0
+        pieces: list[str] = []
+        done = 0
         for level, start, end in self.scripts:
             if level == "sup" and text[start - 1 : start].isalnum() and NUMERIC.fullmatch(text, start, end):
                 pieces += text[done:start], text[start:end].translate(RAISED)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from annotation.formats.document import Skipped, SourceDocument
-from annotation.formats.patents import Dialect, Filing, read_patent, us_name, value
+from annotation.formats.patents import Dialect, Filing, read_patent, us_name
 from annotation.formats.text import Element, Markup
 
 DIALECT = Dialect(
@@ -26,31 +26,32 @@ PRIORITIES = (
 )
 
 
+def fields(element: Element | None, *tags: str) -> list[str]:
+    found = {} if element is None else {child.tag: child.text for child in element}
+    return [(found.get(tag) or "").strip() for tag in tags]
+
+
 def filing(element: Element | None) -> Filing:
-    if element is None:
-        return Filing("", "")
-    return Filing(value(element, "country"), value(element, "doc-number"), value(element, "date"))
+    return Filing(*fields(element, "country", "doc-number", "date"))
 
 
 def read_root(root: Element, name: str) -> Iterator[SourceDocument | Skipped]:
     front = next(root.iterchildren("us-bibliographic-data-grant", "us-bibliographic-data-application"), None)
     if front is None:
         front = root
-    kind = value(front, "publication-reference/document-id/kind")
+    number, kind, date = fields(front.find("publication-reference/document-id"), "doc-number", "kind", "date")
     ipc = [
-        "{}{}{} {}/{}".format(
-            *(value(code, tag) for tag in ("section", "class", "subclass", "main-group", "subgroup"))
-        )
+        "{}{}{} {}/{}".format(*fields(code, "section", "class", "subclass", "main-group", "subgroup"))
         for code in front.iterfind("classifications-ipcr/classification-ipcr")
     ]
     return read_patent(
         root,
         DIALECT,
         name,
-        name=us_name(value(front, "publication-reference/document-id/doc-number"), kind),
+        name=us_name(number, kind),
         kind=kind,
         title=front.find("invention-title"),
-        date=value(front, "publication-reference/document-id/date"),
+        date=date,
         language=root.get("lang", "en"),
         ipc=ipc + [code.text or "" for code in front.iterfind("classification-ipc/*")],
         application=filing(front.find("application-reference/document-id")),

@@ -79,7 +79,7 @@ def parse(data: bytes) -> Element:
         raise UserError(explain(error, data)) from error
     dtd = root.getroottree().docinfo.internalDTD
     # An attachment's content is the name of its notation; a file with no content is an external entity.
-    if dtd and any(not (entity.system_url and entity.content) for entity in dtd.iterentities()):  # type: ignore[attr-defined]
+    if dtd and any(not (entity.system_url and entity.content) for entity in dtd.iterentities()):  # type: ignore[union-attr]
         raise UserError("It declares entities of its own, which are refused for safety.")
     if parser.error_log:
         replace_entities(root)
@@ -89,9 +89,10 @@ def parse(data: bytes) -> Element:
 def explain(error: etree.XMLSyntaxError, data: bytes) -> str:
     if PARSED_ENTITY.search(data, 0, BLOCK):
         return "It declares entities of its own, which are refused for safety."
-    if error.code == etree.ErrorTypes.ERR_DOCUMENT_EMPTY:
+    code = error.code  # type: ignore[attr-defined]
+    if code == etree.ErrorTypes.ERR_DOCUMENT_EMPTY:
         return "It is not XML."
-    if error.code == etree.ErrorTypes.ERR_RESOURCE_LIMIT:
+    if code == etree.ErrorTypes.ERR_RESOURCE_LIMIT:
         return "Its XML is over the limit of 256 levels of nesting, or of 10 MB in one run of text."
     root = re.search(rb"<([A-Za-z][\w:.-]*)", data)
     if not root or b"</" + root[1] not in data[-BLOCK:]:

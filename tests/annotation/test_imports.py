@@ -15,6 +15,7 @@ from annotation.models.items import decode_content
 from annotation.models.jobs import Job
 from annotation.models.projects import Member, Project
 from annotation.models.work import Assignment
+from tests.exporting import exported
 from tests.patents import drawing, entries, ep_patent, picture, simple, tables, tgroup, us_patent, zipped
 from tests.team import Team, run_jobs
 
@@ -231,3 +232,11 @@ def test_the_command_creates_the_project_and_fails_only_for_the_bad_file(db, tmp
     assert [group.name for group in Project.objects.get(slug="new").groups.all()] == ["A", "B"]
     with pytest.raises(CommandError, match="--sample"):
         call_command("import", tmp_path, project="new", sample=0)
+
+
+def test_a_projects_archive_is_restored_by_importing_it(team):
+    team.add(2, gold=[["RX"]])
+    files, copy = {"backup.zip": exported(team.project, format="archive")}, Team("copy")
+    assert bring(copy, files=files).restored
+    assert column(copy, "gold") == column(team, "gold")
+    assert bring(copy, files=files).failed

@@ -1,4 +1,5 @@
 from argparse import ArgumentParser
+from collections.abc import Iterator
 from typing import Any
 
 from annotation.formats.document import Skipped
@@ -15,16 +16,20 @@ class Command(base.Command):
         parser.add_argument("files", nargs="+", metavar="FILE", help="files, folders or zip archives")
 
     def handle(self, *args: Any, files: list[str], **options: Any) -> None:
-        failed = False
-        with self.progress("Extracting") as progress:
-            for result in read_paths(files, progress):
-                if isinstance(result, Skipped):
-                    failed |= result.failed
-                    if result.failed or result.table or not result.document:
-                        self.stderr.write(str(result))
-                    continue
-                for table in result.items:
-                    if isinstance(table, Table):
-                        self.write_json(table_line(result.name, table))
-        if failed:
+        self.failed = False
+        self.write_lines(self.tables(files))
+        if self.failed:
             raise SystemExit(1)
+
+    def tables(self, files: list[str]) -> Iterator[tuple[str, Table]]:
+        with self.progress("Reading") as progress:
+            for result in read_paths(files, progress):
+                if not isinstance(result, Skipped):
+                    yield from ((result.name, item) for item in result.items if isinstance(item, Table))
+                elif result.failed or result.table or not result.document:
+                    self.failed |= result.failed
+                    self.stderr.write(str(result))
+
+    def write_lines(self, tables: Iterator[tuple[str, Table]]) -> None:
+        for document, table in tables:
+            self.write_json(table_line(document, table))
