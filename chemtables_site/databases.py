@@ -13,6 +13,7 @@ from django.core.management.color import no_style
 from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
 from django.db.migrations.executor import MigrationExecutor
 
+from annotation.queries.snapshot import snapshot
 from modelling.errors import UserError
 
 FILE = "file"
@@ -35,8 +36,7 @@ def save_database(file: Path) -> None:
         with closing(sqlite3.connect(file)) as copy:
             connection.connection.backup(copy)
         return
-    with _opened(file), transaction.atomic():
-        connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+    with _opened(file), snapshot():
         _copy_rows(DEFAULT_DB_ALIAS, FILE)
 
 

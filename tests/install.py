@@ -34,6 +34,7 @@ class Install:
         self.environment = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
         self.environment |= {"CHEMTABLES_HOME": str(home), "CHEMTABLES_URL": self.url, **environment}
         self.program = [sys.executable, "-m", "chemtables_site"]
+        self.folder = ROOT
         self.processes = []
         self.log = home.with_suffix(".log")
 
@@ -48,19 +49,19 @@ class Install:
         done = subprocess.run(
             [*self.program, *map(str, arguments)],
             env=self.environment,
-            cwd=ROOT,
+            cwd=self.folder,
             capture_output=True,
             text=True,
         )
         assert not check or done.returncode == 0, done.stderr
         return done
 
-    def start(self, *arguments):
+    def start(self, *arguments, **environment):
         with self.log.open("a") as log:
             process = subprocess.Popen(
                 [*self.program, *map(str, arguments)],
-                env=self.environment,
-                cwd=ROOT,
+                env=self.environment | environment,
+                cwd=self.folder,
                 stdout=log,
                 stderr=log,
                 start_new_session=True,
@@ -78,6 +79,9 @@ class Install:
     def healthy(self, path="/health/"):
         with suppress(requests.ConnectionError):
             return self.session().get(self.url + path, timeout=30).ok
+
+    def health(self):
+        return self.session().get(f"{self.url}/health/", timeout=30).json()
 
     def kill(self, process):
         """As kill -9 on all that it started."""

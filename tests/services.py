@@ -9,7 +9,7 @@ import socket
 import subprocess
 import sys
 import tempfile
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tests.install import free_port, wait_until
@@ -18,15 +18,37 @@ from tests.install import free_port, wait_until
 _FOLDERS = os.pathsep.join([*map(str, sorted(Path("/usr/lib/postgresql").glob("*/bin"))), os.environ["PATH"]])
 PG_CTL, REDIS_SERVER = (shutil.which(name, path=_FOLDERS) for name in ("pg_ctl", "redis-server"))
 
+HOW_TO_GET = "PostgreSQL or Redis is missing. Install them (`apt install postgresql redis-server`)."
+
+
+@contextmanager
+def object_store():
+    """A local stand-in for S3. Yields the environment that points an install at it."""
+    import boto3
+    from moto.server import ThreadedMotoServer
+
+    server = ThreadedMotoServer("127.0.0.1", port=0, verbose=False)
+    server.start()
+    address = f"http://127.0.0.1:{server.get_host_and_port()[1]}"
+    keys = {"aws_access_key_id": "test", "aws_secret_access_key": "test"}
+    boto3.client("s3", "us-east-1", endpoint_url=address, **keys).create_bucket(Bucket="tables")
+    yield {name.upper(): key for name, key in keys.items()} | {
+        "CHEMTABLES_S3_BUCKET": "tables",
+        "AWS_ENDPOINT_URL": address,
+        "AWS_DEFAULT_REGION": "us-east-1",
+        "AWS_EC2_METADATA_DISABLED": "true",
+    }
+    server.stop()
+
 
 class Postgres:
-    def __init__(self, *, durable=True):
-        self.port, self.durable = free_port(), durable
+    def __init__(self, *, durable=True, parent=None):
+        self.port, self.durable, self.parent = free_port(), durable, parent
         self.url = f"postgres://postgres@127.0.0.1:{self.port}/postgres"
         self.user = "postgres" if os.geteuid() == 0 else None  # it refuses to run as root
 
     def __enter__(self):
-        self.folder = tempfile.mkdtemp(prefix="chemtables-postgres-")
+        self.folder = tempfile.mkdtemp(prefix="chemtables-postgres-", dir=self.parent)
         if self.user:
             shutil.chown(self.folder, self.user)
         self._control("init", "-o", "--auth trust --username postgres --encoding UTF8 --no-sync")

@@ -13,9 +13,10 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from tests.benchmarks.client import Caller, label_together, percentiles
+from tests.benchmarks.load import label_together, percentiles
 from tests.browser.chromium import chromium
-from tests.install import Install, wait_until
+from tests.caller import Caller
+from tests.install import Install
 from tests.shared import SHARED
 
 FOLDS = sorted((SHARED / "data/chemtables").glob("*_fold_*.json.gz"))
@@ -57,15 +58,8 @@ def keypress_to_table(install, rounds=50):
     return percentiles(waits)
 
 
-def settled(manager):
-    """The model is trained and the queue ranked."""
-    jobs = manager.call("GET", "jobs/")[0].json()
-    return jobs and all(job["finished"] for job in jobs)
-
-
 def upload(manager):
-    files = [("files", (fold.name, fold.read_bytes())) for fold in FOLDS]
-    manager.wait_for(manager.call("POST", "imports/", files=files)[0].json()["id"])
+    manager.wait_for(manager.upload({fold.name: fold.read_bytes() for fold in FOLDS}))
 
 
 def download(manager):
@@ -77,9 +71,9 @@ def measure_ours(folder):
     with Install(folder / "home") as install:
         found["first start, s"] = timed(install.serve)
         install.command("import", *FOLDS, "--project", "tables", "--unlabelled")
-        manager = Caller(install, "tables", "lead", "manager")
-        team = [Caller(install, "tables", f"a{n}", "annotator", "--group", "A") for n in range(8)]
-        wait_until(lambda: settled(manager))
+        manager = Caller.joining(install, "tables", "lead", "manager")
+        team = [Caller.joining(install, "tables", f"a{n}", "annotator", "--group", "A") for n in range(8)]
+        manager.wait_for_quiet()
 
         team[0].keep_alive = manager.keep_alive = False
         _, next_ms, submit_ms = zip(*[team[0].label_one() for _ in range(103)][3:], strict=True)
@@ -104,11 +98,11 @@ def measure_ours(folder):
             sum(p.memory_full_info().pss for p in [children[0].parent(), *children]) >> 20
         )
 
-        wait_until(lambda: settled(manager))
+        manager.wait_for_quiet()
         manager.http.post(f"{install.url}/api/projects/", json={"name": "labelled"}).raise_for_status()
         manager.url = manager.url.replace("/tables/", "/labelled/")
         found["import with labels, upload, s"] = timed(upload, manager)
-        wait_until(lambda: settled(manager))
+        manager.wait_for_quiet()
         found["export, download, s"] = timed(download, manager)
         install.kill(install.processes[0])
         found["import with labels, command, s"] = timed(

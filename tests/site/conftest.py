@@ -1,0 +1,11 @@
+import os
+
+import pytest
+
+from tests import services
+
+
+@pytest.fixture(scope="session")
+def servers_installed():
+    if not (services.PG_CTL and services.REDIS_SERVER):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(services.HOW_TO_GET)

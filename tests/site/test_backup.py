@@ -1,0 +1,69 @@
+import sqlite3
+import zipfile
+from contextlib import closing
+
+from tests.caller import Caller
+from tests.install import Install
+from tests.patents import drawing, picture, tables, tgroup, us_patent, zipped
+from tests.services import Postgres, object_store
+from tests.site.deployment import Deployment
+
+
+def contents(backup, folder):
+    """Every row that is ChemTables' own, and every stored file."""
+    with zipfile.ZipFile(backup) as archive:
+        files = {name: archive.read(name) for name in archive.namelist() if name.startswith("files/")}
+        database = archive.extract("database.sqlite3", folder)
+    with closing(sqlite3.connect(database)) as db:
+        names = "SELECT name FROM sqlite_master WHERE type = 'table' AND (name GLOB 'annotation_*' OR name = 'auth_user')"
+        return {
+            name: set(db.execute(f"SELECT * FROM {name}")) for (name,) in db.execute(names).fetchall()
+        }, files
+
+
+def test_an_install_in_use_moves_to_postgresql_and_back_with_nothing_lost(tmp_path, servers_installed):
+    first, second, third = (tmp_path / f"{name}.zip" for name in ("first", "second", "third"))
+    drawn = us_patent(tables(tgroup("100 100", f"1|{drawing('a.tif')}")), number="07000001")
+    (tmp_path / "drawn.zip").write_bytes(zipped({"patent.xml": drawn, "a.tif": picture()}))
+    with Deployment(tmp_path, hosted=False) as site:
+        site.install.command("import", tmp_path / "drawn.zip", "--project", "patents")
+        with site.labelling():
+            site.install.command("backup", first)
+        token = site.annotators[0].http.headers["Authorization"].split()[1]
+    rows, files = contents(first, tmp_path / "1")
+    assert len(rows["annotation_annotation"]) >= 8
+    assert len(files) == 1
+
+    with Postgres(durable=False) as postgres, object_store() as store:
+        with Install(tmp_path / "hosted", DATABASE_URL=postgres.url, **store) as hosted:
+            hosted.command("restore", first)
+            hosted.command("backup", second)
+            assert "already holds data" in hosted.command("restore", first, check=False).stderr
+            hosted.serve("web")
+            moved = Caller(hosted, "patents", token)
+            assert len({moved.label_one()[0] for _ in range(3)}) == 3
+    assert contents(second, tmp_path / "2") == (rows, files)
+
+    with Install(tmp_path / "back") as back:
+        back.command("restore", second)
+        back.command("backup", third)
+    assert contents(third, tmp_path / "3") == (rows, files)
+
+
+def test_a_cut_off_backup_is_refused_by_name(tmp_path):
+    (tmp_path / "cut.zip").write_bytes(zipped({"database.sqlite3": b"x" * 99})[:-30])
+    refused = Install(tmp_path / "home").command("restore", tmp_path / "cut.zip", check=False)
+    assert refused.returncode == 1
+    assert "cut.zip: it is damaged" in refused.stderr
+
+
+def test_sqlite_is_copied_before_it_is_migrated(tmp_path):
+    install = Install(tmp_path / "home")
+    install.home.mkdir()
+    install.command("migrate", "annotation", "0001")
+    install.command("upgrade")
+    [copy] = install.home.glob("before-upgrade-*.sqlite3")
+    with closing(sqlite3.connect(copy)) as db:
+        assert db.execute("SELECT name FROM django_migrations WHERE app = 'annotation'").fetchall() == [
+            ("0001_initial",)
+        ]

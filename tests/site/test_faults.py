@@ -1,0 +1,106 @@
+"""Real processes are killed while two people label. See `Deployment.labelling` for what must then hold."""
+
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.install import wait_until
+from tests.site.deployment import Deployment, bulk_file
+
+
+@pytest.fixture(scope="module", params=["embedded", "hosted"])
+def running(request, tmp_path_factory):
+    if request.param == "hosted":
+        request.getfixturevalue("servers_installed")
+    with Deployment(
+        tmp_path_factory.mktemp(request.param), request.param == "hosted", tables=2000
+    ) as deployment:
+        yield deployment
+
+
+@pytest.fixture
+def site(running):
+    yield running
+    running.stop_workers()
+
+
+@pytest.fixture
+def hosted(site):
+    if not site.hosted:
+        pytest.skip("the embedded set-up has no such server")
+    return site
+
+
+def test_the_server_is_killed_and_no_worker_runs(site):
+    with site.labelling():
+        site.install.kill(site.web)
+        site.start_web()
+    assert not site.install.healthy("/health/all/")
+
+
+def test_a_worker_is_killed_in_mid_training(site):
+    worker = site.start_worker("quick")
+
+    def learning(state):
+        return [
+            job["id"] for job in site.manager.get("jobs/") if (job["kind"], job["state"]) == ("learn", state)
+        ]
+
+    with site.labelling():
+        [job] = wait_until(lambda: learning("running"))
+        site.install.kill(worker)
+        assert learning("running") == [job]
+    site.start_worker("quick")
+    site.manager.wait_for(job)
+
+
+def test_a_worker_is_killed_in_mid_import_and_two_take_over(site):
+    before = len(site.export())
+    last = site.export()[-1]["id"]
+    with site.labelling():
+        worker = site.start_worker("files")
+        job = site.manager.upload({"week.xml": bulk_file(10_000, 2000)})
+        wait_until(lambda: site.manager.get("items/", after=last, limit=1)["results"])
+        site.install.kill(worker)
+        tables = site.export()
+        assert before < len(tables) < before + 4000
+        assert set(Counter(table["document"] for table in tables).values()) == {2}
+        site.start_worker("files")
+        site.start_worker("files")
+    site.manager.wait_for(job)
+    tables = site.export()
+    assert len(tables) == len({(table["document"], table["table"]) for table in tables}) == before + 4000
+
+
+def test_two_harmonizers_settle_one_table_at_once(site):
+    harmonizers = [site.manager, site.join("second", "harmonizer")]
+
+    def settle(caller, item):
+        return caller.http.post(f"{caller.url}gold/", json={"item": item, "labels": ["OTHER"]}).status_code
+
+    with ThreadPoolExecutor(2) as pool:
+        for table in site.export()[-10:]:
+            assert sorted(pool.map(settle, harmonizers, [table["id"]] * 2)) == [201, 409]
+
+
+def test_redis_is_killed(hosted):
+    hosted.start_worker("files")
+    hosted.manager.wait_for(hosted.manager.upload({"one.xml": bulk_file(20_000, 1)}))
+    with hosted.labelling() as labelling_goes_on:
+        hosted.redis.crash()
+        job = hosted.manager.upload({"two.xml": bulk_file(20_001, 1)})
+        labelling_goes_on()
+        wait_until(lambda: "files" in hosted.install.health()["queues_without_worker"])
+        hosted.redis.start()
+    hosted.manager.wait_for(job)
+
+
+def test_the_database_crashes_and_restarts(hosted):
+    hosted.start_worker("files")
+    hosted.manager.wait_for(hosted.manager.upload({"three.xml": bulk_file(30_000, 1)}))
+    with hosted.labelling():
+        hosted.postgres.crash()
+        assert hosted.install.health() == {"database": False}
+        hosted.postgres.start()
+    hosted.manager.wait_for(hosted.manager.upload({"four.xml": bulk_file(30_001, 1)}))

@@ -1,0 +1,53 @@
+import os
+import signal
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from tests.install import Install, wait_until
+from tests.shared import ROOT
+
+
+@pytest.mark.parametrize("ending", ["SIGTERM to run alone", "Ctrl-C"])
+def test_run_serves_restarts_what_dies_and_ends_everything(tmp_path, ending):
+    with Install(tmp_path / "home") as install:
+        run = install.serve()
+        wait_until(lambda: install.healthy("/health/all/"))
+        assert f"{install.url}/setup/" in install.log.read_text()
+        assert "in use" in install.command("run", "--port", install.port, check=False).stderr
+
+        parent = psutil.Process(run.pid)
+        victim = next(child for child in parent.children() if "files" in child.cmdline())
+        victim.kill()
+        wait_until(lambda: victim not in parent.children() and len(parent.children()) == 4)
+        children = parent.children(recursive=True)
+        assert {os.getpgid(child.pid) for child in children} == {run.pid}
+        if ending == "Ctrl-C":
+            os.killpg(run.pid, signal.SIGINT)
+        else:
+            run.terminate()
+        assert run.wait(60) == 0
+        assert not [child for child in children if child.is_running() and child.status() != "zombie"]
+    assert "Traceback" not in install.log.read_text()
+
+
+def test_the_web_process_loads_nothing_heavy(tmp_path):
+    script = "import sys, chemtables_site.wsgi; print(*sys.modules)"
+    environment = Install(tmp_path / "home").environment
+    loaded = subprocess.check_output(
+        [sys.executable, "-c", script], env=environment, cwd=ROOT, text=True
+    ).split()
+    assert not {"torch", "transformers", "sklearn", "scipy", "matplotlib", "celery"} & set(loaded)
+
+
+def test_the_deployment_check_is_clean_behind_tls(tmp_path):
+    install = Install(tmp_path / "home", CHEMTABLES_URL="https://tables.example.org")
+    assert "no issues" in install.command("check", "--deploy", "--fail-level", "WARNING").stdout
+
+
+def test_the_migrations_match_the_models(tmp_path):
+    install = Install(tmp_path / "home")
+    install.home.mkdir()
+    assert "No changes" in install.command("makemigrations", "--check", "--dry-run").stdout
