@@ -18,7 +18,7 @@ from annotation.formats.records import member
 from annotation.models.projects import Project
 
 # Secrets, work in progress, and what is worked out again by itself.
-LEFT_OUT = {"apitoken", "signinlink", "workersign", "job"}
+LEFT_OUT = {"apitoken", "signinlink", "workersign", "job", "searchtext", "cachedfeatures"}
 PASSING_FOLDERS = ("exports", "uploads")
 
 
