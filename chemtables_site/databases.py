@@ -69,7 +69,8 @@ def _copy_rows(source: str, target: str) -> None:
         for model in models:
             fields = model._meta.concrete_fields
             columns = ", ".join(quote(str(field.column)) for field in fields)
-            insert = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})"
+            places = ", ".join(["%s"] * len(fields))
+            insert = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({places})"
             stored = model._default_manager.using(source).values_list(*(field.attname for field in fields))
             rows = stored.iterator(ROWS_AT_ONCE)
             while chunk := list(islice(rows, ROWS_AT_ONCE)):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from msgspec import Struct
 
-from annotation.models.projects import Member
+from annotation.models.projects import Member, Project
 from annotation.models.work import Assignment, Lease
 from annotation.queries.items import SHOWN_COLUMNS, Shown, shown
 
@@ -38,9 +38,14 @@ def available_to(member: Member) -> QuerySet[Assignment]:
     return Assignment.objects.filter(~Exists(passed), group=member.group_id, state=State.QUEUED, paused=False)
 
 
+def is_assisted(member: Member) -> bool:
+    """Where the model is the second annotator, nobody may see its answer."""
+    independent = member.project.policy == Project.Policy.SECOND_ANNOTATOR
+    return member.group is not None and member.group.assisted and not independent
+
+
 def offers(member: Member, assignment_ids: Sequence[int]) -> list[tuple[Offer, Lease]]:
     """Each assignment as this member sees it, with the unsaved lease that records what they were shown."""
-    assert member.group
     rows = Assignment.objects.filter(id__in=assignment_ids).values_list(
         "id",
         "unassisted",
@@ -50,10 +55,10 @@ def offers(member: Member, assignment_ids: Sequence[int]) -> list[tuple[Offer, L
     handed = {}
     for id_, unassisted, predicted, confidence, source, cells, *item in rows:
         codes = member.project.scheme.codes(predicted or 0)
-        assisted = bool(codes) and member.group.assisted and not unassisted
+        assisted = bool(codes) and is_assisted(member) and not unassisted
         suggestion = Suggested(codes, confidence, source, cells) if assisted else None
         offer: Offer = {**shown(*item), "suggestion": suggestion}
-        lease = Lease(item_id=offer["id"], annotator_id=member.user_id, group=member.group)
+        lease = Lease(item_id=offer["id"], annotator_id=member.user_id, group_id=member.group_id)
         lease.predicted, lease.shown = predicted, assisted
         handed[id_] = offer, lease
     return [handed[id_] for id_ in assignment_ids]

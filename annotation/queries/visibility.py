@@ -6,6 +6,7 @@ from django.db.models.functions import Coalesce
 
 from annotation.models.items import Item, Origin, Status
 from annotation.models.projects import Member, Role
+from annotation.models.trainees import Exercise
 from annotation.models.work import Annotation, Assignment
 
 _ORIGINAL = Coalesce(OuterRef("twin_of_id"), OuterRef("id"))
@@ -34,7 +35,8 @@ def revealed(member: Member) -> Q:
     if not member.has(Role.HARMONIZER):
         # Agreed gold stays hidden: it would tell them the other group's answer while they can still correct.
         final = Q(gold_origin__in=[Origin.HARMONIZED, Origin.IMPORTED, Origin.ALIGNED])
-        return (final | Q(status=Status.EXCLUDED)) & ~queued_for(member)
+        seen = (final | Q(status=Status.EXCLUDED)) & ~queued_for(member)
+        return seen & ~Q(Exists(Exercise.objects.filter(item=_ORIGINAL))) if member.trainee else seen
     if member.project.self_harmonization:
         return ~queued_for(member)
     return ~queued_for(member) & (Q(status__in=[Status.GOLD, Status.EXCLUDED]) | ~annotated_by(member))

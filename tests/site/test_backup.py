@@ -15,10 +15,9 @@ def contents(backup, folder):
         files = {name: archive.read(name) for name in archive.namelist() if name.startswith("files/")}
         database = archive.extract("database.sqlite3", folder)
     with closing(sqlite3.connect(database)) as db:
-        names = "SELECT name FROM sqlite_master WHERE type = 'table' AND (name GLOB 'annotation_*' OR name = 'auth_user')"
-        return {
-            name: set(db.execute(f"SELECT * FROM {name}")) for (name,) in db.execute(names).fetchall()
-        }, files
+        names = [name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
+        own = [name for name in names if name.startswith("annotation_") or name == "auth_user"]
+        return {name: set(db.execute(f"SELECT * FROM {name}")) for name in own}, files
 
 
 def test_an_install_in_use_moves_to_postgresql_and_back_with_nothing_lost(tmp_path, servers_installed):
@@ -34,14 +33,17 @@ def test_an_install_in_use_moves_to_postgresql_and_back_with_nothing_lost(tmp_pa
     assert len(rows["annotation_annotation"]) >= 8
     assert len(files) == 1
 
-    with Postgres(durable=False) as postgres, object_store() as store:
-        with Install(tmp_path / "hosted", DATABASE_URL=postgres.url, **store) as hosted:
-            hosted.command("restore", first)
-            hosted.command("backup", second)
-            assert "already holds data" in hosted.command("restore", first, check=False).stderr
-            hosted.serve("web")
-            moved = Caller(hosted, "patents", token)
-            assert len({moved.label_one()[0] for _ in range(3)}) == 3
+    with (
+        Postgres(durable=False) as postgres,
+        object_store() as store,
+        Install(tmp_path / "hosted", DATABASE_URL=postgres.url, **store) as hosted,
+    ):
+        hosted.command("restore", first)
+        hosted.command("backup", second)
+        assert "already holds data" in hosted.command("restore", first, check=False).stderr
+        hosted.serve("web")
+        moved = Caller(hosted, "patents", token)
+        assert len({moved.label_one()[0] for _ in range(3)}) == 3
     assert contents(second, tmp_path / "2") == (rows, files)
 
     with Install(tmp_path / "back") as back:
