@@ -82,7 +82,7 @@ def _caption(section: Element, paragraph: Paragraph, previous: Element | None) -
         is_table = label[0].casefold().count("tab") or label[0].startswith("Таб") if label else paragraph.below == "table"
         holder = add(section, "table-wrap" if is_table else "fig")
         if label:
-            add(holder, "label", label[0])
+            add(holder, "label", label[0].lstrip("("))
             text = text[label.end() :].lstrip(" .:|–—-")
         previous = add(holder, "caption")
     if text:

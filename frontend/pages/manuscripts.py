@@ -5,6 +5,7 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from annotation.models.projects import Member, Project, Role
+from annotation.queries.imports import recent_imports
 from annotation.queries.manuscripts import manuscript_page, roled_manuscript
 from annotation.queries.matches import BANDS, MatchFilter, RoleMatches, match_page, role_matches
 from annotation.queries.paging import Paging
@@ -19,7 +20,7 @@ def has_paragraphs(member: Member) -> bool:
 
 @page("manuscripts/", Role.MEMBER, "manuscripts/list.html", Nav("Data", 5, "Manuscripts", has_paragraphs))
 def manuscripts(member: Member, query: Paging) -> Context:
-    return {"page": manuscript_page(member, query)}
+    return {"page": manuscript_page(member, query), "imports": recent_imports(member)[:2] if member.manages else []}
 
 
 @page("manuscripts/<int:document>/", Role.MEMBER, "manuscripts/manuscript.html")

@@ -9,12 +9,14 @@ from modelling.paragraphs import Look, Neighbour, Paragraph
 REACH = 2  # neighbours on each side
 PROSE_WORDS = 50
 NUMBERING = re.compile(
-    r"^\s*(?:\[\d{1,3}\]|\(\d{1,3}\)|[A-Z]?\d{1,3}(?:\.\d{1,2})*[.)]?(?=\s)|(?:\d{1,3}\.)+|[IVX]+\.|[A-Za-z][.)](?=\s))\s*"
+    r"^\s*(?:\[\d{1,3}\]|\(\d{1,3}\)|[A-Z]?\d{1,3}(?:\.\d{1,2})*(?:[.):]| [-–])?(?=\s)"
+    r"|(?:\d{1,3}\.)+|[IVX]+\.|[A-Za-z][.)](?=\s))\s*"
 )
 CAPTION = re.compile(
-    r"(?:(?:supp\w*\.?|extended data|appendix|additional|online|SI)\s+)?"
+    r"\(?(?:(?:supp\w*\.?|extended data|appendix|additional|online|SI)\s+)?"
     r"(?:fig(?:ur[ea])?|tab(?:le|elle|leau|la|ela)?|scheme|chart|graph|plate|box|exhibit|abb(?:ildung)?"
-    r"|табл(?:иц[аяі])?|рис(?:унок)?|мал(?:юнок)?)\.?\s*(?:№\s*)?(?:[A-Z]{0,2}[-.]?\d+(?:[.-]\d+)?[a-z]?|(?-i:[IVX]+|[A-Z]))\b",
+    r"|табл(?:иц[аяі])?|рис(?:унок)?|мал(?:юнок)?)\.?\s*(?:№\s*)?"
+    r"(?:[A-Z]{0,2}[-.]?\d+(?:[.-]\d+){0,3}[a-z]?|(?-i:[IVX]+|[A-Z]))\b",
     re.IGNORECASE,
 )
 PARTS = {

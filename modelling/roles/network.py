@@ -17,7 +17,7 @@ from modelling.scheme import default_scheme
 Matrix = NDArray[np.float32]
 ROLES = [label.code for label in default_scheme("paragraph").labels]
 PATH = Path(__file__).with_name("built_in.npz")
-MANUSCRIPTS = 1500
+MANUSCRIPTS = 1800
 KEPT = {"body": 0.35, "reference": 0.2, "heading": 0.45, "caption": 0.6}  # the common roles are thinned out
 HIDDEN, EPOCHS = 64, 12
 # Real manuscripts break the generator's habits, so training hides features and whole groups at random.

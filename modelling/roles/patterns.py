@@ -30,7 +30,7 @@ OPENINGS = {
     "lead-in": r"[^.:]{3,40}:\s+\S",
     "title label": r"(?i:(?:full |manuscript |article )?title)\s?:",
     "author label": r"(?i:authors?(?:\(s\))?\s?:|by\s)",
-    "only names": rf"(?!.*(?:Univ|Instit|Depart|School|Lab|Cent|Group|Scien))(?:(?:{NAME}|{CAPITAL}\.|van|der?|and|&)[\d*,; ]*){{2,}}+$",
+    "only names": rf"(?!.*(?:Univ|Instit|Depart|School|Lab|Cent|Group|Scien))(?:(?:{NAME}|{CAPITAL}\.|van|der?|and|&)[\d*,;–· ]*){{2,}}+$",
     "lower case": r"[a-z]",
     "bracket": r"[\[<(].*[\]>)]$",
 }
@@ -54,9 +54,10 @@ ANYWHERE = {
     "author note": r"(?i:contributed equally|equal contribution|first authors|(?:present|current) address)",
     "degree": r"\b(?:Ph\.?D|M\.?D|M\.?Sc|MPH|Dr|Prof)\b",
     "front matter": r"(?i:^\W*(?:running|short) (?:head|title)|word count|^(?:received|accepted|submitted|published|date"
-    r"|version|draft|number of|words|jel|supervisor)\b|©|copyright|preprint|^\w+ (?:article|paper)$|title page)",
+    r"|version|draft|number of|words|jel|supervisor)\b|©|copyright|preprint|^\w+ (?:article|paper)$|title page|^supp\w+ \w+(?: for)?\W*$)",
     "placeholder": r"(?i:\binsert\b|\b(?:about|near|around) here\b|\bhere\W*$)",
     "date": r"^\W*(?:\d{1,4}[-/. ]{1,2}){0,2}(?:(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)\w* )?[\d, ]{2,9}$",
+    "acronyms": r"(?:\b[A-Z]{2}[\w-]*+[^A-Z]{1,12}){3}",
     "glossary": r"[A-Z]{2}\w*[,:=] [a-z][^.;]{3,60}[.;] \w*[A-Z]{2}\w*[,:=] ",
     "formula": r"[=∑∫√≈≤≥→]",
     "page number": r"[^\d\s,–-]\s?[. ]\s?S?\d{1,3}$",

@@ -3,13 +3,12 @@
 import random
 import re
 from importlib.resources import files
-from string import ascii_lowercase
+from textwrap import wrap
 from typing import Any
 
 from msgspec.structs import replace
 
 from modelling.paragraphs import Look, Paragraph
-from modelling.roles.landmarks import situate
 
 RULES = {
     name: re.split(r"\n| \| ", choices.strip())
@@ -156,13 +155,18 @@ class Writer:
         text = text.upper() if self.shouts and not level else title_case(text) if self.title_case else text
         if numbered and self.numbering:
             self.counts[level:] = [self.counts[level] + 1] + [0] * (2 - level)
-            number = ".".join(map(str, self.counts[: level + 1])) + self.pick(".", "")
+            number = ".".join(map(str, self.counts[: level + 1])) + self.pick(".", ".", "", "", ":")
         if self.numbering == "typed":
             text, number = f"{number} {text}", ""
         text += self.heading_end * (bool(level) and text[-1].isalnum())
         self.add(
             "heading", text, self.headings[level], number=number, indent=self.pick(0, -18) if number else 0
         )
+
+    def broken(self, role: str, template: str, width: int) -> None:
+        """Typed with Enter at the end of each line."""
+        for line in wrap(self.say(template), width, break_long_words=False):
+            self.add(role, line)
 
     def led(self, role: str, lead: str, template: str, **changes: Any) -> None:
         """A paragraph that opens with a phrase, often in bold."""

@@ -1,0 +1,39 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.annotation.test_comparisons import add_family
+from tests.manuscripts import JATS, word_file
+from tests.team import Team, run_jobs
+
+
+class TestParagraphs:
+    @pytest.fixture
+    def team(self, transactional_db):
+        return Team(kind="paragraph")
+
+    def test_upload_review_and_read(self, team, visit):
+        page = visit(team.manager, "manuscripts/")
+        files = {"m.docx": word_file(), "p.xml": JATS}
+        page.set_input_files("[type=file]", [{"name": n, "mimeType": "", "buffer": b} for n, b in files.items()])
+        page.get_by_role("button", name="Import").click()
+        page.wait_for_selector("[data-job]")
+        run_jobs()
+        expect(page.get_by_role("cell", name="p.xml")).to_be_visible()
+        page.get_by_role("link", name="Review matches").click()
+        expect(page.locator(".match:focus .after mark").last).to_contain_text("outlook")
+        page.keyboard.press("y")
+        expect(page.get_by_role("button", name="Right")).to_have_attribute("aria-pressed", "true")
+        page.locator(".match a").click()
+        expect(page.locator(".line:target a")).to_have_text("heading aligned")
+
+
+def test_compare_two_patents(team, visit):
+    add_family(team)
+    page = visit(team.manager, "compare/")
+    page.get_by_label("First document").fill("US1A1")
+    page.get_by_label("Second document").fill("US2B2")
+    page.keyboard.press("Enter")
+    page.wait_for_selector("[data-job]")
+    run_jobs()
+    page.get_by_role("link", name="US1A1 and US2B2").click()
+    expect(page.locator(".after mark")).to_have_text("<b>27")

@@ -1,0 +1,63 @@
+from io import BytesIO
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from annotation.formats import manuscript
+from modelling.classifiers.base import Examples
+from modelling.classifiers.registry import load_model
+from modelling.classifiers.roles import Roles, predict_roles
+from modelling.paragraphs import Paragraph
+from modelling.roles import features, network
+from modelling.roles.generator import generate
+from modelling.roles.landmarks import situate
+from tests.manuscripts import ROLES, word_file
+
+
+def test_the_built_in_model_reads_a_manuscript_without_styles():
+    paragraphs = next(manuscript.read(BytesIO(word_file()), "m.docx")).items
+    assert [role for role, _ in predict_roles(paragraphs)] == ROLES
+
+
+def test_the_built_in_model_fits_the_present_features():
+    rows, answers = network.invented(range(10**6, 10**6 + 10))
+    assert (network.role_probabilities(rows, network.built_in()).argmax(axis=1) == answers).mean() > 0.95
+
+
+def test_the_features_of_the_thesis():
+    caption, mention = Paragraph(text="Figure 2. Yields, shown by 4 solvents:"), Paragraph(text="Figure 2 shows it.")
+    length, sentences, capitals, numbers, commas, marks, *flags = features.shallow(caption)
+    assert [length, numbers, commas, marks] == [features.scaled(count) for count in (7, 2, 1, 2)]
+    assert features.shallow(Paragraph(text="It works. See Fig. A for more."))[1] == features.scaled(2)
+    assert (capitals, flags) == (2 / 7, [False, False, True, True, True])
+    assert features.gazetteers(Paragraph(text="ACKNOWLEDGMENTS of a stable job")) == [True, False]
+    assert (features.syntactic(caption)[-1], features.syntactic(mention)[-1]) == (False, True)
+    assert features.syntactic(Paragraph(text="2 of 4"))[features.PARTS_OF_SPEECH.index("IN")] == 1 / 3
+
+
+@given(st.lists(st.text(min_size=1), min_size=1, max_size=4))
+def test_any_text_gets_a_role(texts):
+    found = predict_roles(situate([Paragraph(text=text) for text in texts]))
+    assert all(0.1 <= confidence <= 1 for _, confidence in found)
+
+
+@pytest.mark.parametrize("taught", ["other", "declaration"])
+def test_gold_teaches_a_project_its_own_habits_and_labels(taught, tmp_path):
+    """This project doesn't count acknowledgements and the like as body."""
+    labels = [*network.ROLES, "declaration"]
+
+    def examples(seeds):
+        found = [pair for seed in seeds for pair in zip(*generate(seed), strict=True)]
+        roles = [taught if (role, p.landmark) == ("body", "back") else role for p, role in found]
+        return Examples([p for p, _ in found], np.eye(len(labels), dtype=np.int8)[list(map(labels.index, roles))])
+
+    def errors(model):
+        return (model.probabilities(test.items).argmax(axis=1) != test.targets.argmax(axis=1)).sum()
+
+    test, model = examples(range(10**6, 10**6 + 5)), Roles(labels)
+    before = errors(model)
+    model.fit(examples(range(20, 30)))
+    model.save(tmp_path / "model")
+    assert errors(load_model(tmp_path / "model")) == errors(model) < before * 0.7
