@@ -19,7 +19,9 @@ OPENING = (
     "Water would be a cheaper and safer medium than the amines in common use, but most ligands do not dissolve "
     "in it, and salt was long thought to poison the catalyst. Nobody seems to have tested that belief.",
 )
-FINDINGS = "Table 1 shows the yields of the first screen. Electron-poor iodides reacted within an hour at 60 °C."
+FINDINGS = (
+    "Table 1 shows the yields of the first screen. Electron-poor iodides reacted within an hour at 60 °C."
+)
 CLOSING = "Brine is a practical solvent for this coupling, and the catalyst survives recycling."
 PARAGRAPHS = [
     ("title", TITLE),

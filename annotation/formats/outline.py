@@ -25,7 +25,9 @@ def add(parent: Element, path: str, text: str = "", **attributes: str) -> Elemen
 def outline(paragraphs: Sequence[Paragraph], roles: Sequence[str]) -> bytes:
     article = etree.Element("article", {"dtd-version": "1.3"})
     meta, body, back = add(article, "front/article-meta"), add(article, "body"), add(article, "back")
-    texts = {role: [p.text for p, given in zip(paragraphs, roles, strict=True) if given == role] for role in FRONT}
+    texts = {
+        role: [p.text for p, given in zip(paragraphs, roles, strict=True) if given == role] for role in FRONT
+    }
     _front(meta, texts)
     open_sections: list[tuple[tuple[float, ...], Element]] = []
     references = caption = None
@@ -35,7 +37,10 @@ def outline(paragraphs: Sequence[Paragraph], roles: Sequence[str]) -> bytes:
             if references is None or role == "heading":
                 references = add(back, "ref-list")
             add(references, "title" if role == "heading" else "ref/mixed-citation", paragraph.text)
-        elif role == "heading" and (following in FRONT or (named_part(paragraph.text)[0] == "abstract" and texts["abstract"] and not open_sections)):
+        elif role == "heading" and (
+            following in FRONT
+            or (named_part(paragraph.text)[0] == "abstract" and texts["abstract"] and not open_sections)
+        ):
             continue  # the front matter's own tags say what these headings said
         elif role == "heading":
             prominence = _prominence(paragraph)
@@ -79,7 +84,11 @@ def _caption(section: Element, paragraph: Paragraph, previous: Element | None) -
     """A line without a label continues the caption before it."""
     text, label = paragraph.text, CAPTION.match(paragraph.text)
     if label or previous is None:
-        is_table = label[0].casefold().count("tab") or label[0].startswith("Таб") if label else paragraph.below == "table"
+        is_table = (
+            label[0].casefold().count("tab") or label[0].startswith("Таб")
+            if label
+            else paragraph.below == "table"
+        )
         holder = add(section, "table-wrap" if is_table else "fig")
         if label:
             add(holder, "label", label[0].lstrip("("))
@@ -93,9 +102,17 @@ def _caption(section: Element, paragraph: Paragraph, previous: Element | None) -
 def _prominence(heading: Paragraph) -> tuple[float, ...]:
     """Depth by numbering and by Word's outline, 0 where there is none; then how much the heading stands out."""
     look = heading.look
-    numbered = DECIMAL.match(look.number or heading.text) if look.number or NUMBERING.match(heading.text) else None
+    numbered = (
+        DECIMAL.match(look.number or heading.text) if look.number or NUMBERING.match(heading.text) else None
+    )
     depth = numbered[1].count(".") + 1 if numbered else 0
-    stress = look.capitals > 0.5, look.align == "center", look.bold > 0.5, look.underline > 0.5, look.italic < 0.5
+    stress = (
+        look.capitals > 0.5,
+        look.align == "center",
+        look.bold > 0.5,
+        look.underline > 0.5,
+        look.italic < 0.5,
+    )
     return depth, look.outline, round(look.size), *stress
 
 

@@ -20,7 +20,10 @@ def has_paragraphs(member: Member) -> bool:
 
 @page("manuscripts/", Role.MEMBER, "manuscripts/list.html", Nav("Data", 5, "Manuscripts", has_paragraphs))
 def manuscripts(member: Member, query: Paging) -> Context:
-    return {"page": manuscript_page(member, query), "imports": recent_imports(member)[:2] if member.manages else []}
+    return {
+        "page": manuscript_page(member, query),
+        "imports": recent_imports(member)[:2] if member.manages else [],
+    }
 
 
 @page("manuscripts/<int:document>/", Role.MEMBER, "manuscripts/manuscript.html")

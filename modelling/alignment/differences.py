@@ -38,7 +38,10 @@ def marked_words(a: str, b: str) -> tuple[Marked, Marked]:
 def differing_cells(a: Table, b: Table) -> list[Difference]:
     """Spacing, and text that merely wraps onto another row or cell, are no difference."""
     found: list[Difference] = []
-    keys = ([squeezed("\0".join(filter(None, row))) for row in table.rows] for table in (a, b))
+    same_columns = [len(row) for row in a.rows[:1]] == [len(row) for row in b.rows[:1]]
+    keys = (
+        [squeezed("\0".join(row if same_columns else filter(None, row))) for row in t.rows] for t in (a, b)
+    )
     for rows in _changed(*keys):
         left, right = (
             [
@@ -49,7 +52,7 @@ def differing_cells(a: Table, b: Table) -> list[Difference]:
             ]
             for table, span in zip((a, b), rows, strict=True)
         )
-        if len(a.rows[0] if a.rows else ()) == len(b.rows[0] if b.rows else ()):
+        if same_columns:
             for column in {cell.column for cell in left + right}:
                 found += _compare(
                     *([cell for cell in side if cell.column == column] for side in (left, right))

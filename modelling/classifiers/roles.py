@@ -17,10 +17,10 @@ from modelling.roles.features import featurize
 from modelling.roles.landmarks import unnumbered
 from modelling.roles.network import ROLES, Matrix, built_in, role_probabilities
 
-HABITS = 256  # columns for what only a project can teach: its style names, headings and opening words
+HABITS = 1024  # columns for what only a project can teach: where its styles, parts and words overrule a guess
 PENALTY = 1.0
 LEAST = 0.002  # the built-in model is never taken to be surer than this
-MOST_EXAMPLES = 30_000
+MOST_EXAMPLES = 20_000
 
 
 class Roles(Classifier):
@@ -47,7 +47,9 @@ class Roles(Classifier):
             slope = features.T @ ((expit(scores) - truth) * known)
             return errors + PENALTY * (flat @ flat) / 2, slope.ravel() + PENALTY * flat
 
-        fitted = minimize(loss, np.zeros(np.prod(shape)), jac=True, method="L-BFGS-B", options={"maxiter": 100})
+        fitted = minimize(
+            loss, np.zeros(np.prod(shape)), jac=True, method="L-BFGS-B", options={"maxiter": 100}
+        )
         self.weights = fitted.x.reshape(shape).astype(np.float32)
 
     def probabilities(self, items: Sequence[Content]) -> Matrix:
@@ -61,10 +63,10 @@ class Roles(Classifier):
         roles = role_probabilities(features, built_in())
         same = np.array([[label.casefold() == role for label in self.labels] for role in ROLES], np.float32)
         habits = np.zeros((len(paragraphs), HABITS), np.float32)
-        for row, p in zip(habits, paragraphs, strict=True):
+        for row, p, guess in zip(habits, paragraphs, roles.argmax(axis=1), strict=True):
             opening = unnumbered(p.text).casefold().split()[:2]
-            for habit in (f"style {p.look.style}", f"under {p.section.casefold()}", *opening):
-                row[crc32(habit.encode()) % HABITS] = 1
+            for habit in (p.look.style, p.landmark, p.section.casefold(), *opening):
+                row[crc32(f"{guess} {habit}".encode()) % HABITS] = 1
         # Scaled down, a feature costs more to use: the built-in model has weighed these already.
         inputs = np.hstack([features * 0.3, habits, roles * 3, np.ones((len(paragraphs), 1), np.float32)])
         return inputs, logit(np.clip(roles @ same, LEAST, 1 - LEAST))
@@ -76,7 +78,11 @@ class Roles(Classifier):
         self.weights = arrays.get("weights")
 
 
-def predict_roles(paragraphs: Sequence[Paragraph], model: Classifier | None = None) -> list[tuple[str, float]]:
+def predict_roles(
+    paragraphs: Sequence[Paragraph], model: Classifier | None = None
+) -> list[tuple[str, float]]:
     """Each paragraph's likeliest role and its probability; by the built-in model unless given another."""
     model = model or Roles(ROLES, single_label=True)
-    return [(model.labels[row.argmax()], round(float(row.max()), 3)) for row in model.probabilities(paragraphs)]
+    return [
+        (model.labels[row.argmax()], round(float(row.max()), 3)) for row in model.probabilities(paragraphs)
+    ]

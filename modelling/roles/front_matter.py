@@ -83,6 +83,15 @@ def byline(w: Writer) -> None:
             w.add("affiliation", mark.format(label) + "{affiliation}", sup=raised and "." not in mark)
 
 
+def margin(w: Writer) -> None:
+    """A narrow text box beside the abstract."""
+    for _ in w.some(1, 3):
+        w.broken("authors", "{person}[,]", w.pick(14, 30), place="box", italic=w.chance(0.5))
+        w.broken("affiliation", "{affiliation}", w.pick(25, 60), place="box")
+    for line in ("Contact:", "{person}", "{email}", "Received:", "{date}") if w.chance(0.6) else ():
+        w.add("other", line, place="box", bold=line.endswith(":"))
+
+
 def abstract(w: Writer) -> None:
     form = w.pick("plain", "plain", "plain", "plain", "run in", "bare", "structured", "structured", "headed")
     if form not in ("run in", "bare"):

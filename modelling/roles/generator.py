@@ -5,7 +5,7 @@ import re
 from msgspec.structs import replace
 
 from modelling.paragraphs import Paragraph
-from modelling.roles.front_matter import abstract, contents, front, highlights, keywords
+from modelling.roles.front_matter import abstract, contents, front, highlights, keywords, margin
 from modelling.roles.landmarks import situate
 from modelling.roles.writer import RULES, Writer
 
@@ -195,7 +195,13 @@ def generate(seed: int) -> tuple[list[Paragraph], list[str]]:
     w = Writer(seed)
     summaries = [
         part
-        for part, chance in ((abstract, 0.88), (keywords, 0.65), (highlights, 0.2), (contents, 0.06))
+        for part, chance in (
+            (abstract, 0.88),
+            (margin, 0.05),
+            (keywords, 0.65),
+            (highlights, 0.2),
+            (contents, 0.06),
+        )
         if w.chance(chance)
     ]
     ending = [

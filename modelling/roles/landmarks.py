@@ -30,7 +30,7 @@ PARTS = {
     r"|methodology|experimental(?: \w+)?|results?(?: (?:and|&) discussions?)?|discussion|conclusions?"
     "|einleitung|introducción|вступ|введение|актуальність|результат[иы]|висновки|выводы",
     "back": r"acknowledge?ments?|funding(?: \w+)?|(?:declarations? of )?(?:conflicts? of|competing) interests?"
-    r"|authors?['’]?s? contributions?|data availability(?: statement)?|declarations?|abbreviations"
+    r"|authors?['’]?s? contributions?|data availability(?: statement)?|declarations?|(?:list of )?abbreviations"
     r"|(?:supplementary|supplemental|supporting) \w+|appendi(?:x|ces)(?: \w{1,3})?|(?:foot|end)?notes",
     "references": r"(?:\w+ )?references?(?: (?:and|&) \w+| list| cited)?|bibliograph(?:y|ie)|(?:literature|works) cited"
     r"|literature|literatur(?:verzeichnis)?|références|refer[eê]ncias|citations"

@@ -62,6 +62,8 @@ class Writer:
             "keywords": body,
             "other": pick(body, smaller),
         }
+        if chance(0.08):  # a cover page, all in one look
+            self.looks["authors"] = self.looks["affiliation"] = self.looks["title"]
         for role, names in STYLES.items():
             if chance(0.6 if self.styled else 0.25 * (role in ("reference", "caption"))):
                 style = pick(*names)
@@ -159,14 +161,13 @@ class Writer:
         if self.numbering == "typed":
             text, number = f"{number} {text}", ""
         text += self.heading_end * (bool(level) and text[-1].isalnum())
-        self.add(
-            "heading", text, self.headings[level], number=number, indent=self.pick(0, -18) if number else 0
-        )
+        look = replace(self.looks["title"], style="Normal") if self.chance(0.03) else self.headings[level]
+        self.add("heading", text, look, number=number, indent=self.pick(0, -18) if number else 0)
 
-    def broken(self, role: str, template: str, width: int) -> None:
+    def broken(self, role: str, template: str, width: int, **changes: Any) -> None:
         """Typed with Enter at the end of each line."""
         for line in wrap(self.say(template), width, break_long_words=False):
-            self.add(role, line)
+            self.add(role, line, **changes)
 
     def led(self, role: str, lead: str, template: str, **changes: Any) -> None:
         """A paragraph that opens with a phrase, often in bold."""

@@ -53,7 +53,11 @@ def test_bad_input_is_named(files, arguments, message):
 @needs_shared
 @pytest.mark.parametrize(
     ("application", "grant", "tables", "changed"),
-    [("US20100166768A1", "US8062640B2", 28, 0), ("US20090246192A1", "US8188234B2", 10, 2), ("US20090326202A1", "US8563698B2", 23, 1)],
+    [
+        ("US20100166768A1", "US8062640B2", 28, 0),
+        ("US20090246192A1", "US8188234B2", 10, 2),
+        ("US20090326202A1", "US8563698B2", 23, 1),
+    ],
 )
 def test_an_application_aligns_with_its_grant(application, grant, tables, changed):
     paths = [next((SHARED / "data/documents/uspto").rglob(f"{name[:-2]}*")) for name in (application, grant)]

@@ -34,8 +34,14 @@ def test_a_near_match_shows_its_cells_and_gets_gold_only_as_a_suggestion(team, n
     (row,) = team.harmonizer.get("compare/").json()["results"]
     found = team.harmonizer.get(f"compare/{row['id']}/").json()
     near, same = found["pairs"]
-    assert [(change["a"]["text"], change["b"]["text"]) for change in near["differences"]] == [("21.5", "<b>27.5")]
-    assert (near["twins"], same["twins"], [table["source_id"] for table in found["only_b"]]) == (False, True, ["T1"])
+    assert [(change["a"]["text"], change["b"]["text"]) for change in near["differences"]] == [
+        ("21.5", "<b>27.5")
+    ]
+    assert (near["twins"], same["twins"], [table["source_id"] for table in found["only_b"]]) == (
+        False,
+        True,
+        ["T1"],
+    )
     offer = team.project.scheme.mask(["PHARM"]), near["similarity"], near["a"]["id"]
     assert near_match_gold(team.project) == {near["b"]["id"]: offer}
     assert team.project.items.get(id=near["b"]["id"]).gold is None

@@ -37,7 +37,10 @@ def test_confident_matches_are_gold_and_the_rest_is_queued(team, items):
 
 def test_the_same_files_again_add_nothing_and_a_namesake_is_kept(team, items):
     report = upload(team.manager, {"published.xml": JATS, "manuscript.docx": word_file()})
-    assert ("already aligned" in reasons(report, failed=False), team.project.items.count()) == (True, len(items))
+    assert ("already aligned" in reasons(report, failed=False), team.project.items.count()) == (
+        True,
+        len(items),
+    )
     upload(team.manager, {"manuscript.docx": word_file(PARAGRAPHS[4:9])})
     assert team.project.documents.count() == 2
 
@@ -45,14 +48,23 @@ def test_the_same_files_again_add_nothing_and_a_namesake_is_kept(team, items):
 def test_xml_finds_its_manuscript_later_and_among_others(team):
     geese = [("body", "Birds that cross oceans cannot land to rest, as is well known.")]
     upload(team.manager, {"a.docx": word_file(geese)})
-    upload(team.manager, {"1.docx": word_file(PARAGRAPHS[:4]), "2.docx": word_file(PARAGRAPHS[4:])}, one_manuscript="true")
-    assert "16 of 18 paragraphs labelled, 1 to review" in reasons(upload(team.manager, {"x.xml": JATS}), failed=False)
+    upload(
+        team.manager,
+        {"1.docx": word_file(PARAGRAPHS[:4]), "2.docx": word_file(PARAGRAPHS[4:])},
+        one_manuscript="true",
+    )
+    assert "16 of 18 paragraphs labelled, 1 to review" in reasons(
+        upload(team.manager, {"x.xml": JATS}), failed=False
+    )
 
 
 def test_bad_files_get_a_message_and_no_labels(team):
     report = upload(team.manager, {"m.docx": word_file(), "other.xml": OTHER_JATS, "bad.docx": b"plain text"})
     assert "different article" in reasons(report, failed=True)
-    assert sorted(name for r in report["remarks"] if r["failed"] for name in r["names"]) == ["bad.docx", "other.xml"]
+    assert sorted(name for r in report["remarks"] if r["failed"] for name in r["names"]) == [
+        "bad.docx",
+        "other.xml",
+    ]
     assert not team.project.items.exclude(gold=None).exists()
 
 
@@ -64,7 +76,9 @@ def test_a_review_gives_and_takes_gold(team, items):
     assert shown(team.manager)[DOUBTFUL] == ("heading", "aligned")
     assert sorted(team.b.next(10)) == [items[0], items[UNMATCHED]]
     assert team.harmonizer.get("alignments/").json()["results"] == []
-    assert team.join("second", Role.HARMONIZER).post("alignments/", item=items[0], right=True).status_code == 409
+    assert (
+        team.join("second", Role.HARMONIZER).post("alignments/", item=items[0], right=True).status_code == 409
+    )
 
 
 def test_a_threshold_moves_only_unreviewed_and_undecided_matches(team, items):
@@ -90,7 +104,10 @@ def test_pages_of_matches_rise_in_similarity_and_miss_none(team, items):
     found, after = [], ""
     while after is not None:
         page = team.manager.get("alignments/", show="all", limit=5, after=after).json()
-        found, after = found + [(match["similarity"], match["item"]) for match in page["results"]], page["next"]
+        found, after = (
+            found + [(match["similarity"], match["item"]) for match in page["results"]],
+            page["next"],
+        )
     assert (found, len(found)) == (sorted(set(found)), len(items) - 1)
 
 
@@ -116,5 +133,8 @@ def test_what_is_left_goes_through_groups_harmonizer_and_agreement(team, items):
         person.label(items[UNMATCHED], "other")
         person.label(items[DOUBTFUL], role)
     team.harmonizer.post("gold/", item=items[DOUBTFUL], labels=["heading"])
-    assert [shown(team.manager)[i] for i in (UNMATCHED, DOUBTFUL)] == [("other", "agreed"), ("heading", "harmonized")]
+    assert [shown(team.manager)[i] for i in (UNMATCHED, DOUBTFUL)] == [
+        ("other", "agreed"),
+        ("heading", "harmonized"),
+    ]
     assert team.manager.get("agreement/").json()["groups"]["A"]["labels"]["heading"]["f1"] == 1

@@ -12,6 +12,8 @@ from pathlib import Path
 import numpy as np
 
 from annotation.formats.manuscript import read_files
+from modelling.classifiers.base import Examples
+from modelling.classifiers.roles import Roles
 from modelling.metrics import Counts
 from modelling.roles import network
 from modelling.roles.features import COLUMN_GROUPS, GROUPS, THESIS, featurize
@@ -36,11 +38,31 @@ def labelled_sets(path):
     }
 
 
-def report(name, features, answers, weights):
-    given = network.role_probabilities(features, weights).argmax(axis=1)
+def report(name, answers, probabilities):
+    given = probabilities.argmax(axis=1)
     counts = Counts.of(*(np.eye(len(ROLES), dtype=np.int8)[roles] for roles in (answers, given)))
     cells = [f"{100 * f1:.0f} ({n})" if n else "–" for f1, n in zip(counts.f1, counts.support, strict=True)]
     print(f"| {name} | {' | '.join(cells)} | {100 * counts.micro_f1:.1f} | {100 * counts.macro_f1:.1f} |")
+
+
+def teach(first, second):
+    """What gold adds: the first set of manuscripts is a project's, and the second is scored."""
+    train, test = (
+        [
+            pair
+            for file, roles in json.loads(path.read_text()).items()
+            for pair in zip(read_files([Path(file)]), roles, strict=True)
+        ]
+        for path in (first, second)
+    )
+    model = Roles(ROLES, single_label=True)
+    model.fit(
+        Examples([p for p, _ in train], np.array([[role == r for r in ROLES] for _, role in train], np.int8))
+    )
+    answers = [ROLES.index(role) for _, role in test]
+    report(
+        f"{second.stem}, with the gold of {first.stem}", answers, model.probabilities([p for p, _ in test])
+    )
 
 
 def ablate(sets):
@@ -54,7 +76,7 @@ def ablate(sets):
         weights = network.train(features * kept, answers, networks=1)
         for name, (rows, roles) in sets.items():
             if "styled" not in name:
-                report(f"{choice}: {name}", rows * kept, roles, weights)
+                report(f"{choice}: {name}", roles, network.role_probabilities(rows * kept, weights))
 
 
 if __name__ == "__main__":
@@ -66,6 +88,8 @@ if __name__ == "__main__":
     sets = sets or {"invented": network.invented(UNSEEN)}
     print(f"| F1 (paragraphs) | {' | '.join(ROLES)} | micro | macro |")
     for name, (features, answers) in sets.items():
-        report(name, features, answers, network.built_in())
+        report(name, answers, network.role_probabilities(features, network.built_in()))
+    if len(options.labels) == 2:
+        teach(*options.labels)
     if options.ablate:
         ablate(sets)

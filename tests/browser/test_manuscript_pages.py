@@ -14,7 +14,9 @@ class TestParagraphs:
     def test_upload_review_and_read(self, team, visit):
         page = visit(team.manager, "manuscripts/")
         files = {"m.docx": word_file(), "p.xml": JATS}
-        page.set_input_files("[type=file]", [{"name": n, "mimeType": "", "buffer": b} for n, b in files.items()])
+        page.set_input_files(
+            "[type=file]", [{"name": n, "mimeType": "", "buffer": b} for n, b in files.items()]
+        )
         page.get_by_role("button", name="Import").click()
         page.wait_for_selector("[data-job]")
         run_jobs()
@@ -36,4 +38,4 @@ def test_compare_two_patents(team, visit):
     page.wait_for_selector("[data-job]")
     run_jobs()
     page.get_by_role("link", name="US1A1 and US2B2").click()
-    expect(page.locator(".after mark")).to_have_text("<b>27")
+    expect(page.locator(".after mark")).to_have_text(["<b>", "27"])

@@ -49,7 +49,9 @@ def test_another_article_is_refused():
 @pytest.mark.parametrize("method", METHODS)
 def test_synthetic_edits(method):
     originals = [([p.text for p in found], roles) for found, roles in map(generate, range(4))]
-    precision, recall = precision_and_recall([(a, *copy_edit(a, roles, 0.1)) for a, roles in originals], method)
+    precision, recall = precision_and_recall(
+        [(a, *copy_edit(a, roles, 0.1)) for a, roles in originals], method
+    )
     assert precision >= 0.98
     assert recall >= 0.95
 

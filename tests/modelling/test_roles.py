@@ -27,7 +27,10 @@ def test_the_built_in_model_fits_the_present_features():
 
 
 def test_the_features_of_the_thesis():
-    caption, mention = Paragraph(text="Figure 2. Yields, shown by 4 solvents:"), Paragraph(text="Figure 2 shows it.")
+    caption, mention = (
+        Paragraph(text="Figure 2. Yields, shown by 4 solvents:"),
+        Paragraph(text="Figure 2 shows it."),
+    )
     length, sentences, capitals, numbers, commas, marks, *flags = features.shallow(caption)
     assert [length, numbers, commas, marks] == [features.scaled(count) for count in (7, 2, 1, 2)]
     assert features.shallow(Paragraph(text="It works. See Fig. A for more."))[1] == features.scaled(2)
@@ -51,7 +54,9 @@ def test_gold_teaches_a_project_its_own_habits_and_labels(taught, tmp_path):
     def examples(seeds):
         found = [pair for seed in seeds for pair in zip(*generate(seed), strict=True)]
         roles = [taught if (role, p.landmark) == ("body", "back") else role for p, role in found]
-        return Examples([p for p, _ in found], np.eye(len(labels), dtype=np.int8)[list(map(labels.index, roles))])
+        return Examples(
+            [p for p, _ in found], np.eye(len(labels), dtype=np.int8)[list(map(labels.index, roles))]
+        )
 
     def errors(model):
         return (model.probabilities(test.items).argmax(axis=1) != test.targets.argmax(axis=1)).sum()

@@ -16,10 +16,14 @@ from modelling.tables import Table
 
 
 class Command(base.Command):
-    help = "Pair a Word manuscript's paragraphs with those of its published XML, or the tables of two patents."
+    help = (
+        "Pair a Word manuscript's paragraphs with those of its published XML, or the tables of two patents."
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("a", nargs="+", type=Path, metavar="A", help="a patent, or a manuscript's files in order")
+        parser.add_argument(
+            "a", nargs="+", type=Path, metavar="A", help="a patent, or a manuscript's files in order"
+        )
         parser.add_argument("b", type=Path, metavar="B", help="another patent, or the JATS or Elsevier XML")
         parser.add_argument("--method", choices=METHODS, default="hungarian", help="default: hungarian")
         parser.add_argument("--json", action="store_true", help="print `pairs`, and what was left unmatched")
@@ -40,9 +44,14 @@ class Command(base.Command):
             about = f"{pair['role']:<12}{pair['a']:.90}" if "role" in pair else f"{pair['a']} = {pair['b']}"
             self.stdout.write(f"{pair['similarity']:.2f}  {about}")
             for change in pair.get("differences", ()):
-                cell, texts = change.a or change.b, (repr(c.text) if c else "nothing" for c in (change.a, change.b))
+                cell, texts = (
+                    change.a or change.b,
+                    (repr(c.text) if c else "nothing" for c in (change.a, change.b)),
+                )
                 self.stdout.write(f"      row {cell.row + 1}, column {cell.column + 1}: {' → '.join(texts)}")
-        self.stdout.write(", ".join(f"{name.replace('_', ' in ')}: {len(found)}" for name, found in result.items()))
+        self.stdout.write(
+            ", ".join(f"{name.replace('_', ' in ')}: {len(found)}" for name, found in result.items())
+        )
 
 
 def is_word(path: Path) -> bool:

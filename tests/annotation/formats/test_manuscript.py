@@ -60,7 +60,9 @@ def test_automatic_numbers_are_counted():
 
 def test_an_exponent_stays_raised_and_a_mark_stays_as_typed():
     raised = '<w:vertAlign w:val="superscript"/>'
-    (found,) = paragraphs(with_body(f"<w:p>{run('Obaru')}{run('1', raised)}{run(' 10')}{run('5', raised)}</w:p>"))
+    (found,) = paragraphs(
+        with_body(f"<w:p>{run('Obaru')}{run('1', raised)}{run(' 10')}{run('5', raised)}</w:p>")
+    )
     assert found.text == "Obaru1 10⁵"
 
 
@@ -85,7 +87,10 @@ def test_jats_roles():
     assert by_role["affiliation"] == ["Department of Chemistry, University of Northmere Sweden"]
     assert by_role["caption"] == ["Table 1 Yields of the coupling in brine."]
     assert by_role["body"][2] == FINDINGS
-    assert by_role["reference"][0] == "Dessert Alma Quill Rory 2016 Homocoupling revisited Imaginary Catalysis 3 45"
+    assert (
+        by_role["reference"][0]
+        == "Dessert Alma Quill Rory 2016 Homocoupling revisited Imaginary Catalysis 3 45"
+    )
     assert (len(by_role["title"]), by_role["other"]) == (1, [])
 
 
@@ -110,7 +115,7 @@ def test_elsevier_roles():
     ("data", "cause"),
     [
         (b"<recipe><p>Stir.</p></recipe>", "not a JATS or Elsevier article"),
-        (JATS[:900], "cut off"),
+        (JATS[:150], "cut off"),
         (b"<set>" + JATS * 2 + b"</set>", "2 articles"),
         (b"<article><front/></article>", "no text"),
     ],
