@@ -5,6 +5,7 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
+from django.db import connection
 from django.db.models import Case, Count, F, FilteredRelation, Q, QuerySet, When
 from django.db.models.functions import Coalesce
 from numpy.typing import NDArray
@@ -18,7 +19,7 @@ from modelling.bootstrap import MIN_CLUSTERS
 
 # The bootstrap draws whole documents. Those whose ids differ by a multiple of this are drawn together, which
 # keeps its cost flat; being unrelated, they leave the spread of the samples as it is.
-CLUSTERS = 500
+CLUSTERS = 300
 CLUSTER = F("document_id") % CLUSTERS
 MIN_ITEMS = 30  # in the evaluation set, for figures to quote
 
@@ -32,7 +33,10 @@ def counted(items: QuerySet[Item], keys: Sequence[Any], sums: Sequence[Any] = ()
     named = {f"key{n}": key for n, key in enumerate(keys)}
     totals = {f"sum{n}": total for n, total in enumerate([Count("*"), *sums])}
     rows = items.values(**named).annotate(**totals).values_list(*named, *totals).order_by(*named)
-    return np.fromiter(chain.from_iterable(rows), np.int64).reshape(-1, len(named) + len(totals)).T
+    with connection.cursor() as cursor:  # the ORM would convert each number in Python
+        cursor.execute(*rows.query.sql_with_params())
+        numbers = np.fromiter(chain.from_iterable(cursor.fetchall()), np.int64)
+    return numbers.reshape(-1, len(named) + len(totals)).T
 
 
 def flag(condition: Q) -> Case:

@@ -7,6 +7,8 @@ import msgspec
 import numpy as np
 import openpyxl
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from sklearn.metrics import cohen_kappa_score, f1_score, precision_recall_fscore_support
 
 from annotation.models.items import Item, Origin
@@ -219,3 +221,15 @@ def test_downloads(team):
     book = openpyxl.load_workbook(io.BytesIO(team.manager.get("agreement/download/").getvalue()))
     assert ("all items", "IDE", None, 1) in book["confusions"].values
     assert "Choose from groups" in team.manager.get("agreement/download/", csv="x").json()["detail"]
+
+
+@pytest.mark.parametrize("path", [*PAGES, "statistics/"])
+def test_more_items_take_no_more_queries(team, path, django_assert_num_queries):
+    answer(team, "RX", "IDE", gold="RX")
+    with CaptureQueriesContext(connection) as few:
+        team.manager.page(path, first="RX", second="IDE")
+    queries = len(few)
+    for _ in range(3):
+        answer(team, "RX", "IDE")
+    with django_assert_num_queries(queries):
+        assert team.manager.page(path, first="RX", second="IDE").status_code == 200

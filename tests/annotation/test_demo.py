@@ -3,7 +3,7 @@ from django.contrib.auth.models import User
 from annotation.models.items import ItemContent, decode_content
 from annotation.models.projects import Member
 from annotation.models.work import Annotation
-from tests.team import Person
+from tests.team import Person, run_jobs
 
 
 def test_the_demo_has_work_for_every_role(team):
@@ -17,8 +17,10 @@ def test_the_demo_has_work_for_every_role(team):
     assert (figures["items"], figures["awaiting_decision"]) == (30, 5)
     assert figures["between"][0]["macro"]["intervals"]["f1"]
     assert visitor.get("statistics/").json()["uncounted"] == 0
-    waiting = visitor.next(20)
-    assert len(waiting) == 12
+    run_jobs()
+    offers = visitor.post("next/", count=20).json()["items"]
+    waiting = [offer["id"] for offer in offers if offer["suggestion"]]
+    assert len(offers) == 12 and len(waiting) > 8
     assert visitor.label(waiting[0], "SPECT", "PHYS", "IDE", "RX").status_code == 201
     assert visitor.post("gold/", item=waiting[0], labels=["RX"]).status_code == 201
 
