@@ -1,6 +1,48 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <us-patent-grant lang="EN"><us-bibliographic-data-grant>
 <publication-reference><document-id><doc-number>-INVENTED-01</doc-number></document-id></publication-reference>
+<classification-ipc><main-classification>C07D 213/16</main-classification><further-classification>B01J 31/24</further-classification></classification-ipc>
+<invention-title>Palladium-catalysed coupling of heteroaryl chlorides</invention-title></us-bibliographic-data-grant>
+<abstract><p>This patent and all its data are invented, for the ChemTables demo.</p></abstract><description>
+<heading>Example 1: choice of conditions</heading>
+<p>2-Chloropyridine (1.0 mmol), phenylboronic acid (1.3 mmol) and base (2 equiv) were heated under nitrogen for 6 h as shown in Table 1.</p>
+<p><tables id="T1"><table><title>TABLE 1. Screening of ligand, base and solvent</title>
+<tgroup cols="7"><colspec colname="1"/><colspec colname="2"/><colspec colname="3"/><colspec colname="4"/><colspec colname="5"/><colspec colname="6"/><colspec colname="7"/><thead>
+<row><entry>Entry</entry><entry>Catalyst (mol %)</entry><entry>Ligand</entry><entry>Base</entry><entry>Solvent</entry><entry>T (°C)</entry><entry>Yield (%)<sup>a</sup></entry></row>
+</thead><tbody>
+<row><entry>1</entry><entry>Pd(OAc)<sub>2</sub> (2)</entry><entry>PPh<sub>3</sub></entry><entry>K<sub>2</sub>CO<sub>3</sub></entry><entry>toluene</entry><entry>100</entry><entry>18</entry></row>
+<row><entry>2</entry><entry>Pd(OAc)<sub>2</sub> (2)</entry><entry>PCy<sub>3</sub></entry><entry>K<sub>2</sub>CO<sub>3</sub></entry><entry>toluene</entry><entry>100</entry><entry>54</entry></row>
+<row><entry>3</entry><entry>Pd<sub>2</sub>(dba)<sub>3</sub> (1)</entry><entry>L1</entry><entry>K<sub>3</sub>PO<sub>4</sub></entry><entry>dioxane</entry><entry>90</entry><entry>81</entry></row>
+<row><entry>4</entry><entry>Pd<sub>2</sub>(dba)<sub>3</sub> (1)</entry><entry>L1</entry><entry>K<sub>3</sub>PO<sub>4</sub></entry><entry>dioxane/H<sub>2</sub>O</entry><entry>90</entry><entry>96 (92)</entry></row>
+<row><entry>5</entry><entry>Pd<sub>2</sub>(dba)<sub>3</sub> (0.1)</entry><entry>L1</entry><entry>K<sub>3</sub>PO<sub>4</sub></entry><entry>dioxane/H<sub>2</sub>O</entry><entry>90</entry><entry>88</entry></row>
+<row><entry>6</entry><entry>none</entry><entry>L1</entry><entry>K<sub>3</sub>PO<sub>4</sub></entry><entry>dioxane/H<sub>2</sub>O</entry><entry>90</entry><entry>0</entry></row>
+<row><entry namest="1" nameend="7" id="FOO-1"><sup>a</sup> By GC against dodecane; isolated yield in parentheses.</entry></row>
+</tbody></tgroup></table></tables></p>
+<heading>Example 2: scope</heading>
+<p>The conditions of entry 4 were applied to the chlorides of Table 2.</p>
+<p><tables id="T2"><table><title>TABLE 2. Coupling of further substrates</title>
+<tgroup cols="6"><colspec colname="1"/><colspec colname="2"/><colspec colname="3"/><colspec colname="4"/><colspec colname="5"/><colspec colname="6"/><thead>
+<row><entry>Starting material</entry><entry>Boronic acid</entry><entry>Product</entry><entry>Time (h)</entry><entry>Yield (%)</entry><entry>m.p. (°C)</entry></row>
+</thead><tbody>
+<row><entry>2-chloroquinoline</entry><entry>PhB(OH)<sub>2</sub></entry><entry>3a</entry><entry>4</entry><entry>94</entry><entry>83–85</entry></row>
+<row><entry>2-chloropyrazine</entry><entry>4-MeOC<sub>6</sub>H<sub>4</sub>B(OH)<sub>2</sub></entry><entry>3b</entry><entry>6</entry><entry>89</entry><entry>90–92</entry></row>
+<row><entry>3-chloro-6-methylpyridazine</entry><entry>4-FC<sub>6</sub>H<sub>4</sub>B(OH)<sub>2</sub></entry><entry>3c</entry><entry>8</entry><entry>77</entry><entry>131–133</entry></row>
+<row><entry>2-chlorobenzoxazole</entry><entry>3-thienyl-B(OH)<sub>2</sub></entry><entry>3d</entry><entry>12</entry><entry>68</entry><entry>138–139</entry></row>
+</tbody></tgroup></table></tables></p>
+<p>The new ligands were characterized under argon (Table 3).</p>
+<p><tables id="T3"><table><title>TABLE 3. NMR and high-resolution mass spectra of the ligands</title>
+<tgroup cols="5"><colspec colname="1"/><colspec colname="2"/><colspec colname="3"/><colspec colname="4"/><colspec colname="5"/><thead>
+<row><entry morerows="1">Ligand</entry><entry morerows="1"><sup>31</sup>P NMR δ (ppm)</entry><entry morerows="1"><sup>13</sup>C NMR δ (CDCl<sub>3</sub>)</entry><entry namest="4" nameend="5">HRMS m/z</entry></row>
+<row><entry>Calcd</entry><entry>Found</entry></row>
+</thead><tbody>
+<row><entry>L1</entry><entry>−9.4</entry><entry>158.1, 143.0, 132.6, 128.7, 55.4, 34.1</entry><entry>381.2342</entry><entry>381.2338</entry></row>
+<row><entry>L2</entry><entry>−12.1</entry><entry>151.6, 149.2, 133.0, 127.9, 43.3, 35.0</entry><entry>394.2658</entry><entry>394.2661</entry></row>
+<row><entry>L3</entry><entry>22.8</entry><entry>157.7, 144.5, 135.2, 126.3, 55.1, 30.8</entry><entry>329.2029</entry><entry>329.2025</entry></row>
+</tbody></tgroup></table></tables></p>
+</description></us-patent-grant>
+<?xml version="1.0" encoding="UTF-8"?>
+<us-patent-grant lang="EN"><us-bibliographic-data-grant>
+<publication-reference><document-id><doc-number>-INVENTED-02</doc-number></document-id></publication-reference>
 <classification-ipc><main-classification>C07D 403/12</main-classification><further-classification>A61K 31/506</further-classification></classification-ipc>
 <invention-title>Aminopyrimidine inhibitors of a tyrosine kinase</invention-title></us-bibliographic-data-grant>
 <abstract><p>This patent and all its data are invented, for the ChemTables demo.</p></abstract><description>
@@ -43,48 +85,6 @@
 <row><entry>3</entry><entry>612</entry><entry>1.0</entry><entry>3,480</entry><entry>3.2</entry><entry>41</entry></row>
 <row><entry>4</entry><entry>1,150</entry><entry>2.0</entry><entry>9,920</entry><entry>5.8</entry><entry>67</entry></row>
 <row><entry>6</entry><entry>88</entry><entry>0.5</entry><entry>305</entry><entry>1.4</entry><entry>6</entry></row>
-</tbody></tgroup></table></tables></p>
-</description></us-patent-grant>
-<?xml version="1.0" encoding="UTF-8"?>
-<us-patent-grant lang="EN"><us-bibliographic-data-grant>
-<publication-reference><document-id><doc-number>-INVENTED-02</doc-number></document-id></publication-reference>
-<classification-ipc><main-classification>C07D 213/16</main-classification><further-classification>B01J 31/24</further-classification></classification-ipc>
-<invention-title>Palladium-catalysed coupling of heteroaryl chlorides</invention-title></us-bibliographic-data-grant>
-<abstract><p>This patent and all its data are invented, for the ChemTables demo.</p></abstract><description>
-<heading>Example 1: choice of conditions</heading>
-<p>2-Chloropyridine (1.0 mmol), phenylboronic acid (1.3 mmol) and base (2 equiv) were heated under nitrogen for 6 h as shown in Table 1.</p>
-<p><tables id="T1"><table><title>TABLE 1. Screening of ligand, base and solvent</title>
-<tgroup cols="7"><colspec colname="1"/><colspec colname="2"/><colspec colname="3"/><colspec colname="4"/><colspec colname="5"/><colspec colname="6"/><colspec colname="7"/><thead>
-<row><entry>Entry</entry><entry>Catalyst (mol %)</entry><entry>Ligand</entry><entry>Base</entry><entry>Solvent</entry><entry>T (°C)</entry><entry>Yield (%)<sup>a</sup></entry></row>
-</thead><tbody>
-<row><entry>1</entry><entry>Pd(OAc)<sub>2</sub> (2)</entry><entry>PPh<sub>3</sub></entry><entry>K<sub>2</sub>CO<sub>3</sub></entry><entry>toluene</entry><entry>100</entry><entry>18</entry></row>
-<row><entry>2</entry><entry>Pd(OAc)<sub>2</sub> (2)</entry><entry>PCy<sub>3</sub></entry><entry>K<sub>2</sub>CO<sub>3</sub></entry><entry>toluene</entry><entry>100</entry><entry>54</entry></row>
-<row><entry>3</entry><entry>Pd<sub>2</sub>(dba)<sub>3</sub> (1)</entry><entry>L1</entry><entry>K<sub>3</sub>PO<sub>4</sub></entry><entry>dioxane</entry><entry>90</entry><entry>81</entry></row>
-<row><entry>4</entry><entry>Pd<sub>2</sub>(dba)<sub>3</sub> (1)</entry><entry>L1</entry><entry>K<sub>3</sub>PO<sub>4</sub></entry><entry>dioxane/H<sub>2</sub>O</entry><entry>90</entry><entry>96 (92)</entry></row>
-<row><entry>5</entry><entry>Pd<sub>2</sub>(dba)<sub>3</sub> (0.1)</entry><entry>L1</entry><entry>K<sub>3</sub>PO<sub>4</sub></entry><entry>dioxane/H<sub>2</sub>O</entry><entry>90</entry><entry>88</entry></row>
-<row><entry>6</entry><entry>none</entry><entry>L1</entry><entry>K<sub>3</sub>PO<sub>4</sub></entry><entry>dioxane/H<sub>2</sub>O</entry><entry>90</entry><entry>0</entry></row>
-<row><entry namest="1" nameend="7" id="FOO-1"><sup>a</sup> By GC against dodecane; isolated yield in parentheses.</entry></row>
-</tbody></tgroup></table></tables></p>
-<heading>Example 2: scope</heading>
-<p>The conditions of entry 4 were applied to the chlorides of Table 2.</p>
-<p><tables id="T2"><table><title>TABLE 2. Coupling of further substrates</title>
-<tgroup cols="6"><colspec colname="1"/><colspec colname="2"/><colspec colname="3"/><colspec colname="4"/><colspec colname="5"/><colspec colname="6"/><thead>
-<row><entry>Starting material</entry><entry>Boronic acid</entry><entry>Product</entry><entry>Time (h)</entry><entry>Yield (%)</entry><entry>m.p. (°C)</entry></row>
-</thead><tbody>
-<row><entry>2-chloroquinoline</entry><entry>PhB(OH)<sub>2</sub></entry><entry>3a</entry><entry>4</entry><entry>94</entry><entry>83–85</entry></row>
-<row><entry>2-chloropyrazine</entry><entry>4-MeOC<sub>6</sub>H<sub>4</sub>B(OH)<sub>2</sub></entry><entry>3b</entry><entry>6</entry><entry>89</entry><entry>90–92</entry></row>
-<row><entry>3-chloro-6-methylpyridazine</entry><entry>4-FC<sub>6</sub>H<sub>4</sub>B(OH)<sub>2</sub></entry><entry>3c</entry><entry>8</entry><entry>77</entry><entry>131–133</entry></row>
-<row><entry>2-chlorobenzoxazole</entry><entry>3-thienyl-B(OH)<sub>2</sub></entry><entry>3d</entry><entry>12</entry><entry>68</entry><entry>138–139</entry></row>
-</tbody></tgroup></table></tables></p>
-<p>The new ligands were characterized under argon (Table 3).</p>
-<p><tables id="T3"><table><title>TABLE 3. NMR and high-resolution mass spectra of the ligands</title>
-<tgroup cols="5"><colspec colname="1"/><colspec colname="2"/><colspec colname="3"/><colspec colname="4"/><colspec colname="5"/><thead>
-<row><entry morerows="1">Ligand</entry><entry morerows="1"><sup>31</sup>P NMR δ (ppm)</entry><entry morerows="1"><sup>13</sup>C NMR δ (CDCl<sub>3</sub>)</entry><entry namest="4" nameend="5">HRMS m/z</entry></row>
-<row><entry>Calcd</entry><entry>Found</entry></row>
-</thead><tbody>
-<row><entry>L1</entry><entry>−9.4</entry><entry>158.1, 143.0, 132.6, 128.7, 55.4, 34.1</entry><entry>381.2342</entry><entry>381.2338</entry></row>
-<row><entry>L2</entry><entry>−12.1</entry><entry>151.6, 149.2, 133.0, 127.9, 43.3, 35.0</entry><entry>394.2658</entry><entry>394.2661</entry></row>
-<row><entry>L3</entry><entry>22.8</entry><entry>157.7, 144.5, 135.2, 126.3, 55.1, 30.8</entry><entry>329.2029</entry><entry>329.2025</entry></row>
 </tbody></tgroup></table></tables></p>
 </description></us-patent-grant>
 <?xml version="1.0" encoding="UTF-8"?>

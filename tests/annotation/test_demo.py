@@ -20,7 +20,7 @@ def test_the_demo_has_work_for_every_role(team):
     run_jobs()
     offers = visitor.post("next/", count=20).json()["items"]
     waiting = [offer["id"] for offer in offers if offer["suggestion"]]
-    assert len(offers) == 12 and len(waiting) > 8
+    assert len(offers) == len(waiting) == 12
     assert visitor.label(waiting[0], "SPECT", "PHYS", "IDE", "RX").status_code == 201
     assert visitor.post("gold/", item=waiting[0], labels=["RX"]).status_code == 201
 
@@ -33,5 +33,5 @@ def test_its_tables_are_read_in_full_and_a_second_demo_gets_its_own_address(team
     ]
     assert len(tables) == 42
     assert all(t.label and t.caption and t.header_rows and t.before and t.mentions for t in tables)
-    first = tables[0]
-    assert (first.header_rows, len(first.spans), first.notes) == (2, 5, ["a With decomposition."])
+    merged = tables[3]
+    assert (merged.header_rows, len(merged.spans), merged.notes) == (2, 5, ["a With decomposition."])
