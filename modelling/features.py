@@ -20,7 +20,7 @@ from modelling.lines import OUTSIDE
 from modelling.tables import Table
 from modelling.values import ZEROS, column_traits, magnitude, number_sizes, shape
 
-VERSION = 2
+VERSION = 4
 VIEW_SHIFT = 28
 Features = NDArray[np.uint32]  # sorted and distinct; the top four bits number the view
 Codes = tuple[int, ...]
@@ -47,6 +47,7 @@ class View(IntEnum):
     COLUMNS = 12
     HEADED_COLUMNS = 13  # a header's words with the type of the values under it
     LAYOUT = 14
+    VOCABULARY = 15
 
 
 Found = Iterator[tuple[View, Codes, Cell]]
@@ -104,6 +105,7 @@ def text_features(parts: Anatomy) -> Found:
         yield View.SHAPES, hashed([shape(cell.text)]), cell
     for cell in near:
         yield View.NUMBERS, hashed(number_sizes(cell.text)), cell
+    yield View.VOCABULARY, hashed(parts.vocabulary), NOWHERE
 
 
 def structure_features(parts: Anatomy, label: str) -> Found:

@@ -37,7 +37,7 @@ class Counts:
 
     @classmethod
     def of(cls, truth: NDArray, answers: NDArray, weights: NDArray | None = None) -> Self:
-        """From two items-by-labels matrices of 1 and 0; a position negative in either is unknown and left out.
+        """From two items-by-labels matrices of 1 and 0; a position negative in either is left out.
 
         `weights` says how often each item counts, and may have a row per bootstrap sample.
         """

@@ -12,7 +12,8 @@ from modelling.features import VIEW_SHIFT, Features, View
 
 # Fitted on folds 1 to 3 with siblings kept apart, and rounded.
 SHARES = {
-    View.WORDS: 6.0,
+    View.WORDS: 5.0,
+    View.VOCABULARY: 3.0,
     View.TOP_WORDS: 1.5,
     View.TITLE_WORDS: 2.4,
     View.HEADER_WORDS: 0.6,

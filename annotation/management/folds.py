@@ -8,7 +8,7 @@ import msgspec
 
 from annotation.formats.folds import read_fold
 from modelling.errors import UserError
-from modelling.evaluation import Classed
+from modelling.evaluation import Classed, Report
 
 
 def read_classed(paths: Iterable[Path]) -> Classed:
@@ -41,6 +41,12 @@ def seed(text: str) -> int:
     return int(text)
 
 
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
+
+
 def setting(text: str) -> tuple[str, str]:
     name, value = text.split("=", 1)
     return name, value
@@ -51,7 +57,6 @@ def add_training_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--dev", type=Path, metavar="FOLD", help="for stopping, settings and calibration only"
     )
-    parser.add_argument("--test", type=Path, required=True, metavar="FOLD", help="to score on")
     parser.add_argument("--seed", type=seed, default=0)
     parser.add_argument(
         "--set",
@@ -66,3 +71,12 @@ def add_training_arguments(parser: ArgumentParser) -> None:
 
 def percent(score: float | None) -> str:
     return "undefined" if score is None else f"{100 * score:.1f}"
+
+
+def summary(report: Report) -> str:
+    span = " to ".join(map(percent, report.micro_f1_interval or [None]))
+    return (
+        f"micro-F1 {percent(report.micro_f1)} (95% interval {span}), macro-F1 {percent(report.macro_f1)}, "
+        f"weighted F1 {percent(report.weighted_f1)}, calibration error {percent(report.calibration_error)}, "
+        f"trained in {report.train_seconds:.1f} s"
+    )

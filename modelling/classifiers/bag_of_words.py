@@ -28,7 +28,7 @@ from modelling.lines import first_rows
 from modelling.tables import Table
 from modelling.tokenizer import tokenize
 
-ROWS = (3, 5, 10, 20, 32)
+ROWS = (10, 5, 20, 3, 32)  # here and in `strengths`, the first wins a tie
 Line = tuple[NDArray, float]  # a label's weights and bias
 
 
@@ -109,7 +109,7 @@ class BagOfWords(Classifier):
 
 class NaiveBayes(BagOfWords):
     name = "naive-bayes"
-    strengths = (0.001, 0.003, 0.01, 0.03, 0.1, 1.0)
+    strengths = (0.01, 0.003, 0.03, 0.001, 0.1, 1.0)
     prior = LOGITS
     certain = 1000.0
 
@@ -122,7 +122,7 @@ class NaiveBayes(BagOfWords):
 
 class Svm(BagOfWords):
     name = "svm"
-    strengths = (0.3, 1.0, 3.0)
+    strengths = (1.0, 3.0, 0.3)
     prior = MARGINS
     certain = 2.0
 

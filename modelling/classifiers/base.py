@@ -12,9 +12,12 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from modelling.classifiers.files import Arrays, Header, damaged, outdated, read_model, write_model
+from modelling.classifiers.registry import require
 from modelling.content import Content
 from modelling.errors import UserError
 from modelling.metrics import Counts
+from modelling.paragraphs import Paragraph
+from modelling.scheme import Scheme
 from modelling.splits import stratified
 from modelling.tables import Table
 
@@ -66,6 +69,7 @@ class Classifier(ABC):
         self.labels = list(labels)
         self.single_label = single_label
         self.seed = seed
+        self.scheme: Scheme | None = None  # travels in the file, so that answers obey its rules elsewhere
         try:
             self.settings: Any = msgspec.convert(settings or {}, self.Settings, strict=False)
         except msgspec.ValidationError as error:
@@ -88,12 +92,15 @@ class Classifier(ABC):
     def restore(self, arrays: Arrays) -> None:
         """Take back what `arrays` gave."""
 
+    def check_enough(self, train: Examples) -> None:
+        if len(train.items) < FEWEST:
+            raise UserError(f"The model {self.name} needs at least {FEWEST} labelled tables.")
+
     def with_dev(self, train: Examples, dev: Examples | None) -> tuple[Examples, Examples]:
         """Without a development set, a tenth of the training set becomes one."""
         if dev is not None:
             return train, dev
-        if len(train.items) < FEWEST:
-            raise UserError(f"The model {self.name} needs at least {FEWEST} labelled tables.")
+        self.check_enough(train)
         kept, held = stratified(train.targets, (0.9, 0.1), self.seed)
         return train.take(kept), train.take(held)
 
@@ -111,6 +118,7 @@ class Classifier(ABC):
             labels=self.labels,
             single_label=self.single_label,
             settings=msgspec.to_builtins(self.settings),
+            scheme=self.scheme,
         )
         write_model(path, header, self.arrays())
 
@@ -127,6 +135,8 @@ class Classifier(ABC):
         try:
             model = cls(header.labels, single_label=header.single_label, settings=header.settings)
             model.restore(arrays)
-        except (KeyError, ValueError, RuntimeError, UserError) as error:
+            model.probabilities([Table() if require(cls.name).kind == "table" else Paragraph()])
+        except Exception as error:  # arrays that don't fit together fail in any of many ways
             raise damaged(path) from error
+        model.scheme = header.scheme
         return model

@@ -13,6 +13,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from modelling.errors import UserError
+from modelling.scheme import Scheme
 
 FORMAT = 1
 Arrays = dict[str, NDArray]
@@ -25,6 +26,7 @@ class Header(Struct, kw_only=True):
     labels: list[str]
     single_label: bool
     settings: dict[str, Any]
+    scheme: Scheme | None
 
 
 def pack(value: object) -> NDArray[np.uint8]:
@@ -64,8 +66,8 @@ def read_model(path: Path) -> tuple[Header, Arrays]:
 
 
 def damaged(path: Path) -> UserError:
-    return UserError(f"{path} is damaged, or is not a ChemTables model file.")
+    return UserError(f"{path.name} is damaged, or is not a ChemTables model file.")
 
 
 def outdated(path: Path) -> UserError:
-    return UserError(f"{path} was made by another version of ChemTables: train the model again.")
+    return UserError(f"{path.name} was made by another version of ChemTables: train the model again.")

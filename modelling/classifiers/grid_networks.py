@@ -19,7 +19,7 @@ def padded(rows: Sequence[Sequence[int]], device: torch.device) -> Tensor:
 
 
 class Words(nn.Module):
-    """A vector per word: fixed for the first `frozen` of `words`, trained for the rest and for the unknown."""
+    """A vector per word: fixed for the first `frozen` of `words`, trained for the rest and the unknown."""
 
     def __init__(self, words: Sequence[str], frozen: int, size: int, characters: bool) -> None:
         super().__init__()

@@ -87,7 +87,7 @@ class Quick(Classifier):
         return self.feature_probabilities(featurized(items))
 
     def evidence(self, table: Table, label: str, count: int = 5) -> list[tuple[int, int, float]]:
-        """The cells that speak most for `label`, as (row, column, weight); row -1 is the caption or a note."""
+        """The cells that speak most for `label`, as (row, column, weight); row -1 is outside the grid."""
         row = self.weighting.matrix([featurize(table)])
         pulls = row.data * self.weights[row.indices, self.labels.index(label)]
         pull = dict(zip(self.weighting.vocabulary[row.indices].tolist(), pulls.tolist(), strict=True))

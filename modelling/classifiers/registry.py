@@ -26,9 +26,13 @@ class Entry(Struct, frozen=True):
 
 
 DEFAULT = "quick"
+AUTOMATIC = {"table": DEFAULT, "paragraph": "roles"}  # retrained unasked, by kind of item
 CLASSIFIERS = {
-    "roles": Entry("roles.Roles", "The built-in model of paragraph roles, corrected by gold.", kind="paragraph"),
+    "roles": Entry(
+        "roles.Roles", "The built-in model of paragraph roles, corrected by gold.", kind="paragraph"
+    ),
     "quick": Entry("quick.Quick", "A linear model on words, headers and cell shapes. Trains in seconds."),
+    "best": Entry("best.Best", "Quick, with duels between labels and nearest neighbours. Needs no torch."),
     "naive-bayes": Entry("bag_of_words.NaiveBayes", "The paper's naive Bayes, on TF-IDF of the first rows."),
     "svm": Entry("bag_of_words.Svm", "The paper's support vector machine, on TF-IDF of the first rows."),
     "tabnet": Entry("grids.TabNet", "The paper's Bi-LSTM cells under three residual blocks.", ("torch",)),
@@ -40,6 +44,10 @@ CLASSIFIERS = {
     ),
 }
 HOW_TO_INSTALL = 'install it with `pip install ".[neural]"` in the ChemTables folder (see docs/models.md)'
+
+
+def names(kind: str = "table") -> list[str]:
+    return [name for name, entry in CLASSIFIERS.items() if entry.kind == kind]
 
 
 def require(name: str) -> Entry:

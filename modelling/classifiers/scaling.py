@@ -1,5 +1,7 @@
 """Turning a classifier's scores into probabilities that can be taken at their word."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
@@ -12,28 +14,51 @@ MARGINS = np.array([3.0, -1.5, 0.0])  # about right for support vector machines
 LOGITS = np.array([1.0, 0.0, 0.0])
 
 
-def terms(scores: NDArray, single_label: bool) -> NDArray:
-    if single_label or scores.shape[1] == 1:
-        return np.stack([scores, np.zeros_like(scores), np.ones_like(scores)], axis=-1)
+def rivals(scores: NDArray) -> NDArray:
+    """For each label, the highest score among the others."""
+    if scores.shape[1] == 1:
+        return np.zeros_like(scores)
     second, first = np.sort(scores)[:, -2:].T[:, :, None]
-    return np.stack([scores, np.where(scores == first, second, first), np.ones_like(scores)], axis=-1)
+    return np.where(scores == first, second, first)
 
 
-def scaled(scores: NDArray, scale: Scale, single_label: bool) -> NDArray[np.float32]:
-    logits = terms(scores, single_label) @ scale
+def terms(scores: NDArray, single_label: bool) -> NDArray:
+    rival = np.zeros_like(scores) if single_label else rivals(scores)  # the softmax weighs rivals itself
+    return np.stack([scores, rival, np.ones_like(scores)], axis=-1)
+
+
+def squashed(logits: NDArray, single_label: bool) -> NDArray[np.float32]:
     return (softmax(logits, axis=1) if single_label else expit(logits)).astype(np.float32)
 
 
+def scaled(scores: NDArray, scale: Scale, single_label: bool) -> NDArray[np.float32]:
+    return squashed(terms(scores, single_label) @ scale, single_label)
+
+
 def fit_scale(scores: NDArray, targets: NDArray[np.int8], single_label: bool, prior: Scale) -> Scale:
-    """The likeliest scale for scores of unseen items. With few of them it stays near `prior`."""
-    inputs = terms(scores, single_label).astype(np.float64)
+    """The likeliest scale for scores of unseen items. It never reverses their order."""
+    bounds = [(1e-3, None), (None, 0), (None, None)]
+    return likeliest(terms(scores, single_label), targets, single_label, prior, bounds)
 
-    def cost(scale: Scale) -> float:
-        logits = inputs @ scale
+
+def likeliest(
+    inputs: NDArray,
+    targets: NDArray[np.int8],
+    single_label: bool,
+    prior: Scale,
+    bounds: Sequence[tuple[float | None, float | None]] | None = None,
+) -> Scale:
+    """Weights that turn `inputs` (items by labels by terms) into logits; near `prior` with few items."""
+    present = targets == 1
+    known = present.any(1, keepdims=True) if single_label else targets != UNKNOWN
+
+    def cost(weights: Scale) -> tuple[float, NDArray]:
+        logits = inputs @ weights
         if single_label:
-            likelihood = log_softmax(logits, axis=1)[targets == 1]
+            likelihood = log_softmax(logits, axis=1) * present
         else:
-            likelihood = log_expit(np.where(targets == 1, logits, -logits))[targets != UNKNOWN]
-        return np.square(scale - prior).sum() - likelihood.sum()
+            likelihood = log_expit(np.where(present, logits, -logits)) * known
+        slope = np.tensordot((squashed(logits, single_label) - present) * known, inputs, 2)
+        return np.square(weights - prior).sum() - likelihood.sum(), slope + 2 * (weights - prior)
 
-    return minimize(cost, prior, method="L-BFGS-B", bounds=[(1e-3, None), (None, 0), (None, None)]).x
+    return minimize(cost, prior, jac=True, method="L-BFGS-B", bounds=bounds).x

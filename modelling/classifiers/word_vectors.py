@@ -24,6 +24,6 @@ def read_word_vectors(path: Path, wanted: Container[str]) -> dict[str, NDArray[n
         np.stack(list(vectors.values()))
     except ValueError as error:
         raise UserError(
-            f"{path.name} is not in word2vec's text format: UTF-8, with a word and as many numbers on each line."
+            f"{path.name} is not in word2vec's text format: UTF-8, a word and its vector on each line."
         ) from error
     return vectors

@@ -1,10 +1,11 @@
 from argparse import ArgumentParser
+from pathlib import Path
 from typing import Any
 
 from annotation.formats.folds import read_fold
 from annotation.management import base, folds
 from annotation.management.folds import percent
-from modelling.classifiers.registry import CLASSIFIERS, DEFAULT, require
+from modelling.classifiers.registry import DEFAULT, names, require
 from modelling.evaluation import Report, train_and_predict
 
 
@@ -12,9 +13,9 @@ class Command(base.Command):
     help = "Train a model on fold files and score it on another, with one class a table as in the paper."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        names = [name for name, entry in CLASSIFIERS.items() if entry.kind == "table"]
-        parser.add_argument("--model", default=DEFAULT, choices=names)
+        parser.add_argument("--model", default=DEFAULT, choices=names())
         folds.add_training_arguments(parser)
+        parser.add_argument("--test", type=Path, required=True, metavar="FOLD", help="to score on")
         parser.add_argument(
             "--predictions", type=folds.output_path, metavar="PATH", help="gets the classes in test order"
         )
@@ -52,9 +53,4 @@ class Command(base.Command):
             count, rival = max((n, other) for other, n in (report.confusion[name] | {name: 0}).items())
             taken = f"  {rival} ({count})" if count else ""
             self.stdout.write(f"{name:{width}} {figures} {score.support:>7}{taken}")
-        span = " to ".join(map(percent, report.micro_f1_interval or [None]))
-        self.stdout.write(
-            f"\nmicro-F1 {percent(report.micro_f1)} (95% interval {span}), "
-            f"macro-F1 {percent(report.macro_f1)}, weighted F1 {percent(report.weighted_f1)}\n"
-            f"calibration error {percent(report.calibration_error)}%, trained in {report.train_seconds:.1f} s"
-        )
+        self.stdout.write(f"\n{folds.summary(report)}")

@@ -1,0 +1,7 @@
+from annotation.actions.trained import score_versions
+from annotation.models.jobs import Job
+from modelling.classifiers.base import Progress
+
+
+def run(job: Job, progress: Progress) -> None:
+    score_versions(job.project, progress)

@@ -1,0 +1,52 @@
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from annotation.actions.trained import current_version, in_order, load_version
+from annotation.formats.lines import table_line
+from annotation.management.commands import extract
+from annotation.management.database import DatabaseCommand, find_project
+from modelling.classifiers.registry import load_model, names
+from modelling.errors import UserError
+from modelling.tables import Table
+
+BATCH = 256
+
+
+class Command(extract.Command, DatabaseCommand):
+    help = "Prints tables as `extract` does, each with the labels that a model gives it and its confidence."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        source = parser.add_mutually_exclusive_group(required=True)
+        source.add_argument("--project", metavar="SLUG", help="use the model of this project")
+        source.add_argument(
+            "--model", type=Path, metavar="PATH", help="use a downloaded model; needs no database"
+        )
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        return (extract.Command if options["model"] else DatabaseCommand).execute(self, *args, **options)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if options["model"]:
+            self.model = load_model(options["model"])
+            scheme = self.model.scheme
+        else:
+            project = find_project(options["project"])
+            with self.progress("Training") as progress:
+                self.model = load_version(current_version(project, progress))
+            scheme = project.scheme
+        if scheme is None or self.model.name not in names("table"):
+            raise UserError("This model was not trained on the tables of a project.")
+        self.scheme = scheme
+        super().handle(*args, **options)
+
+    def write_lines(self, tables: Iterator[tuple[str, Table]]) -> None:
+        while batch := list(islice(tables, BATCH)):
+            probabilities = in_order(self.scheme, self.model, [table for _, table in batch])
+            for (document, table), row in zip(batch, probabilities.tolist(), strict=True):
+                mask, confidence = self.scheme.decide(row)
+                answer = {"labels": self.scheme.codes(mask), "confidence": round(confidence, 4)}
+                self.write_json(table_line(document, table) | answer)

@@ -1,0 +1,157 @@
+import numpy as np
+import pytest
+
+from modelling.classifiers import registry
+from modelling.classifiers.base import UNKNOWN, Examples
+from modelling.classifiers.files import pack, read_model, unpack, write_model
+from modelling.classifiers.quick import Quick
+from modelling.classifiers.registry import CLASSIFIERS, classifier, load_model, names
+from modelling.errors import UserError
+from modelling.evaluation import Classed, train_and_predict
+from modelling.tables import Table
+from tests.toy_tables import CODES, toy_examples, toy_tables
+
+SMALL = {"epochs": 4, "batch_size": 12, "rows": 3, "columns": 3, "learning_rate": 0.003}
+SETTINGS = {
+    "naive-bayes": {"rows": 2},
+    "svm": {"rows": 2},
+    "tabnet": SMALL,
+    "tbresnet": SMALL | {"learning_rate": 0.001},
+}
+
+
+def skip_unless_installed(name):
+    if not CLASSIFIERS[name].installed:
+        pytest.skip(f"{name} needs {CLASSIFIERS[name].needs}")
+
+
+@pytest.fixture(scope="module")
+def encoder(tmp_path_factory):
+    """A tiny BERT with random weights, in a folder."""
+    skip_unless_installed("table-bert")
+    import torch
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "ic50", "melting", "point", "ms", "m", "z", "/"]
+    folder = tmp_path_factory.mktemp("encoder")
+    BertTokenizer({word: number for number, word in enumerate(words)}).save_pretrained(folder)
+    sizes = {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 32}
+    torch.manual_seed(0)
+    BertModel(BertConfig(vocab_size=len(words), initializer_range=0.2, **sizes)).save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.fixture(params=names())
+def model(request):
+    """The name of each classifier, with settings for toy size."""
+    skip_unless_installed(name := request.param)
+    if name == "table-bert":
+        folder = request.getfixturevalue("encoder")
+        return name, {"encoder": folder, "length": 16, "epochs": 20, "patience": 20, "learning_rate": 0.01}
+    return name, SETTINGS.get(name, {})
+
+
+def test_it_learns_several_labels_saves_and_loads(model, tmp_path):
+    name, settings = model
+    train, test = toy_examples(96), toy_examples(20, seed=1)
+    train.targets[::3, 0] = UNKNOWN
+    trained = classifier(name)(CODES, settings=settings)
+    trained.fit(train)
+    assert ((trained.probabilities(test.items) > 0.5) == test.targets).all(1).mean() >= 0.9
+    trained.save(tmp_path / "model")
+    loaded, odd = load_model(tmp_path / "model"), [*test.items, Table()]
+    np.testing.assert_allclose(loaded.probabilities(odd), trained.probabilities(odd), atol=1e-5)
+    assert loaded.probabilities([]).shape == (0, 3)
+
+
+@pytest.mark.parametrize("name", ["quick", "best", "naive-bayes", "svm", "tabnet"])
+def test_it_learns_one_class_a_table(name):
+    skip_unless_installed(name)
+    tables, classes = toy_tables(20, seed=1)
+    train, dev = Classed(*toy_tables(64)), Classed(*toy_tables(16, seed=2))
+    assert train_and_predict(name, train, dev, tables, settings=SETTINGS.get(name)).predicted == classes
+
+
+@pytest.mark.parametrize("name", ["quick", "best", "naive-bayes", "svm"])
+def test_a_label_that_never_occurs_is_not_suggested(name):
+    train = toy_examples(24)
+    trained = classifier(name)([*CODES, "never", "new"])
+    trained.fit(Examples(train.items, np.hstack([train.targets, np.tile(np.int8([0, UNKNOWN]), (24, 1))])))
+    assert trained.probabilities(train.items)[:, 3:].max() < 0.2
+
+
+@pytest.mark.parametrize("count", [0, 1, 2, 5])
+def test_quick_works_from_a_handful_and_is_not_sure_of_itself(count):
+    quick = Quick(CODES)
+    quick.fit(toy_examples(count))
+    assert 0 <= quick.probabilities(toy_examples(8, seed=1).items).max() <= 0.6
+
+
+def test_quick_points_at_the_header_that_decided():
+    quick = Quick(CODES)
+    quick.fit(toy_examples(40))
+    table = Table(rows=[["", "", ""], ["Example", "Note", "IC50 (nM)"], ["1", "new", "3.5"]])
+    assert quick.evidence(table, "PHARM")[0][:2] == (1, 2)
+
+
+def test_word_vectors_stay_frozen_and_travel_in_the_file(tmp_path):
+    skip_unless_installed("tabnet")
+    (vectors := tmp_path / "vectors.txt").write_bytes(b"\xef\xbb\xbf2 3\r\nMS 1 2 3 \r\n\r\nrare 4 5 6\r\n")
+    trained = classifier("tabnet")(CODES, settings=SMALL | {"epochs": 1, "vectors": str(vectors)})
+    trained.fit(toy_examples(24))
+    trained.save(tmp_path / "model")
+    vectors.write_text("MS 1 2 3\nrare 4 5\n")
+    loaded = load_model(tmp_path / "model")
+    assert loaded.network.cells.words(["MS", "rare"]).tolist() == [[1, 2, 3], [4, 5, 6]]
+    assert "Melting" in loaded.words
+    with pytest.raises(UserError, match=r"vectors\.txt is not in word2vec"):
+        trained.fit(toy_examples(24))
+
+
+def test_a_file_cannot_choose_code_for_its_encoder(encoder, tmp_path):
+    trained = classifier("table-bert")(CODES, settings={"encoder": encoder, "epochs": 1, "length": 8})
+    trained.fit(toy_examples(12))
+    trained.save(path := tmp_path / "model")
+    header, arrays = read_model(path)
+    arrays["config"] = pack(unpack(arrays["config"]) | {"attn_implementation": "no such thing"})
+    write_model(path, header, arrays)
+    assert load_model(path).probabilities([Table()]).shape == (1, 3)
+
+
+@pytest.fixture
+def saved(tmp_path):
+    quick = Quick(CODES)
+    quick.fit(toy_examples(8))
+    quick.save(tmp_path / "model.npz")
+    return tmp_path / "model.npz"
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda b: b"", lambda b: b[:-99], lambda b: b[:999] + b"????" + b[1003:], lambda b: b"<xml/>"]
+)
+def test_a_damaged_file_is_named(saved, damage):
+    saved.write_bytes(damage(saved.read_bytes()))
+    with pytest.raises(UserError, match=r"model\.npz is damaged"):
+        load_model(saved)
+
+
+@pytest.mark.parametrize("weights", [np.array([{}], dtype=object), np.zeros((2, 2))])
+def test_a_pickle_or_an_array_of_the_wrong_size_is_refused(saved, weights):
+    with np.load(saved) as archive:
+        arrays = dict(archive)
+    np.savez(saved, **arrays | {"weights": weights})
+    with pytest.raises(UserError, match="is damaged"):
+        load_model(saved)
+
+
+def test_a_file_of_other_features_is_refused(saved, monkeypatch):
+    monkeypatch.setattr(Quick, "version", Quick.version + 1)
+    with pytest.raises(UserError, match="another version"):
+        load_model(saved)
+
+
+def test_without_torch_it_says_how_to_get_it(monkeypatch):
+    monkeypatch.setattr(registry, "find_spec", lambda package: None)
+    with pytest.raises(UserError, match=r"tabnet needs torch.*pip install"):
+        classifier("tabnet")
+    assert classifier("best").name == "best"
