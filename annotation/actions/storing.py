@@ -1,5 +1,7 @@
 """Writing documents. What takes time (encoding, hashing, files) is done before the transaction."""
 
+from collections import defaultdict
+
 import msgspec
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
@@ -228,11 +230,7 @@ class Writer:
         repeats = {id for id, i in numbered if i.fingerprint and firsts.setdefault(i.fingerprint, id) != id}
         self.open_items([(id, item) for id, item in numbered if id not in repeats])
         if repeats:
-            twins = [(id, item) for id, item in numbered if id in repeats]
-            originals = lock_originals(self.project, {item.fingerprint for _, item in twins})
-            self.open_items(
-                [(id, item) for id, item in twins if not self.link(id, item, originals[item.fingerprint])]
-            )
+            self.link([(id, item) for id, item in numbered if id in repeats])
         self.report.items += len(items)
         self.report.gold += sum(item.gold is not None for item in items)
         self.report.held += sum(item.status == Status.HELD for item in items)
@@ -254,18 +252,24 @@ class Writer:
             for group in self.project.groups.all():
                 insert(Assignment, ("item", "unassisted"), queued, group=group, **batch)
 
-    def link(self, item_id: int, item: NewItem, original: Item) -> bool:
+    def link(self, twins: list[tuple[int, NewItem]]) -> None:
         """A twin's labels become gold where there is none. If they contradict it, both stand, unlinked."""
-        if item.gold and original.status in (Status.OPEN, Status.DISPUTED):
-            drop(original.assignments.all())
-            gold = Gold(labels=item.gold, origin=Origin.IMPORTED, scheme_version=self.project.scheme.version)
-            record_outcome(self.project, original, gold)
-        if item.gold and item.gold != original.gold:
-            Item.objects.filter(id=item_id).update(evaluation=original.evaluation)
-            return False
-        Item.objects.filter(id=item_id).update(**mirror(original))
-        self.report.twins += 1
-        return True
+        originals = lock_originals(self.project, {item.fingerprint for _, item in twins})
+        linked: dict[Item, list[int]] = defaultdict(list)
+        for id, item in twins:
+            original = originals[item.fingerprint]
+            if item.gold and original.status in (Status.OPEN, Status.DISPUTED):
+                drop(original.assignments.all())
+                version = self.project.scheme.version
+                gold = Gold(labels=item.gold, origin=Origin.IMPORTED, scheme_version=version)
+                record_outcome(self.project, original, gold)
+            if item.gold and item.gold != original.gold:
+                Item.objects.filter(id=id).update(evaluation=original.evaluation)
+                self.open_items([(id, item)])
+            else:
+                linked[original].append(id)
+        for original, ids in linked.items():
+            self.report.twins += Item.objects.filter(id__in=ids).update(**mirror(original))
 
 
 def place(document: NewDocument, document_id: int, family: str) -> None:

@@ -4,6 +4,8 @@ import hashlib
 from collections.abc import Collection
 
 import msgspec
+from django.db.models import Min
+from django.db.models.functions import Coalesce
 
 from annotation.models.items import Item
 from annotation.models.projects import Project
@@ -35,8 +37,9 @@ def fingerprint(content: Content, text: str) -> str:
 
 def lock_originals(project: Project, fingerprints: Collection[str]) -> dict[str, Item]:
     """The first item with each fingerprint."""
-    items = Item.objects.filter(project=project, fingerprint__in=fingerprints).select_for_update(no_key=True)
-    originals = sorted((item for item in items if item.twin_of_id is None), key=lambda item: -item.id)
+    alike = Item.objects.filter(project=project, fingerprint__in=fingerprints).values("fingerprint")
+    firsts = alike.annotate(first=Min(Coalesce("twin_of_id", "id"))).values_list("first", flat=True)
+    originals = Item.objects.filter(id__in=list(firsts)).select_for_update(no_key=True).order_by("id")
     return {item.fingerprint: item for item in originals}
 
 

@@ -95,7 +95,7 @@ def explain(error: etree.XMLSyntaxError, data: bytes) -> str:
     if code == etree.ErrorTypes.ERR_RESOURCE_LIMIT:
         return "Its XML is over the limit of 256 levels of nesting, or of 10 MB in one run of text."
     root = re.search(rb"<([A-Za-z][\w:.-]*)", data)
-    if not root or b"</" + root[1] not in data[-BLOCK:]:
+    if not root or b"</" + root[1] + b">" not in data[-BLOCK:]:
         return "It is cut off before its end."
     return f"Its XML is damaged: {error.msg}."
 

@@ -41,6 +41,7 @@ def nested(depth):
 BAD = {
     "empty.xml": (b"", "is empty"),
     "cut.xml": (GOOD[:900], "cut off"),
+    "article.xml": (b"<article><article-title>A</article-title>", "cut off"),
     "broken.xml": (GOOD.replace(b"</row>", b"", 1), "damaged"),
     "binary.xml": (bytes(range(256)), "not XML"),
     "foreign.xml": (b"<svg/>", "<svg>"),
