@@ -10,8 +10,8 @@ from modelling.alignment.paragraphs import align_paragraphs
 def copy_edit(texts, roles, rate, strangers=(), seed=0):
     """The published version, and the right pairs.
 
-    `rate` of the words are replaced, dropped, added or misspelt. A third as large a share of the paragraphs is
-    dropped, added, split and merged each. Headings get numbers, references another style, and captions move.
+    `rate` of the words are replaced, dropped, added or misspelt. Paragraphs are dropped, added, split and
+    merged at a third of that rate each. Headings get numbers, references another style, and captions move.
     """
     dice = random.Random(seed)
     vocabulary = " ".join(texts).split()

@@ -1,11 +1,15 @@
 """An invented manuscript that uses no styles, and its published version in JATS and Elsevier's XML."""
+# ruff: noqa: E501
 
 from io import BytesIO
 
 import docx
+from django.core.files.uploadedfile import SimpleUploadedFile
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from docx.shared import Pt
+
+from tests.team import run_jobs
 
 TITLE = "Copper-free coupling of aryl iodides in warm brine"
 ABSTRACT = (
@@ -122,10 +126,6 @@ def with_body(xml, word=None):
 
 def upload(person, files, **fields):
     """Imports files, given as {name: bytes}, and returns the report."""
-    from django.core.files.uploadedfile import SimpleUploadedFile
-
-    from tests.team import run_jobs
-
     sent = [SimpleUploadedFile(name, data) for name, data in files.items()]
     job = person.client.post(f"/api{person.root}imports/", {"files": sent, **fields}).json()
     run_jobs()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from hashlib import sha256
+from itertools import pairwise
 from typing import cast
 
 import msgspec
@@ -76,7 +77,7 @@ def _sketch(paragraphs: Iterable[Paragraph]) -> set[int]:
     from modelling.alignment.paragraphs import words
 
     texts = (words(paragraph.text) for paragraph in paragraphs)
-    hashes = (hash(pair) for text in texts for pair in zip(text, text[1:], strict=False))
+    hashes = (hash(pair) for text in texts for pair in pairwise(text))
     return {value for value in hashes if value % SAMPLE == 0}
 
 

@@ -100,7 +100,7 @@ def _caption(section: Element, paragraph: Paragraph, previous: Element | None) -
 
 
 def _prominence(heading: Paragraph) -> tuple[float, ...]:
-    """Depth by numbering and by Word's outline, 0 where there is none; then how much the heading stands out."""
+    """Depth by numbering and by Word's outline (0 for none); then how much the heading stands out."""
     look = heading.look
     numbered = (
         DECIMAL.match(look.number or heading.text) if look.number or NUMBERING.match(heading.text) else None

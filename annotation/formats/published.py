@@ -35,7 +35,8 @@ WITHIN = {
     ),
 }
 FLOATS = names(
-    "fig fig-group table-wrap table-wrap-group figure table supplementary-material e-component chem-struct-wrap"
+    "fig fig-group table-wrap table-wrap-group figure table supplementary-material e-component"
+    " chem-struct-wrap"
 )
 KEYWORDS = names("kwd-group keywords")
 AUTHORS = names("contrib-group author-group")

@@ -104,7 +104,7 @@ class Aligner:
             self.group_of[0][i] = self.group_of[1][j] = self.groups[-1]
 
     def attach_parts(self, side: int) -> None:
-        """Adds a free paragraph to a match nearby whose other side still lacks its text: a split or a merge."""
+        """Adds a free paragraph to a match nearby that holds its text on the other side only."""
         own, taken = self.overlap.sides[side], self.group_of[side]
         for i in (*range(len(own)), *reversed(range(len(own)))):
             if i in taken or not own[i]:

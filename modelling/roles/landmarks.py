@@ -22,20 +22,26 @@ CAPTION = re.compile(
 PARTS = {
     "abstract": "(?:structured |extended )?abstract|summary|synopsis|résumé|resumen|resumo|zusammenfassung"
     "|анотація|аннотация|резюме",
-    "keywords": r"key[ -]?(?:words?|terms)|index terms|mots[ -]cl[ée]s|palabras clave|schlüsselwörter|ключ\w+ слова",
+    "keywords": r"key[ -]?(?:words?|terms)|index terms|mots[ -]cl[ée]s|palabras clave|schlüsselwörter"
+    r"|ключ\w+ слова",
     "highlights": "highlights|graphical abstract|key (?:points|messages|findings)|significance(?: statement)?"
     "|(?:author|lay|plain language) summary|take[ -]home messages?",
     "contents": "(?:table of )?contents|list of (?:figures|tables)",
-    "main": r"(?:general )?introduction(?: and \w+)?|background|main(?: text)?|(?:materials? (?:and|&) )?methods?"
+    "main": r"(?:general )?introduction(?: and \w+)?|background|main(?: text)?|(?:materials? (?:and"
+    r"|&) )?methods?"
     r"|methodology|experimental(?: \w+)?|results?(?: (?:and|&) discussions?)?|discussion|conclusions?"
     "|einleitung|introducción|вступ|введение|актуальність|результат[иы]|висновки|выводы",
-    "back": r"acknowledge?ments?|funding(?: \w+)?|(?:declarations? of )?(?:conflicts? of|competing) interests?"
-    r"|authors?['’]?s? contributions?|data availability(?: statement)?|declarations?|(?:list of )?abbreviations"
+    "back": r"acknowledge?ments?|funding(?: \w+)?|(?:declarations? of )?(?:conflicts? of"
+    r"|competing) interests?"
+    r"|authors?['’]?s? contributions?|data availability(?: statement)?|declarations?"
+    r"|(?:list of )?abbreviations"
     r"|(?:supplementary|supplemental|supporting) \w+|appendi(?:x|ces)(?: \w{1,3})?|(?:foot|end)?notes",
-    "references": r"(?:\w+ )?references?(?: (?:and|&) \w+| list| cited)?|bibliograph(?:y|ie)|(?:literature|works) cited"
+    "references": r"(?:\w+ )?references?(?: (?:and|&) \w+| list| cited)?|bibliograph(?:y|ie)"
+    r"|(?:literature|works) cited"
     r"|literature|literatur(?:verzeichnis)?|références|refer[eê]ncias|citations"
     r"|(?:список )?(?:\w+ )?л[іи]тератур[аиы]",
-    "legends": r"(?:figures?|tables?)(?: and (?:figures?|tables?))?(?: (?:legends?|captions?))?|legends?(?: \w+ figures)?",
+    "legends": r"(?:figures?|tables?)(?: and (?:figures?|tables?))?(?: (?:legends?|captions?))?"
+    r"|legends?(?: \w+ figures)?",
 }
 LAST_OF_ABSTRACT = re.compile("conclusion|interpretation|discussion|implication", re.IGNORECASE)
 PART = re.compile(

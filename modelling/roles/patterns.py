@@ -11,10 +11,14 @@ from modelling.roles.landmarks import CAPTION, NUMBERING, PARTS, named_part, unn
 NAME = r"[^\W\d_a-zа-я][^\W\d_A-Z](?:[^\W\d]|['’-])*+"
 CAPITAL = r"[A-ZÀ-ÝА-ЯІЄ]"
 COUNTRIES = (
-    "USA|U\\.S\\.A|United States|UK|United Kingdom|England|Scotland|Ireland|Canada|Australia|New Zealand|China|Japan"
-    "|Korea|Taiwan|Singapore|India|Pakistan|Iran|Israel|Turkey|Egypt|Saudi Arabia|Africa|Nigeria|Kenya|Ethiopia"
-    "|Brazil|Mexico|Argentina|Chile|Colombia|Germany|France|Italy|Spain|Portugal|Netherlands|Belgium|Switzerland"
-    "|Austria|Sweden|Norway|Denmark|Finland|Poland|Czech Republic|Hungary|Romania|Greece|Russia|Ukraine|Indonesia"
+    "USA|U\\.S\\.A|United States|UK|United Kingdom|England|Scotland|Ireland|Canada|Australia|New Zealand"
+    "|China|Japan"
+    "|Korea|Taiwan|Singapore|India|Pakistan|Iran|Israel|Turkey|Egypt|Saudi Arabia|Africa|Nigeria|Kenya"
+    "|Ethiopia"
+    "|Brazil|Mexico|Argentina|Chile|Colombia|Germany|France|Italy|Spain|Portugal|Netherlands|Belgium"
+    "|Switzerland"
+    "|Austria|Sweden|Norway|Denmark|Finland|Poland|Czech Republic|Hungary|Romania|Greece|Russia|Ukraine"
+    "|Indonesia"
     "|Malaysia|Thailand|Vietnam"
 )
 OPENINGS = {
@@ -30,7 +34,8 @@ OPENINGS = {
     "lead-in": r"[^.:]{3,40}:\s+\S",
     "title label": r"(?i:(?:full |manuscript |article )?title)\s?:",
     "author label": r"(?i:authors?(?:\(s\))?\s?:|by\s)",
-    "only names": rf"(?!.*(?:Univ|Instit|Depart|School|Lab|Cent|Group|Scien))(?:(?:{NAME}|{CAPITAL}\.|van|der?|and|&)[\d*,;–· ]*){{2,}}+$",
+    "only names": rf"(?!.*(?:Univ|Instit|Depart|School|Lab|Cent|Group|Scien))(?:(?:{NAME}|{CAPITAL}\."
+    rf"|van|der?|and|&)[\d*,;–· ]*){{2,}}+$",
     "lower case": r"[a-z]",
     "bracket": r"[\[<(].*[\]>)]$",
 }
@@ -43,9 +48,11 @@ ANYWHERE = {
     "doi": r"\b10\.\d{4,9}/|(?i:\bdoi\b)",
     "link": r"https?://|www\.",
     "et al": r"et al\b",
-    "publisher": r"Journal|\bJ\.? [A-Z]|Press\b|Publish|Proc\w*\.? |\bIn:? [A-Z]|\b[Ee]ds?\.|Retrieved|Available"
+    "publisher": r"Journal|\bJ\.? [A-Z]|Press\b|Publish|Proc\w*\.? |\bIn:? [A-Z]|\b[Ee]ds?\.|Retrieved"
+    r"|Available"
     r"|[Aa]ccessed|\b(?:Rev|Lett|Chem|Sci|Med|Res|Soc|Biol|Phys)\b|Springer|Wiley|Routledge|arXiv|PMID",
-    "institution": r"(?i:univers|[ді]нститут|университет|університет)|Institu|Depart|Dept\b|Dipart|Facult|School|College"
+    "institution": r"(?i:univers|[ді]нститут|университет|університет)|Institu|Depart|Dept\b|Dipart"
+    r"|Facult|School|College"
     r"|Laborat|Cent(?:er|re|ro)\b|Hospital|Division|Academy|\b(?:Inc|Ltd|GmbH|CNRS|Unit)\b",
     "country": rf"\b(?:{COUNTRIES})\b\W{{0,3}}(?:$|E-?mail|\S+@)",
     "postal code": r"\b\d{5,6}\b|\b[A-Z]{1,2}\d\w? \d[A-Z]{2}\b|\b(?:Street|Road|Avenue|Box)\b",
@@ -53,10 +60,13 @@ ANYWHERE = {
     "correspondence": r"(?i:correspond(?:ing author|ence)|e-?mail|\btel\b|phone|\bfax\b|orcid|contact:)",
     "author note": r"(?i:contributed equally|equal contribution|first authors|(?:present|current) address)",
     "degree": r"\b(?:Ph\.?D|M\.?D|M\.?Sc|MPH|Dr|Prof)\b",
-    "front matter": r"(?i:^\W*(?:running|short) (?:head|title)|word count|^(?:received|accepted|submitted|published|date"
-    r"|version|draft|number of|words|jel|supervisor)\b|©|copyright|preprint|^\w+ (?:article|paper)$|title page|^supp\w+ \w+(?: for)?\W*$)",
+    "front matter": r"(?i:^\W*(?:running|short) (?:head|title)|word count|^(?:received|accepted"
+    r"|submitted|published|date"
+    r"|version|draft|number of|words|jel|supervisor)\b|©|copyright|preprint|^\w+ (?:article|paper)$"
+    r"|title page|^supp\w+ \w+(?: for)?\W*$)",
     "placeholder": r"(?i:\binsert\b|\b(?:about|near|around) here\b|\bhere\W*$)",
-    "date": r"^\W*(?:\d{1,4}[-/. ]{1,2}){0,2}(?:(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)\w* )?[\d, ]{2,9}$",
+    "date": r"^\W*(?:\d{1,4}[-/. ]{1,2}){0,2}(?:(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov"
+    r"|Dec)\w* )?[\d, ]{2,9}$",
     "acronyms": r"(?:\b[A-Z]{2}[\w-]*+[^A-Z]{1,12}){3}",
     "glossary": r"[A-Z]{2}\w*[,:=] [a-z][^.;]{3,60}[.;] \w*[A-Z]{2}\w*[,:=] ",
     "formula": r"[=∑∫√≈≤≥→]",
@@ -66,7 +76,8 @@ ANYWHERE = {
     "compound": r"yl[)\]-]|\d,\d-\w|-\dH-|\(\d{1,2}[a-z]?\)\W?$",
     "own work": r"\b(?:[Ww]e|[Oo]ur|[Hh]ere(?:in)?,|[Tt]his (?:study|paper|work|article|review))\b",
     "refers to a float": r"[a-z(] ?(?:Fig(?:ure|\.)|Table|Scheme)s? S?\d",
-    "legend words": r"\([A-Da-d]\)|(?i:error bars|scale bar|\b(?:dashed|dotted|solid) lines?|adapted from|\baxis\b)",
+    "legend words": r"\([A-Da-d]\)|(?i:error bars|scale bar|\b(?:dashed|dotted|solid) lines?"
+    r"|adapted from|\baxis\b)",
     "copula": r"\b(?:is|are|was|were|has|have|had|be|can|will|may)\b",
     "about the draft": r"(?i:^this (?:is|paper|article|manuscript|document|version|draft)\b|\bplease\b)",
     "question": r"\?$",

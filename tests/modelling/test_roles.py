@@ -32,7 +32,7 @@ def test_the_features_of_the_thesis():
         Paragraph(text="Figure 2 shows it."),
     )
     length, sentences, capitals, numbers, commas, marks, *flags = features.shallow(caption)
-    assert [length, numbers, commas, marks] == [features.scaled(count) for count in (7, 2, 1, 2)]
+    assert [length, sentences, numbers, commas, marks] == [features.scaled(n) for n in (7, 1, 2, 1, 2)]
     assert features.shallow(Paragraph(text="It works. See Fig. A for more."))[1] == features.scaled(2)
     assert (capitals, flags) == (2 / 7, [False, False, True, True, True])
     assert features.gazetteers(Paragraph(text="ACKNOWLEDGMENTS of a stable job")) == [True, False]

@@ -53,7 +53,7 @@ def get_outline(member: Member, document: int) -> HttpResponse:
 
 @endpoint("GET", "alignments/", Role.HARMONIZER)
 def list_matches(member: Member, query: MatchFilter) -> Page[ShownMatch]:
-    """Paragraphs beside their published text, least similar first. Each text is a list of [piece, differs]."""
+    """Paragraphs beside their published text, least similar first. A text is a list of [piece, differs]."""
     return match_page(member, query)
 
 

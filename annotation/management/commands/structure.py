@@ -2,44 +2,51 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from annotation.formats.manuscript import read_files
+from annotation.formats.outline import outline
 from annotation.management import base
+from annotation.management.database import DatabaseCommand, find_project
+from modelling.errors import UserError
+from modelling.paragraphs import Paragraph
 
 
-class Command(base.Command):
+class Command(DatabaseCommand):
     help = "Give each paragraph of a Word manuscript its role: title, authors, heading, caption, reference…"
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument(
-            "files", nargs="+", type=Path, metavar="FILE.docx", help="one manuscript, in order"
-        )
-        parser.add_argument(
-            "--project", metavar="SLUG", help="use this project's model, not the built-in one"
-        )
+        parser.add_argument("files", nargs="+", type=Path, metavar="FILE.docx", help="of one manuscript")
+        parser.add_argument("--project", metavar="SLUG", help="use what this project's gold has taught")
         output = parser.add_mutually_exclusive_group()
-        output.add_argument(
-            "--json", action="store_true", help="print `paragraphs`: text, role and confidence"
-        )
+        output.add_argument("--json", action="store_true", help="print `paragraphs`: text, role, confidence")
         output.add_argument("--jats", action="store_true", help="print a JATS outline with nested sections")
 
-    def handle(
-        self, *args: Any, files: list[Path], project: str | None, json: bool, jats: bool, **_: Any
-    ) -> None:
-        from annotation.formats.manuscript import read_files
+    def execute(self, *args: Any, **options: Any) -> Any:
+        return (DatabaseCommand if options["project"] else base.Command).execute(self, *args, **options)
 
+    def handle(self, files: list[Path], project: str | None, json: bool, jats: bool, **_: Any) -> None:
         paragraphs = read_files(files)
-
-        from annotation.formats.outline import outline
-        from modelling.classifiers.roles import predict_roles
-
-        found = predict_roles(paragraphs, project_model(project) if project else None)
+        found = self.roles(paragraphs, project)
         lines = [
-            {"text": p.text, "role": r, "confidence": c} for p, (r, c) in zip(paragraphs, found, strict=True)
+            {"text": paragraph.text, "role": role, "confidence": confidence}
+            for paragraph, (role, confidence) in zip(paragraphs, found, strict=True)
         ]
         if json:
             self.write_json({"paragraphs": lines})
         elif jats:
             self.stdout.write(outline(paragraphs, [role for role, _ in found]).decode())
         else:
-            self.stdout.write(
-                "\n".join("{role:<12}{confidence:>4.0%}  {text:.100}".format(**line) for line in lines)
-            )
+            for line in lines:
+                self.stdout.write("{role:<12}{confidence:>4.0%}  {text:.100}".format(**line))
+
+    def roles(self, paragraphs: list[Paragraph], slug: str | None) -> list[tuple[str, float]]:
+        from modelling.classifiers.roles import predict_roles
+
+        if not slug:
+            return predict_roles(paragraphs)
+        from annotation.actions.trained import current_version, load_version
+
+        project = find_project(slug)
+        if project.kind != "paragraph":
+            raise UserError(f"The project {slug} labels tables, not paragraphs.")
+        with self.progress("Training") as progress:
+            return predict_roles(paragraphs, load_version(current_version(project, progress)))

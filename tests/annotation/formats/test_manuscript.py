@@ -25,8 +25,10 @@ def test_text_reads_as_with_changes_accepted():
     box = f"<w:pict><w:txbxContent><w:p>{run('In a box')}</w:p></w:txbxContent></w:pict>"
     found = paragraphs(
         with_body(
-            f"<w:p>{run('Kept ')}<w:ins>{run('added ')}</w:ins><w:del><w:r><w:delText>gone</w:delText></w:r></w:del>"
-            f"<w:fldSimple>{run('7')}</w:fldSimple>{run('hidden', '<w:vanish/>')}<w:r><mc:AlternateContent>"
+            f"<w:p>{run('Kept ')}<w:ins>{run('added ')}</w:ins>"
+            "<w:del><w:r><w:delText>gone</w:delText></w:r></w:del>"
+            f"<w:fldSimple>{run('7')}</w:fldSimple>{run('hidden', '<w:vanish/>')}"
+            "<w:r><mc:AlternateContent>"
             f"<mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback></mc:AlternateContent></w:r></w:p>"
             f"<w:p><w:pPr><w:rPr><w:del/></w:rPr></w:pPr>{run('Runs ')}</w:p><w:p>{run('on')}</w:p><w:p/>"
             f"<w:sdt><w:sdtContent><w:p>{run('Controlled')}</w:p></w:sdtContent></w:sdt>"
