@@ -36,6 +36,7 @@ class RoledManuscript(Struct):
     id: int
     name: str
     title: str
+    evaluation: bool  # in the evaluation set, which gets no suggestions
     paragraphs: list[RoledParagraph]
 
 
@@ -65,7 +66,7 @@ def roled_manuscript(member: Member, document_id: int) -> RoledManuscript:
     document, scheme = _manuscripts(member).get(id=document_id), member.project.scheme
     items = document.items.annotate(seen=is_revealed(member)).order_by("id")
     columns = "id", "content__json", "seen", "gold", "gold_origin", "evaluation", "status"
-    found = []
+    found, evaluation = [], False
     for item, json, seen, gold, origin, evaluation, status, suggested, confidence in items.values_list(
         *columns, "suggestion__labels", "suggestion__confidence"
     ):
@@ -78,7 +79,7 @@ def roled_manuscript(member: Member, document_id: int) -> RoledManuscript:
                 "suggested",
                 confidence,
             )
-    return RoledManuscript(document.id, document.name, document.title, found)
+    return RoledManuscript(document.id, document.name, document.title, evaluation, found)
 
 
 def _manuscripts(member: Member) -> QuerySet[Document]:

@@ -9,6 +9,7 @@ from rapidfuzz.distance import Levenshtein
 
 from modelling.tables import Table
 
+MOST_REWRAPPED = 5000  # characters in a stretch of changed cells
 Marked = list[tuple[str, bool]]  # pieces of a text, and whether each differs
 
 
@@ -67,10 +68,27 @@ def _compare(left: list[Cell], right: list[Cell]) -> Iterator[Difference]:
         [squeezed(cell.text) for cell in left], [squeezed(cell.text) for cell in right]
     ):
         old, new = left[ours.start : ours.stop], right[theirs.start : theirs.stop]
-        # Digits that move between cells change the values: 1 and 25 are not 12 and 5.
-        rewrapped = squeezed("".join(c.text for c in old)) == squeezed("".join(c.text for c in new))
-        if not rewrapped or not any(map(str.isalpha, "".join(cell.text for cell in old))):
+        # Words wrap, but digits that move between cells change the values: 1 and 25 are not 12 and 5.
+        text = "".join(cell.text for cell in old + new)
+        if (
+            old
+            and new
+            and len(old) != len(new)
+            and len(text) < MOST_REWRAPPED
+            and any(map(str.isalpha, text))
+        ):
+            yield from _edited(old, new)
+        else:
             yield from (Difference(*cells) for cells in zip_longest(old, new))
+
+
+def _edited(old: list[Cell], new: list[Cell]) -> Iterator[Difference]:
+    """The cells in which characters changed, wherever the text breaks."""
+    texts = ["".join(squeezed(cell.text) for cell in side) for side in (old, new)]
+    left, right = ([cell for cell in side for _ in squeezed(cell.text)] for side in (old, new))
+    edits = Levenshtein.editops(texts[0], texts[1])
+    pairs = ((left[min(e.src_pos, len(left) - 1)], right[min(e.dest_pos, len(right) - 1)]) for e in edits)
+    return (Difference(*cells) for cells in dict.fromkeys(pairs))
 
 
 def _changed(a: Sequence[str], b: Sequence[str]) -> Iterator[tuple[range, range]]:

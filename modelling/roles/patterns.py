@@ -27,7 +27,8 @@ OPENINGS = {
     "bullet": r"[•·▪●○■\-–—]\s?",
     "footnote mark": r"[*†‡§¶#¥^]|[a-h]\)?\s",
     "affiliation mark": rf"(?:\d{{1,2}}|[a-h])[.)]?\s?{CAPITAL}",
-    "surname and initials": rf"(?:\W?\d{{1,3}}\W{{0,2}}\s?)?(?:[a-z]{{2,3}} )*{NAME}(?: {NAME})?,? {CAPITAL}{{1,3}}\b",
+    "surname and initials": rf"(?:\W?\d{{1,3}}\W{{0,2}}\s?)?(?:[a-z]{{2,3}} )*"
+    rf"{NAME}(?: {NAME})?,? {CAPITAL}{{1,3}}\b",
     "initials and surname": rf"(?:\W?\d{{1,3}}\W{{0,2}}\s?)?(?:{CAPITAL}\.[ -]?)+{NAME}",
     "note": r"(?i:notes?|sources?|abbreviations?|legend|key)\s?[.:]|\*+\s?[pP]\s?[<≤]",
     "panel": r"\(?[A-Ha-h](?:[-–,] ?[A-Ha-h])?[).,:]\s",

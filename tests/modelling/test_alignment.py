@@ -107,6 +107,7 @@ def test_tables_align_across_shifted_places_and_show_a_changed_value():
     ("a", "b", "count"),
     [
         ([["long name", "1"]], [["long", "1"], ["name", ""]], 0),
+        ([["long nane", "1"], ["b c", "2"]], [["long", "1"], ["name", ""], ["b", "2"], ["c", ""]], 1),
         ([["ACG TAC"]], [["ACGTAC"]], 0),
         ([["x", "1"], ["y", "25"]], [["x", "12"], ["y", "5"]], 2),
         ([["x", "1", ""]], [["x", "", "1"]], 2),
