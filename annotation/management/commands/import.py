@@ -1,4 +1,3 @@
-import gc
 from argparse import ArgumentParser
 from typing import Any
 
@@ -55,7 +54,6 @@ class Command(DatabaseCommand):
             raise UserError(f"The project {project!r} labels {found.kind}s, not {kind}s.")
         if found.archived:
             raise UserError("This project is archived. A manager can restore it in its settings.")
-        gc.set_threshold(100_000)  # cells are millions of small lists: searching them for cycles took a third
         with self.progress("Importing") as progress:
             report = import_files(Member.operator(found), on_disk(files), options, progress)
         if json:
