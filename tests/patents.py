@@ -61,7 +61,8 @@ def us_patent(
 <us-bibliographic-data-grant>
 <publication-reference><document-id><country>US</country><doc-number>{number}</doc-number><kind>B2</kind>
 <date>{date}</date></document-id></publication-reference>
-<application-reference><document-id><country>US</country><doc-number>{application or "15" + number[2:]}</doc-number>
+<application-reference><document-id><country>US</country>
+<doc-number>{application or "15" + number[2:]}</doc-number>
 <date>20180301</date></document-id></application-reference>
 <classifications-ipcr><classification-ipcr><section>{ipc[0]}</section><class>{ipc[1:3]}</class>
 <subclass>{ipc[3]}</subclass><main-group>213</main-group><subgroup>04</subgroup></classification-ipcr>

@@ -44,9 +44,7 @@ def main(megabytes="500", *samples):
             file.write(week)
         file.flush()
         ours, bare = seconds(extract, Path(file.name)), seconds(bare_parse, Path(file.name))
-        print(
-            f"{file.tell() / 10**6:.0f} MB: extract {ours:.1f} s, bare parse {bare:.1f} s, ratio {ours / bare:.2f}"
-        )
+    print(f"{megabytes} MB: extract {ours:.1f} s, bare parse {bare:.1f} s, ratio {ours / bare:.2f}")
     print(f"peak memory {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
 
 

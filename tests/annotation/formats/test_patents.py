@@ -48,7 +48,8 @@ def test_application_of_2001():
 def test_patdoc():
     cell = "<PTEXT><PDAT>2 &ohgr;m</PDAT><HIL><SP><PDAT>&minus;1</PDAT></SP></HIL></PTEXT>"
     document = read_one(
-        f"""<!DOCTYPE PATDOC SYSTEM "ST32.dtd" {ATTACHMENT}><PATDOC><SDOBI><B100><B110><DNUM><PDAT>06999001</PDAT>
+        f"""<!DOCTYPE PATDOC SYSTEM "ST32.dtd" {ATTACHMENT}><PATDOC>
+        <SDOBI><B100><B110><DNUM><PDAT>06999001</PDAT>
         </DNUM></B110><B130><PDAT>B1</PDAT></B130><B140><DATE><PDAT>20020108</PDAT></DATE></B140></B100>
         <B500><B510><B511><PDAT>C07C  302</PDAT></B511><B516><PDAT>7</PDAT></B516></B510></B500></SDOBI>
         <SDODE><BTEXT><H><STEXT><PDAT>Inks</PDAT></STEXT></H><PARA><PTEXT><PDAT>Mix:</PDAT></PTEXT></PARA>
