@@ -7,17 +7,19 @@ from django.apps import apps
 from django.contrib.auth.models import User
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotation.actions.accounts import create_token, digest
 from annotation.actions.releases import create_release
 from annotation.actions.restoring import restore
+from annotation.actions.running import run_job
 from annotation.models.documents import image_path
 from annotation.models.projects import Event, Member, Project
 from annotation.models.suggestions import Suggestion
 from annotation.queries.archive import LEFT_OUT, links, name_of, project_lookups, rows_of
 from modelling.errors import UserError
 from tests.exporting import exported, worked_on
-from tests.team import Team
+from tests.team import Team, run_jobs
 
 
 def quietly(done, total):
@@ -96,6 +98,20 @@ def test_work_goes_on_and_a_namesake_gets_nothing(team, archive):
     assert team.manager.client.get("/api/projects/copy/export/").status_code == 404
     namesake = other.project.members.get(user__username="patents-manager+2")
     assert not (namesake.active or namesake.manages or namesake.user.has_usable_password())
+
+
+def test_by_upload_with_all_that_was_learned(team):
+    worked_on(team)
+    team.add(40, gold=[["RX"], ["IDE"]] * 15)
+    run_jobs()
+    upload = SimpleUploadedFile("a.zip", exported(team.project, format="archive"))
+    other = Team("copy")
+    other.configure(stale=False)
+    job = other.manager.client.post("/api/projects/copy/imports/", {"files": upload}).json()["id"]
+    run_job(job)
+    assert rows(other.project) == rows(team.project)
+    run_jobs()
+    assert other.project.jobs.get(kind="learn").state == "done"
 
 
 def test_no_secrets(team):

@@ -86,8 +86,9 @@ def test_a_prepared_file_is_its_authors_alone(team):
     worked_on(team)
     job = team.manager.post("exports/", format="xlsx").json()["id"]
     assert team.manager.get(f"exports/{job}/").status_code == 404
+    expected = exported(team.project, format="xlsx")
     run_jobs()
-    assert team.manager.get(f"exports/{job}/").getvalue() == exported(team.project, format="xlsx")
+    assert team.manager.get(f"exports/{job}/").getvalue() == expected
     assert team.join("other", Role.MANAGER).get(f"exports/{job}/").status_code == 404
     team.join(team.manager.user.username, Role.ANNOTATOR, "B")
     assert team.manager.get(f"exports/{job}/").status_code == 403
