@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from modelling.classifiers.files import Arrays, Header, read_model, write_model
+from modelling.classifiers.files import Arrays
 from modelling.roles.features import COLUMN_GROUPS, featurize
 from modelling.scheme import default_scheme
 
@@ -66,7 +66,8 @@ def train(features: Matrix, answers: NDArray[np.intp], networks: int = 3) -> Arr
 
 @cache
 def built_in() -> Arrays:
-    return read_model(PATH)[1]
+    with np.load(PATH) as file:
+        return dict(file)
 
 
 def role_probabilities(features: Matrix, weights: Arrays) -> Matrix:
@@ -77,5 +78,4 @@ def role_probabilities(features: Matrix, weights: Arrays) -> Matrix:
 
 
 if __name__ == "__main__":
-    header = Header(name="built-in roles", version=1, labels=ROLES, single_label=True, settings={})
-    write_model(PATH, header, train(*invented(range(MANUSCRIPTS))))
+    np.savez_compressed(PATH, allow_pickle=False, **train(*invented(range(MANUSCRIPTS))))

@@ -35,6 +35,13 @@ def test_a_run_in_heading_takes_the_role_of_its_paragraph():
     assert (match.b, match.role) == ([0, 1], "body")
 
 
+def test_a_paragraph_break_may_move():
+    first, second = OPENING[0].split(". ")
+    published = [Published(first, "body"), Published(f"{second} {CLOSING}", "body")]
+    (match,) = align_paragraphs([OPENING[0], CLOSING], published)
+    assert (match.a, match.b, match.similarity > 0.9) == ([0, 1], [0, 1], True)
+
+
 def test_repeated_headings_keep_their_places():
     texts = ["Method", ABSTRACT, "Method", OPENING[0], "Method", OPENING[1]]
     matches = align_paragraphs(texts, [Published(text, "body") for text in texts[2:]])
