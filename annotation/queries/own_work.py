@@ -7,6 +7,7 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 from msgspec import Struct
 
+from annotation.models.learning import Learning
 from annotation.models.projects import Member
 from annotation.models.work import UNRANKED, Annotation, Assignment
 from annotation.queries.paging import Page, Paging, page_of
@@ -40,6 +41,7 @@ class Progress(Struct):
     group_answered: int
     group_total: int
     ranked: bool  # false while the queue is in plain order
+    has_model: bool
 
 
 def history(member: Member, wanted: HistoryFilter) -> Page[OwnAnswer]:
@@ -93,4 +95,5 @@ def progress(member: Member) -> Progress:
         group_answered=by_state.get(State.ANSWERED, 0),
         group_total=sum(count for state, count in by_state.items() if state != State.DROPPED),
         ranked=slots.filter(state__in=Assignment.UNANSWERED, rank__lt=UNRANKED).exists(),
+        has_model=Learning.objects.filter(project=member.project, trained_on__gt=0).exists(),
     )

@@ -1,4 +1,4 @@
-/** The side panel of the workbench: an item's context, and the guideline. */
+/** What stands around an item on the workbench: its context, and the guideline. */
 import { element } from "./dom.js";
 import { activeLabels } from "./picker.js";
 
@@ -27,24 +27,29 @@ function pointer(target, prefix = "") {
   );
 }
 
-const section = (title, parts) => (parts.length ? [element("section", {}, element("h3", {}, title), ...parts)] : []);
+const section = (title, parts) => (parts.length ? [element("section", {}, element("h2", {}, title), ...parts)] : []);
 const prose = (texts) => texts.filter(Boolean).map((text) => element("p", {}, text));
 
+/** What the document says around a table, or null if nothing. */
+export function runningText({ kind, section: heading, before, mentions = [] }) {
+  if (kind === "paragraph") return null;
+  const lines = [["Heading", heading], ["Before", before], ...mentions.map((text) => ["Mention", text])].filter(([, text]) => text);
+  const terms = lines.flatMap(([name, text]) => [element("dt", {}, name), element("dd", {}, text)]);
+  return lines.length ? element("div", { class: "desk-text", tabindex: 0, role: "group", "aria-label": "Text around the table" }, element("dl", {}, ...terms)) : null;
+}
+
 /** @param {any} item @param {any} [surroundings] from the API, once they have come @returns {Node[]} */
-export function contextOf(item, { earlier = [], later = [], similar = [], same_dispute = [], date, ipc } = {}) {
-  const gold = [
+export function contextOf(item, surroundings) {
+  if (!surroundings) return [];
+  const { earlier, later, similar, same_dispute, date, ipc } = surroundings;
+  const nearby = [...earlier.map((other) => pointer(other, "↑ ")), ...later.map((other) => pointer(other, "↓ "))];
+  const sections = [
     ...section("Nearest gold", similar.map((other) => pointer(other))),
     ...section("The same dispute, decided before", same_dispute.map((other) => pointer(other))),
+    ...section("Neighbouring tables", item.kind === "paragraph" ? [] : nearby),
+    ...section("Document", prose([[date, ipc].filter(Boolean).join(" · ")])),
   ];
-  const nearby = [...earlier.map((other) => pointer(other, "↑ ")), ...later.map((other) => pointer(other, "↓ "))];
-  const text = item.kind === "paragraph" ? [] : [
-    ...section("Under the heading", prose([item.section])),
-    ...section("The paragraph before", prose([item.before])),
-    ...section("Mentions", prose(item.mentions ?? [])),
-    ...section("Neighbouring tables", nearby),
-  ];
-  const all = [...gold, ...text, ...section("Document", prose([[date, ipc].filter(Boolean).join(" · ")]))];
-  return all.length ? all : [element("p", { class: "muted" }, "Nothing more came with this item.")];
+  return sections.length ? sections : [element("p", { class: "muted" }, "Nothing more is known of this item.")];
 }
 
 /** Fills the guideline's tab. @param {{scheme: any, examples?: Record<string, any[]>}} guidelines */
@@ -53,7 +58,7 @@ export function showGuide({ scheme, examples = {} }) {
     element(
       "section",
       { "data-label": code },
-      element("h3", {}, ...chips([code]), name),
+      element("h2", {}, ...chips([code]), name),
       ...prose([guideline]),
       ...(examples[code] ?? []).map((example) => pointer(example)),
     ),

@@ -1,6 +1,6 @@
 /** What labelling and harmonization share (templates/workbench/desk.html): the item, its context, and the keys. */
 import { api } from "./api.js";
-import { contextOf } from "./context.js";
+import { contextOf, runningText } from "./context.js";
 import { element } from "./dom.js";
 import { bindKeys } from "./keys.js";
 import { itemView } from "./table.js";
@@ -34,7 +34,8 @@ let current = null;
 /** Lays an item out, unseen, and fetches its context. @param {any} item @param {[number, number][]} [cells] */
 export function prepare(item, cells) {
   if (!prepared.has(item.id)) {
-    const entry = { item, view: byId("stage").appendChild(itemView(item, cells)) };
+    const view = itemView(item, cells);
+    const entry = { item, view, pane: byId("stage").appendChild(element("div", { class: "pane" }, view, runningText(item))) };
     prepared.set(item.id, entry);
     api("GET", `items/${item.id}/context/`).then(
       (surroundings) => {
@@ -51,7 +52,7 @@ export function prepare(item, cells) {
 export function keepOnly(ids) {
   for (const [id, entry] of prepared) {
     if (entry === current || ids.includes(id)) continue;
-    entry.view.remove();
+    entry.pane.remove();
     prepared.delete(id);
   }
 }
@@ -63,13 +64,15 @@ function showContext() {
 
 /** @param {any} item or null, for none @param {[number, number][]} [cells] to highlight */
 export function show(item, cells) {
-  if (current) delete current.view.dataset.currentItem;
+  current?.view.removeAttribute("data-current-item");
+  current?.pane.classList.remove("shown");
   current = item && prepare(item, cells);
   byId("desk").classList.toggle("idle", !item);
   showContext();
   if (!item) return;
   byId("vacancy").replaceChildren();
   current.view.dataset.currentItem = item.id;
+  current.pane.classList.add("shown");
   byId("document-name").textContent = item.document;
   byId("document-title").textContent = byId("document-title").title = item.title;
   byId("full-text").href = `${root}documents/${item.document_id}/#item-${item.id}`;

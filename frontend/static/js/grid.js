@@ -86,6 +86,7 @@ export class Grid {
     const merged = new Set(this.spans.filter((span) => span.columns > 1).map((span) => this.#key(span.row, span.column)));
     const longest = Array(this.width).fill("");
     for (let row = 0; row < this.rows.length; row++) {
+      if (this.isHeader(row)) continue; // headers wrap
       for (let column = 0; column < this.width; column++) {
         const text = this.rows[row][column];
         if (text.length > longest[column].length && !merged.has(this.#key(row, column))) longest[column] = text;

@@ -71,8 +71,9 @@ function card(entry, answer, index) {
 function showAnswers(entry) {
   const { answers, model, agreed, disputed } = entry;
   byId("answers").replaceChildren(...answers.map((answer, index) => card(entry, answer, index)));
-  const comments = answers.filter((answer) => answer.comment);
-  byId("comments").replaceChildren(...comments.map(({ group, comment }) => element("p", { class: "notice info" }, element("b", {}, `${group}: `), comment)));
+  const remark = (who, text) => (text ? [element("p", { class: "notice info" }, element("b", {}, `${who}: `), text)] : []);
+  const [last] = entry.history;
+  byId("comments").replaceChildren(...remark(last?.author ?? "Note", last?.reason), ...answers.flatMap(({ group, comment }) => remark(group, comment)));
   const absent = entry.evaluation ? `hidden, as this ${noun} is in the evaluation set` : `no view of this ${noun}`;
   byId("model").replaceChildren(...(model ? chips(model.labels) : []), element("span", { class: "muted small" }, model ? certainty(model) : absent));
   byId("take-model").hidden = !model;

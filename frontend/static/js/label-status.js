@@ -40,12 +40,13 @@ export function showSaving(outbox, failure, changed) {
   if (notices.map((notice) => notice.textContent).join("") !== byId("notices").textContent) byId("notices").replaceChildren(...notices);
 }
 
-export function showProgress({ today, own, group_answered, group_total, ranked }) {
+export function showProgress({ today, own, group_answered, group_total, ranked, has_model }) {
   const figure = (count) => count.toLocaleString("en");
   byId("own-progress").textContent = `You: ${figure(today)} today, ${figure(own)} in all`;
   byId("group-progress").textContent = `Group: ${figure(group_answered)} of ${figure(group_total)}`;
   Object.assign(byId("group-bar"), { max: group_total || 1, value: group_answered });
-  byId("plain-order").hidden = ranked || group_answered >= group_total;
+  byId("order").hidden = (ranked && has_model) || group_answered >= group_total;
+  byId("order").textContent = `${ranked ? "Varied" : "Plain"} order${has_model ? "" : ": no model yet"}`;
 }
 
 /** @param {{held: number, skipped: number, paused: number}} remaining @param {number} total @param {() => void} takeBack */

@@ -65,9 +65,11 @@ async function readGuidelines(seenVersion) {
 
 function showSuggestion() {
   const suggestion = current?.suggestion;
-  byId("suggestion").hidden = !suggestion;
+  if (suggestion) byId("suggestion").hidden = false; // and stays, so that the buttons below keep their place
+  byId("take").hidden = !suggestion;
   picker.annotate(Object.fromEntries((suggestion?.labels ?? []).map((code) => [code, "suggested"])));
-  if (suggestion) byId("suggested").replaceChildren(...chips(suggestion.labels), element("span", { class: "muted small" }, certainty(suggestion)));
+  const note = element("span", { class: "muted small" }, suggestion ? certainty(suggestion) : `No suggestion for this ${noun}`);
+  byId("suggested").replaceChildren(...chips(suggestion?.labels ?? []), note);
 }
 
 /** Puts an item on screen. Only the annotator's own earlier choice is ever ticked. */

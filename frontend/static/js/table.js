@@ -106,13 +106,16 @@ class ItemView extends HTMLElement {
       { class: "item-head" },
       element("strong", {}, name),
       element("span", { class: "muted small grow" }, notes.length ? `${size} · ${counted(notes.length, "note")}` : size),
+      element("span", { class: "badge info driving-key", hidden: true }, "Marked: what drove the model"),
       this.grid && findBar(this.grid, () => this.scroller.focus()),
       caption ? element("p", { class: "caption", tabindex: caption.length > 300 && 0 }, ...scripted(caption, within("caption", 0))) : null,
     );
   }
 
-  /** @param {[number, number][]} cells */
+  /** @param {[number, number][]} cells row -1 is the caption */
   highlight(cells) {
+    this.querySelector(".caption")?.classList.toggle("driving", cells.some(([row]) => row < 0));
+    this.querySelector(".driving-key")?.toggleAttribute("hidden", !cells.length);
     this.grid?.mark("driving", cells);
   }
 

@@ -1,0 +1,33 @@
+"""Steps that the tests of the labelling and harmonization pages share."""
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from annotation.models.work import Assignment
+
+
+def expect_item(page, item):
+    expect(page.locator("[data-current-item]")).to_have_attribute("data-current-item", str(item))
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def ticked(page):
+    return page.locator(".picker :checked").evaluate_all("boxes => boxes.map(box => box.value)")
+
+
+def expect_saved(page):
+    expect(page.locator("#saving")).to_have_text("All saved", timeout=20_000)
+
+
+def answers_of(person):
+    slots = Assignment.objects.filter(annotator=person.user, state="answered")
+    return {slot.item_id: person.project.scheme.codes(slot.labels or 0) for slot in slots}
+
+
+def serious_violations(page):
+    found = Axe().run(page).response["violations"]
+    return [(v["id"], v["nodes"][0]["target"]) for v in found if v["impact"] in ("serious", "critical")]
