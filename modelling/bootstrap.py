@@ -40,7 +40,8 @@ class Estimate(Struct):
     interval: Interval | None  # 95%
 
     def spread(self) -> tuple[float | None, float | None, float | None]:
-        return self.value, *(self.interval or (None, None))
+        low, high = self.interval or (None, None)
+        return self.value, low, high
 
 
 def estimate(figure: Floats) -> Estimate:

@@ -61,7 +61,7 @@ def _scope(found: Tally, names: list[str], disputed: NDArray) -> Scope:
         awaiting_decision=int(found.counts @ disputed),
         groups={name: compared.compare(compared.gold, marks) for name, marks in answers.items()},
         between=[
-            Pair(*structs.astuple(compared.compare(answers[one], answers[other])), one, other)
+            Pair(**structs.asdict(compared.compare(answers[one], answers[other])), reference=one, other=other)
             for one, other in combinations(names, 2)
         ],
         alpha=compared.alpha(),

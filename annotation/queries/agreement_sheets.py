@@ -73,9 +73,8 @@ def agreement_sheets(member: Member) -> dict[str, Callable[[], Rows]]:
 
     def notes() -> Rows:
         yield ["scope", "items", "awaiting_decision", "note"]
-        yield from (
-            [name, scope.items, scope.awaiting_decision, FLATTERY] for name, scope in scopes().items()
-        )
+        for name, scope in scopes().items():
+            yield [name, scope.items, scope.awaiting_decision, FLATTERY]
 
     return {sheet.__name__: sheet for sheet in (groups, alpha, confusions, annotators, over_time, notes)}
 

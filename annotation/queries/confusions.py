@@ -67,6 +67,6 @@ def confused_items(member: Member, query: ConfusionQuery) -> Page[ConfusedItem]:
         f"other_{name}": F(f"item__assignments__{name}") for name in ("labels", "scheme_version", "state")
     }
     pairs = Assignment.objects.filter(item=OuterRef("id"), state=ANSWERED).alias(**other)
-    parted = pairs.filter(only(scheme.label(query.first), "", "other_"), *instead, other_state=ANSWERED)
+    parted = pairs.filter(only(scheme.label(query.first), "", "other_"), *instead, Q(other_state=ANSWERED))
     items = comparable_items(member).filter(Exists(parted)).select_related("document")
     return page_of(items.filter(evaluation=True) if query.evaluation else items, query, present)

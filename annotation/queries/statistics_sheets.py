@@ -21,7 +21,8 @@ def statistics_sheets(found: Statistics) -> dict[str, Callable[[], Rows]]:
             yield row
 
     def overlaps() -> Rows:
-        return [["first", "second", "items"], *([o.first, o.second, o.items] for o in found.overlaps)]
+        yield ["first", "second", "items"]
+        yield from ([each.first, each.second, each.items] for each in found.overlaps)
 
     def histogram(name: str) -> Rows:
         yield ["from", "to", "count", "cumulative"]
