@@ -76,7 +76,12 @@ class Cells(nn.Module):
 
 def convolution(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Module:
     return nn.Sequential(
-        nn.Conv2d(inputs, outputs, size, stride, padding=size // 2, bias=False), nn.BatchNorm2d(outputs)
+        # Padded apart: in bfloat16 on a CPU, torch's own padding ruins the gradient of a one-column image.
+        nn.ZeroPad2d(size // 2),
+        nn.Conv2d(inputs, outputs, size, stride, bias=False),
+        nn.BatchNorm2d(
+            outputs, momentum=0.3
+        ),  # its statistics must settle within a small project's few steps
     )
 
 

@@ -25,6 +25,7 @@ Side = Annotated[int, Meta(gt=0, le=256)]
 
 
 class TabNetSettings(NeuralSettings):
+    batch_size: Annotated[int, Meta(ge=4, le=4096)] = 32  # batch normalization needs several
     rows: Side = 10
     columns: Side = 5
     vectors: str = ""  # a word2vec file

@@ -4,7 +4,7 @@ import timeit
 from abc import abstractmethod
 from collections.abc import Sequence, Sized
 from functools import cache, partial
-from math import ceil
+from math import ceil, isfinite
 from time import thread_time
 from typing import Any, cast
 
@@ -27,6 +27,7 @@ from modelling.classifiers.base import (
 from modelling.classifiers.files import Arrays
 from modelling.classifiers.scaling import LOGITS, fit_scale, scaled
 from modelling.content import Content
+from modelling.errors import UserError
 from modelling.splits import Rows
 from modelling.tables import Table
 
@@ -57,6 +58,8 @@ class Neural(Classifier):
     """A subclass makes `network`, which takes a list of encoded tables and gives a row of logits for each."""
 
     network: nn.Module
+    # It spares the work on padding. But length goes with class, so it would skew batch normalization.
+    batches_by_length = False
 
     @abstractmethod
     def prepare(self, tables: Sequence[Table]) -> None:
@@ -79,7 +82,7 @@ class Neural(Classifier):
         schedule = torch.optim.lr_scheduler.LambdaLR(
             optimizer, lambda step: min((step + 1) / warm_up, 1 - step / steps)
         )
-        best_f1, best_epoch = -1.0, 0
+        best_merit, last_gain = (-1.0, 0.0), 0
         for epoch in range(settings.epochs):
             self.network.train()
             for rows in self.batches(encoded, random):
@@ -90,18 +93,25 @@ class Neural(Classifier):
                 schedule.step()
                 progress(schedule.last_epoch, steps)
             logits = self.logits(dev_encoded)
-            if (f1 := self.micro_f1(logits, dev.targets)) > best_f1:
-                best_f1, best_epoch = f1, epoch
+            loss = self.loss(torch.from_numpy(logits).to(DEVICE), dev.targets).item()
+            if not isfinite(loss):
+                raise UserError(f"The training of {self.name} diverged: set a lower learning_rate.")
+            merit = self.micro_f1(logits, dev.targets), -loss  # on a small development set, F1 often ties
+            if merit[0] > best_merit[0]:
+                last_gain = epoch
+            if merit > best_merit:
+                best_merit = merit
                 best = {name: value.clone() for name, value in self.network.state_dict().items()}
                 self.scale = fit_scale(logits, dev.targets, self.single_label, LOGITS)
-            elif epoch - best_epoch >= settings.patience:
+            if epoch - last_gain >= settings.patience:
                 break
         self.network.load_state_dict(best)
 
     def batches(self, encoded: Sequence[Sized], random: np.random.Generator) -> list[Rows]:
-        """Tables of about one length share a batch, so that little of the work is padding."""
-        blurred = np.array([len(table) for table in encoded]) * random.uniform(0.7, 1.3, len(encoded))
-        batches = np.array_split(np.argsort(blurred), ceil(len(encoded) / self.settings.batch_size))
+        order = random.permutation(len(encoded))
+        if self.batches_by_length:
+            order = np.argsort([len(table) * random.uniform(0.7, 1.3) for table in encoded])
+        batches = np.array_split(order, ceil(len(encoded) / self.settings.batch_size))
         return [batches[number] for number in random.permutation(len(batches))]
 
     def forward(self, encoded: Sequence[Any], rows: Rows) -> Tensor:

@@ -53,6 +53,7 @@ class TextNetwork(nn.Module):
 class TableBert(Neural):
     name = "table-bert"
     Settings = TableBertSettings
+    batches_by_length = not ON_GPU
 
     def prepare(self, tables: Sequence[Table]) -> None:
         name = self.settings.encoder
