@@ -1,0 +1,53 @@
+"""Requests generated from the OpenAPI schema, valid and not, never meet a server error."""
+
+import pytest
+import schemathesis
+from django.core.handlers.wsgi import WSGIHandler
+from django.core.signals import request_finished, request_started
+from django.db import close_old_connections
+from hypothesis import HealthCheck, Phase, given, settings
+from schemathesis.checks import not_a_server_error
+from schemathesis.specs.openapi.checks import response_schema_conformance
+
+from annotation.actions.accounts import create_token
+from annotation.models.projects import Role
+from tests.site.routes import furnished, undone, values_of
+
+
+@pytest.fixture
+def connection_kept():
+    """The test's transaction must outlive each request."""
+    for signal in (request_started, request_finished):
+        signal.disconnect(close_old_connections)
+    yield
+    for signal in (request_started, request_finished):
+        signal.connect(close_old_connections)
+
+
+def test_no_generated_request_fails_the_server(db, connection_kept):
+    team = furnished()
+    team.join(team.manager.user.username, Role.ANNOTATOR, "B")
+    headers = {"Authorization": f"Token {create_token(team.manager.user, 'fuzzing')}"}
+    values, statuses, failures = values_of(team.project), set(), []
+    schema = schemathesis.openapi.from_wsgi("/api/schema/", WSGIHandler())
+    for operation in (found.ok() for found in schema.get_all_operations()):
+        modes = schemathesis.GenerationMode
+        cases = operation.as_strategy(generation_mode=modes.POSITIVE)
+        if operation.body or operation.query:
+            cases |= operation.as_strategy(generation_mode=modes.NEGATIVE)
+
+        @settings(max_examples=10, suppress_health_check=list(HealthCheck), phases=[Phase.generate])
+        @given(cases)
+        def attempt(case):
+            case.path_parameters = {name: values[name] for name in case.path_parameters or {}}
+            with undone():
+                response = case.call(headers=headers)
+            statuses.add(response.status_code)
+            case.validate_response(response, checks=[not_a_server_error, response_schema_conformance])
+
+        try:
+            attempt()
+        except BaseExceptionGroup as failure:
+            failures.append(f"{operation.label}: {failure.exceptions[0]}"[:600])
+    assert not failures
+    assert {200, 201, 400} <= statuses
