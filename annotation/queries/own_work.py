@@ -40,7 +40,7 @@ class Progress(Struct):
     own: int
     group_answered: int
     group_total: int
-    ranked: bool  # false while the queue is in plain order
+    ranked: bool  # whether the worker has ordered any of the queue
     has_model: bool
 
 

@@ -9,6 +9,7 @@ from annotation.queries.guidelines import guidelines
 from annotation.queries.harmonization import decisions
 from annotation.queries.own_work import HistoryFilter, history, progress
 from annotation.queries.paging import Paging
+from annotation.queries.queue import is_assisted
 from annotation.values import Id
 from frontend.routing import Context, Nav, page
 
@@ -33,7 +34,7 @@ def label(member: Member, query: Correcting) -> Context | HttpResponseRedirect:
         # With the time, so that what an earlier install left in this browser is never sent to this one.
         "outbox": f"{member.user_id}:{project.id}:{project.created.timestamp()}",
     }
-    return {"start": start, "inabilities": CannotLabel.choices}
+    return {"start": start, "assisted": is_assisted(member), "inabilities": CannotLabel.choices}
 
 
 @page("history/", Role.ANNOTATOR, "workbench/history.html", Nav("Work", 15, "My answers"))

@@ -111,9 +111,7 @@ def test_a_changed_scheme_is_shown_and_used(team, visit):
     items = team.add(7)
     page = visit(team.a, "label/")
     expect_item(page, items[0])
-    scheme = team.manager.get("scheme/").json()
-    scheme["labels"][3]["code"] = "SYNTH"
-    assert team.manager.send("put", "scheme/", **scheme).status_code == 200
+    assert team.manager.send("patch", "scheme/labels/3/", code="SYNTH").status_code == 200
     press(page, "4", "Enter")
     expect(page.get_by_role("dialog")).to_contain_text("SYNTH")
     press(page, "4", "Enter")

@@ -33,7 +33,7 @@ const prose = (texts) => texts.filter(Boolean).map((text) => element("p", {}, te
 /** What the document says around a table, or null if nothing. */
 export function runningText({ kind, section: heading, before, mentions = [] }) {
   if (kind === "paragraph") return null;
-  const lines = [["Heading", heading], ["Before", before], ...mentions.map((text) => ["Mention", text])].filter(([, text]) => text);
+  const lines = [["Heading", heading], ["Before", before], ...mentions.filter((text) => text !== before).map((text) => ["Mention", text])].filter(([, text]) => text);
   const terms = lines.flatMap(([name, text]) => [element("dt", {}, name), element("dd", {}, text)]);
   return lines.length ? element("div", { class: "desk-text", tabindex: 0, role: "group", "aria-label": "Text around the table" }, element("dl", {}, ...terms)) : null;
 }
