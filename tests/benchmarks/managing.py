@@ -15,8 +15,9 @@ import django
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "chemtables_site.settings")
 django.setup()
 
+from django.conf import settings  # noqa: E402
 from django.core.management import call_command  # noqa: E402
-from django.db import connection  # noqa: E402
+from django.db import connection, transaction  # noqa: E402
 from django.db.models import F  # noqa: E402
 from django.utils import timezone  # noqa: E402
 from msgspec.structs import replace  # noqa: E402
@@ -54,7 +55,14 @@ def fill(count):
 
     timed("import", lambda: store_documents(project, map(document, range(count // 10))))
     timed("index", lambda: index_items(project, lambda done, total: None))
-    done = project.items.alias(third=F("id") % 3, tenth=F("id") % 10).exclude(third=0)
+    label_two_thirds(team)
+    if connection.vendor == "postgresql":
+        connection.cursor().execute("VACUUM ANALYZE")
+
+
+@transaction.atomic
+def label_two_thirds(team):
+    done = team.project.items.alias(third=F("id") % 3, tenth=F("id") % 10).exclude(third=0)
     for person in (team.a, team.b):
         slots = person.member.group.assignments.filter(item__in=done)
         slots.update(state="answered", annotator=person.user, labels=8, answered=timezone.now())
@@ -64,8 +72,6 @@ def fill(count):
         )
     done.update(status="gold", gold=8, gold_origin="agreed", gold_version=1)
     done.filter(tenth=0).update(status="disputed", gold=None, gold_origin="")
-    if connection.vendor == "postgresql":
-        connection.cursor().execute("VACUUM ANALYZE")
 
 
 def milliseconds(person, path):
@@ -76,6 +82,7 @@ def milliseconds(person, path):
 
 
 def main(count="60000"):
+    settings.HOME.mkdir(parents=True, exist_ok=True)
     call_command("migrate", verbosity=0)
     managers = Member.objects.filter(project__slug="large", manages=True).order_by("id")
     if not managers.exists():
