@@ -32,7 +32,8 @@ def read(file: IO[bytes], name: str) -> Iterator[SourceDocument]:
 
 def _mend_title(cells: list[Cell]) -> None:
     """A title typed above the table has no quotation marks, so its commas have cut it up."""
-    first, second, *_ = [*(list(row) for _, row in islice(groupby(cells, lambda cell: cell.row), 2)), [], []]
+    rows = (list(row) for _, row in groupby(cells, lambda cell: cell.row))
+    first, second = next(rows, []), next(rows, [])
     if 1 < len(first) < len(second) and first[-1].column == len(first) - 1 and is_caption(first[0].text):
         cells[: len(first)] = [Cell(join((cell.text for cell in first), ", "), first[0].row)]
 
@@ -65,9 +66,9 @@ def _cells(text: str, separator: str, quoting: int) -> list[Cell]:
     try:
         for row, values in enumerate(reader):
             filled = [
-                Cell(text, row, column)
+                Cell(held, row, column)
                 for column, value in enumerate(values)
-                if value and (text := plain(value))
+                if value and (held := plain(value))
             ]
             limits.check_grid(1, len(filled))
             cells += filled

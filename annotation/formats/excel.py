@@ -14,6 +14,7 @@ from annotation.formats import limits
 from annotation.formats.grid import Cell
 from annotation.formats.number_formats import shown
 from annotation.formats.office import Package, link_id
+from annotation.formats.sheets import MISSING
 from annotation.formats.text import EMPTY, Element, Level, Text, TextBuilder, collapse, join, plain
 from modelling.errors import UserError
 
@@ -98,7 +99,13 @@ class Excel:
         return plain(("TRUE" if stored == "1" else "FALSE") if kind == "b" else _unescaped(stored))
 
     def _pictures(self, part: str) -> Iterator[tuple[int, int, str]]:
-        if drawing := self.package.by_kind(part).get("drawing"):
+        parts = self.package.by_kind(part)
+        for comment in self.package.xml(parts["comments"]).iter("{*}comment") if "comments" in parts else ():
+            column, row, *_ = range_boundaries(comment.get("ref", ""))
+            for line in "".join(text.text or "" for text in comment.iter("{*}t")).splitlines():
+                if row and column and line.startswith(MISSING):
+                    yield row - 1, column - 1, line.removeprefix(MISSING)
+        if drawing := parts.get("drawing"):
             links = self.package.links(drawing)
             for anchor in self.package.xml(drawing):
                 row, column = (

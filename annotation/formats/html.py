@@ -65,6 +65,10 @@ def read(file: IO[bytes], name: str) -> Iterator[SourceDocument | Skipped]:
     document.language = root.get("lang", "").partition("-")[0].lower()
     images.attach(document, embedded.get)
     yield document
+    shown = {table.id for table in document.items}
+    for draft in drafts.values():
+        if draft.id not in shown:
+            yield Skipped(name, "It is hidden, or part of a menu.", stem, draft.id)
     for figure in root.iter("div", "figure"):
         pictured = not held[figure] and figure.find("img") is not None
         if pictured and WRAPPER.search(figure.get("class", "")) and is_caption(MARKUP.text(figure)):
@@ -80,7 +84,7 @@ def _parse(data: bytes) -> Element:
     mended = re.sub(r"(?i)(?=<t[dhr][\s>])", "</td></th>", mended)
     mended = re.sub(r"(?i)(?=<tr[\s>])", "</tr>", mended)
     root = etree.fromstring(mended.encode(errors="replace") or b" ", parser)
-    if parser.error_log.filter_from_fatals():  # type: ignore[attr-defined]
+    if parser.error_log.filter_from_fatals():
         raise UserError("It is over the limit of 256 levels of nesting, or of 10 MB in one run of text.")
     if root is None or "<" not in text or "\0" in text[:1000]:
         raise UserError("It is not a web page.")

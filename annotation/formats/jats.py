@@ -46,7 +46,7 @@ def _simplify(root: Element) -> None:
         element.tag = element.tag.rpartition("}")[2].rpartition(":")[2]
     for choice in list(root.iter("alternatives")):
         best = next((tag for tag in BEST_FORM if choice.find(tag) is not None), None)
-        choice[:] = choice.findall(best) if best else choice[:1]
+        choice[:] = choice.findall(best) if best else list(choice)[:1]
     for tex in root.iter("tex-math"):  # PubMed Central wraps each formula in a whole LaTeX document
         tex.text = (tex.text or "").rpartition(r"\begin{document}")[2].partition(r"\end{document}")[0]
     simplify_math(root)

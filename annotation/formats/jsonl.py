@@ -78,8 +78,8 @@ def _check(line: Line) -> None:
     limits.check(sum(rows * columns for _, _, rows, columns in boxes), limits.CELLS, "cells in a table")
     spans = len(boxes)
     boxes += [(row, 0, 1, 1) for row in line.later_headers]
-    cells = [*line.images, *(script for script in line.scripts if script.place == "cell")]
-    boxes += [(cell.row, cell.column, 1, 1) for cell in cells]
+    boxes += [(image.row, image.column, 1, 1) for image in line.images]
+    boxes += [(script.row, script.column, 1, 1) for script in line.scripts if script.place == "cell"]
     if any(len(row) < width for row in line.rows) or not 0 <= line.header_rows <= height:
         raise ValueError("its rows differ in length, or are fewer than its header rows")
     if not all(
@@ -95,6 +95,4 @@ def _check(line: Line) -> None:
 
 def _table(line: Line) -> Table:
     fields = {name: getattr(line, name) for name in Table.__struct_fields__}
-    return Table(
-        **fields | {"id": line.table, "images": [replace(image, digest="") for image in line.images]}
-    )
+    return replace(Table(**fields), id=line.table, images=[replace(i, digest="") for i in line.images])

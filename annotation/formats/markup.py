@@ -15,7 +15,7 @@ MATH_SCRIPTS = {"msub": ["sub"], "msup": ["sup"], "msubsup": ["sub", "sup"]}
 
 def simplify_math(root: Element) -> None:
     for formula in root.iter(*MATH_SCRIPTS):
-        for part, tag in zip(formula[1:], MATH_SCRIPTS[formula.tag], strict=False):
+        for part, tag in zip(list(formula)[1:], MATH_SCRIPTS[formula.tag], strict=False):
             part.tag = tag
     for fraction in root.iter("mfrac"):
         if len(fraction) == 2:

@@ -22,6 +22,7 @@ MAX_ROWS, MAX_COLUMNS, MAX_NAME, MAX_TEXT = 1_048_576, 16_384, 31, 32_767  # Exc
 OVERFLOW = "Overflow"
 OVERFLOW_HEADER = ["sheet", "row", "column", "continued text"]
 CONTINUED = f"[continued in the sheet {OVERFLOW}]"
+MISSING = "A drawing is missing here: "  # begins a line of a cell's comment
 FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
 NEGATIVE_NUMBER = re.compile(r"-(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 

@@ -66,7 +66,7 @@ def blocks(container: Element) -> Iterator[Element]:
 
 def value(parent: Element | None, path: str, attribute: str = "val") -> str | None:
     """An attribute at a path such as "pPr/jc"."""
-    found = None if parent is None else parent.find(path, {None: MAIN})
+    found = None if parent is None else parent.find(path, {"": MAIN})
     return None if found is None else found.get(W + attribute, "")
 
 

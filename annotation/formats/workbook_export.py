@@ -12,7 +12,7 @@ from zipfile import ZIP_STORED, ZipFile
 
 from annotation.formats import records as listing
 from annotation.formats.records import Record, heading, member
-from annotation.formats.sheets import MAX_TEXT, Book, Names, Value, open_book
+from annotation.formats.sheets import MAX_TEXT, MISSING, Book, Names, Value, open_book
 from modelling.tables import Script, Table
 
 if TYPE_CHECKING:
@@ -64,13 +64,10 @@ def write_one(
             own = list(group)
             work += _worklist(own)
             for record in own:
-                table = record.content
-                layout = (
-                    [writer.add(table), len(table.rows), table.header_rows]
-                    if isinstance(table, Table)
-                    else []
-                )
-                labels.append([*listing.row(record, groups), *layout])
+                row = listing.row(record, groups)
+                if isinstance(table := record.content, Table):
+                    row += [writer.add(table), len(table.rows), table.header_rows]
+                labels.append(row)
         book.names.taken -= {LABELS.casefold(), WORKLIST.casefold()}
         book.fill(LABELS, labels)
         if worklist:
@@ -115,8 +112,14 @@ class TableWriter:
                     )
         for column, texts in enumerate(zip(*table.rows[:50], strict=True)):
             sheet.set_column(column, column, min(max(10, 2 + max(map(len, texts))), 50))
+        missing = defaultdict(list)
         for picture in table.images:
-            self._draw(sheet, picture.row + 1, picture.column, picture.name, picture.digest)
+            if picture.digest and (data := self.image(picture.digest)):
+                self._draw(sheet, picture.row + 1, picture.column, data)
+            else:
+                missing[picture.row + 1, picture.column].append(MISSING + picture.name[:200])
+        for (row, column), lines in missing.items():
+            sheet.write_comment(row, column, "\n".join(lines[:100]))
         return sheet.name
 
     def _put(
@@ -144,12 +147,9 @@ class TableWriter:
             pieces = (piece for kind, run in runs for piece in (self.fonts[kind, bold], run))
             sheet.write_rich_string(row, column, *pieces, style)
 
-    def _draw(self, sheet: "Worksheet", row: int, column: int, name: str, digest: str) -> None:
+    def _draw(self, sheet: "Worksheet", row: int, column: int, data: bytes) -> None:
         from xlsxwriter.image import Image
 
-        if not digest or not (data := self.image(digest)):
-            sheet.write_comment(row, column, f"A drawing is missing here: {name[:200]}")
-            return
         picture = Image(BytesIO(data))
         shown = (picture.width * 96 / picture.x_dpi, picture.height * 96 / picture.y_dpi)
         scale = min(1, *(room / size for room, size in zip(PICTURE, shown, strict=True)))

@@ -61,7 +61,7 @@ def folder_of(project: Project) -> str:
 def write_archive(project: Project, out: IO[bytes], progress: Callable[[int, int], None]) -> None:
     counts = {name_of(model): rows_of(project, model).count() for model in project_lookups()}
     manifest = Manifest(VERSION, folder_of(project), rows=counts)
-    encode, people, done, total = msgspec.json.Encoder().encode, set(), 0, sum(counts.values())
+    encode, people, done, total = msgspec.json.Encoder().encode, set[int | None](), 0, sum(counts.values())
     with ZipFile(out, "w") as bundle:
         for model in project_lookups():
             user_columns = [link.attname for link in links(model) if link.related_model is User]

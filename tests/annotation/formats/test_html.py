@@ -80,3 +80,8 @@ def test_refusals(data, cause):
 )
 def test_careless_markup_reads_as_in_a_browser(markup):
     assert tables("p.html", markup)[0].rows == [["a", "b"], ["1", "2"]]
+
+
+def test_a_table_in_a_menu_is_reported():
+    document, skipped = results("p.html", f"<nav>{GRID}</nav>{GRID}")
+    assert ([table.id for table in document.items], skipped.table) == (["table-2"], "table-1")

@@ -96,7 +96,10 @@ def test_xlsx_keeps_merges_scripts_drawings_and_long_cells():
     assert (len(sheet.title), sheet["A1"].value) == (31, heading(table))
     (found,) = tables("D.xlsx", data)
     assert (found.rows, found.spans, found.scripts) == (table.rows, table.spans, table.scripts)
-    assert [(image.row, image.column, bool(image.digest)) for image in found.images] == [(1, 0, True)]
+    assert [(image.row, image.column, bool(image.digest)) for image in found.images] == [
+        (1, 0, True),
+        (1, 1, False),
+    ]
     assert workbook_of(table) == data
 
 
