@@ -20,9 +20,9 @@ from modelling.lines import OUTSIDE
 from modelling.tables import Table
 from modelling.values import ZEROS, column_traits, magnitude, number_sizes, shape
 
-VERSION = 4
-VIEW_SHIFT = 28
-Features = NDArray[np.uint32]  # sorted and distinct; the top four bits number the view
+VERSION = 5
+VIEW_SHIFT = 27
+Features = NDArray[np.uint32]  # sorted and distinct; the top five bits number the view
 Codes = tuple[int, ...]
 TOP_ROWS = 4
 NEAR_ROWS = 12
@@ -48,6 +48,7 @@ class View(IntEnum):
     HEADED_COLUMNS = 13  # a header's words with the type of the values under it
     LAYOUT = 14
     VOCABULARY = 15
+    CONTEXT = 16  # the section heading, the paragraph before, and the sentences that mention the table
 
 
 Found = Iterator[tuple[View, Codes, Cell]]
@@ -139,10 +140,17 @@ def structure_features(parts: Anatomy, label: str) -> Found:
     yield View.LAYOUT, hashed(layout), NOWHERE
 
 
+def context_features(table: Table) -> Found:
+    for text in (table.section[:200], table.before[-500:], *table.mentions[:3]):
+        found = folded(pieces(text[:1000]))
+        names = [*filter(str.isalpha, found.split()), *(f"about {name}" for name in subjects(found))]
+        yield View.CONTEXT, hashed(names), NOWHERE
+
+
 def located(table: Table) -> Found:
     """The features, each with the cell that it comes from."""
     parts = anatomy(table)
-    return chain(text_features(parts), structure_features(parts, table.label))
+    return chain(text_features(parts), structure_features(parts, table.label), context_features(table))
 
 
 def featurize(table: Table) -> Features:

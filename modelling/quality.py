@@ -33,6 +33,13 @@ class Quality(Struct):
     labels: dict[int, LabelQuality] = {}  # by the label's id
 
 
+def figure(value: ArrayLike, samples: NDArray, count: int) -> Figure:
+    """Resampling flawless answers shows no doubt, so the interval reaches at least Wilson's bound."""
+    doubt = 1.96**2 / (int(count) + 1.96**2)
+    span = interval(samples)
+    return Figure(defined(value), span and (min(span[0], 1 - doubt), max(span[1], doubt)))
+
+
 def quality(scheme: Scheme, probabilities: NDArray, targets: NDArray[np.int8], groups: ArrayLike) -> Quality:
     """Items of one of `groups` are alike, so the intervals count them as one draw."""
     if len(np.unique(groups)) < 2 or len(targets) < FEWEST_ITEMS:
@@ -42,15 +49,13 @@ def quality(scheme: Scheme, probabilities: NDArray, targets: NDArray[np.int8], g
     counts, samples = Counts.of(targets, answers), metrics.resampled(targets, answers, groups)
     exact = ((targets == answers) | (targets < 0)).all(1)
     labels = {
-        label.id: LabelQuality(
-            int(n), Figure(defined(f1), interval(spread)) if n >= FEWEST_OF_LABEL else None
-        )
+        label.id: LabelQuality(int(n), figure(f1, spread, n) if n >= FEWEST_OF_LABEL else None)
         for label, n, f1, spread in zip(scheme.active, counts.support, counts.f1, samples.f1.T, strict=True)
     }
     return Quality(
         len(targets),
-        Figure(defined(counts.micro_f1), interval(samples.micro_f1)),
-        Figure(defined(counts.macro_f1), interval(samples.macro_f1)),
+        figure(counts.micro_f1, samples.micro_f1, len(targets)),
+        figure(counts.macro_f1, samples.macro_f1, len(targets)),
         float(exact.mean()),
         metrics.calibration_error(confidence, exact),
         labels,

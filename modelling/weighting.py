@@ -1,6 +1,6 @@
 """From tables' features to a matrix: rare features weigh more, and each view has its share of a row."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -28,6 +28,7 @@ SHARES = {
     View.COLUMNS: 1.0,
     View.HEADED_COLUMNS: 0.9,
     View.LAYOUT: 1.2,
+    View.CONTEXT: 2.0,  # a guess: the folds have none
 }
 MANY = 10_000  # among so many tables, a feature seen once says next to nothing, and most are such
 RARITY_POWER = 0.75
@@ -47,7 +48,7 @@ class Weighting:
         rarity = (1 + np.log((2 + len(rows)) / (1 + counts[kept]))) ** RARITY_POWER
         return cls(vocabulary[kept], np.maximum(rarity, 1).astype(np.float32))
 
-    def matrix(self, rows: Sequence[Features], shares: Mapping[View, float] = SHARES) -> csr_array:
+    def matrix(self, rows: Sequence[Features]) -> csr_array:
         """A row has length 1, less the part of its unknown features: an unfamiliar table gets weak scores."""
         codes = np.concatenate([*rows, np.zeros(0, np.uint32)])
         owners = np.repeat(np.arange(len(rows)), [len(row) for row in rows])
@@ -56,9 +57,10 @@ class Weighting:
         values = np.where(known, self.rarity[columns], self.rarity.max())
         places = owners * len(View) + (codes >> VIEW_SHIFT)
         squares = np.bincount(places, values**2, len(rows) * len(View)).reshape(len(rows), len(View))
-        present = (squares > 0) * np.array([shares.get(view, 0) for view in View])
-        values *= np.sqrt(present / (present.sum(1, keepdims=True) * squares + 1e-9)).ravel()[places]
-        known &= values > 0
+        present = (squares > 0) * np.array([SHARES[view] for view in View])
+        # Context comes on top, so a model that saw none answers the same with it as without.
+        total = np.delete(present, View.CONTEXT, axis=1).sum(1, keepdims=True)
+        values *= np.sqrt(present / (total * squares + 1e-9)).ravel()[places]
         starts = np.searchsorted(owners[known], np.arange(len(rows) + 1))
         parts = values[known], columns[known].astype(np.int32), starts.astype(np.int32)
         return csr_array(parts, shape=(len(rows), len(self.vocabulary)))

@@ -32,7 +32,7 @@ CLASSIFIERS = {
         "roles.Roles", "The built-in model of paragraph roles, corrected by gold.", kind="paragraph"
     ),
     "quick": Entry("quick.Quick", "A linear model on words, headers and cell shapes. Trains in seconds."),
-    "best": Entry("best.Best", "Quick, with duels between labels and nearest neighbours. Needs no torch."),
+    "best": Entry("best.Best", "The most accurate here: quick with two more opinions. Trains in a minute."),
     "naive-bayes": Entry("bag_of_words.NaiveBayes", "The paper's naive Bayes, on TF-IDF of the first rows."),
     "svm": Entry("bag_of_words.Svm", "The paper's support vector machine, on TF-IDF of the first rows."),
     "tabnet": Entry("grids.TabNet", "The paper's Bi-LSTM cells under three residual blocks.", ("torch",)),

@@ -57,7 +57,7 @@ def test_training_leaves_out_the_evaluation_set_and_is_scored_on_it(team):
     version = listed(team)[1]
     assert (version["trained_on"], version["quality"]["items"], version["in_use"]) == (40, 40, False)
     score = version["quality"]["micro_f1"]
-    assert 0.85 < score["interval"][0] <= score["value"] <= score["interval"][1]
+    assert 0.85 < score["interval"][0] < min(score["value"], 0.92) < score["interval"][1]
     assert version["quality"]["labels"]["7"] == {"support": 0, "f1": None}
 
 

@@ -95,6 +95,18 @@ def test_quick_points_at_the_header_that_decided():
     assert quick.evidence(table, "PHARM")[0][:2] == (1, 2)
 
 
+def test_quick_reads_context_only_if_it_learned_from_some():
+    def told_of(about):
+        return Table(rows=[["Example", "Value"], ["1", "2.5"]], before=f"The {about} are shown below.")
+
+    quick = Quick(CODES)
+    quick.fit(toy_examples(40))
+    np.testing.assert_array_equal(*quick.probabilities([told_of("spectra"), Table(rows=told_of("").rows)]))
+    tables = [told_of(about) for about in ("spectra", "melting points", "assays")]
+    quick.fit(Examples(tables * 10, np.tile(np.eye(3, dtype=np.int8), (10, 1))))
+    assert quick.probabilities(tables).argmax(1).tolist() == [0, 1, 2]
+
+
 def test_word_vectors_stay_frozen_and_travel_in_the_file(tmp_path):
     skip_unless_installed("tabnet")
     (vectors := tmp_path / "vectors.txt").write_bytes(b"\xef\xbb\xbf2 3\r\nMS 1 2 3 \r\n\r\nrare 4 5 6\r\n")
