@@ -25,8 +25,9 @@ def lock_versions(project: Project) -> None:
 
 @transaction.atomic
 def start_training(actor: Member, name: str, epochs: int | None = None) -> Job:
-    entry, project = require(name), actor.project
-    if entry.kind != project.kind:
+    project = actor.project
+    require(name)
+    if name not in names(project.kind):
         raise UserError(
             f"The model {name} is not for {project.kind}s. Choose from {', '.join(names(project.kind))}."
         )

@@ -19,6 +19,7 @@ class Entry(Struct, frozen=True):
     summary: str
     needs: tuple[str, ...] = ()  # optional packages
     kind: Kind = "table"
+    offered: bool = True  # for training by name; otherwise only the worker makes it
 
     @property
     def installed(self) -> bool:
@@ -47,7 +48,7 @@ HOW_TO_INSTALL = 'install it with `pip install ".[neural]"` in the ChemTables fo
 
 
 def names(kind: str = "table") -> list[str]:
-    return [name for name, entry in CLASSIFIERS.items() if entry.kind == kind]
+    return [name for name, entry in CLASSIFIERS.items() if entry.kind == kind and entry.offered]
 
 
 def require(name: str) -> Entry:

@@ -8,7 +8,7 @@ from annotation.actions.trained import current_version, in_order, load_version
 from annotation.formats.lines import table_line
 from annotation.management.commands import extract
 from annotation.management.database import DatabaseCommand, find_project
-from modelling.classifiers.registry import load_model, names
+from modelling.classifiers.registry import load_model, require
 from modelling.errors import UserError
 from modelling.tables import Table
 
@@ -38,7 +38,7 @@ class Command(extract.Command, DatabaseCommand):
             with self.progress("Training") as progress:
                 self.model = load_version(current_version(project, progress))
             scheme = project.scheme
-        if scheme is None or self.model.name not in names("table"):
+        if scheme is None or require(self.model.name).kind != "table":
             raise UserError("This model was not trained on the tables of a project.")
         self.scheme = scheme
         super().handle(*args, **options)
