@@ -39,7 +39,7 @@ def number(value: float) -> str:
 
 
 def percentage(fraction: float) -> str:
-    return f"{100 * fraction:.3g}%"
+    return f"{round(100 * fraction, 1):g}%"
 
 
 @dataclass

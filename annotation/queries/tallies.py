@@ -17,10 +17,11 @@ from annotation.queries.visibility import revealed_items
 from modelling.agreement.comparisons import MISSING, Tally, marks_of
 from modelling.bootstrap import MIN_CLUSTERS
 
-# The bootstrap draws whole documents. Those whose ids differ by a multiple of this are drawn together, which
-# keeps its cost flat; being unrelated, they leave the spread of the samples as it is.
+# The bootstrap draws whole documents, dealt at random into this many lots so that its cost stays flat. The
+# hash cubes the id: a linear one would deal a sorted file out evenly, and the intervals would be too narrow.
 CLUSTERS = 300
-CLUSTER = F("document_id") % CLUSTERS
+_PRIME, _ID = 2**31 - 1, F("document_id")
+CLUSTER = _ID * 1_103_515_245 % _PRIME * _ID % _PRIME * _ID % _PRIME % CLUSTERS
 MIN_ITEMS = 30  # in the evaluation set, for figures to quote
 
 

@@ -45,6 +45,12 @@ def test_counting_again_adds_new_tables_and_takes_out_late_twins(team):
     assert count(team) == before
 
 
+def test_a_file_sorted_by_label_gets_the_binomial_interval(team):
+    team.add(1200, gold=[["RX"]] * 600 + [["IDE"]] * 600)
+    low, high = team.manager.get("statistics/").json()["labels"]["RX"]["share"]["interval"]
+    assert high - low == pytest.approx(2 * 1.96 * (0.25 / 1200) ** 0.5, rel=0.25)
+
+
 def test_hidden_gold_is_left_out(team):
     team.join("insider", Role.ANNOTATOR, "B")
     insider = team.join("insider", Role.MANAGER)

@@ -1,14 +1,9 @@
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from annotation.models.jobs import Job
+from tests.browser.workbench import serious_violations
 from tests.team import run_jobs
-
-
-def serious_faults(page):
-    violations = Axe().run(page).response["violations"]
-    return [(v["id"], v["nodes"][0]["html"]) for v in violations if v["impact"] in ("serious", "critical")]
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
@@ -20,14 +15,14 @@ def test_from_the_demo_to_the_tables_behind_a_confusion(team, visit, theme):
     page.wait_for_url("**/projects/demo/**")
     page.goto("/projects/demo/agreement/")
     expect(page.get_by_text("5 disagreements await a decision")).to_be_visible()
-    assert not serious_faults(page)
+    assert not serious_violations(page)
 
     page.get_by_role("link", name="PHARM and OTHER: 2").press("Enter")
     expect(page.get_by_role("link", name="US-INVENTED")).to_have_count(2)
     for path in ("agreement/annotators/", "agreement/trend/", "statistics/"):
-        assert not serious_faults(page)
+        assert not serious_violations(page)
         page.goto(f"/projects/demo/{path}")
-    assert not serious_faults(page)
+    assert not serious_violations(page)
     with page.expect_download() as download:
         page.get_by_role("link", name="Overlaps as CSV").click()
     assert "SPECT,PHYS,2" in download.value.path().read_text()
