@@ -25,6 +25,7 @@ def test_markup_stays_text(team, visit):
     patent = us_patent(body).replace(b"Invented", text.encode())
     files = [SimpleUploadedFile("<x-injected>.xml", data) for data in (patent, b"<cut")]
     team.manager.client.post(f"/api{team.manager.root}imports/", {"files": files, "batch": MARKUP})
+    run_jobs()
     changes = [
         team.manager.send("patch", "settings/", name=MARKUP),
         team.manager.send("patch", f"groups/{team.a.member.group_id}/", name=MARKUP),
@@ -36,7 +37,7 @@ def test_markup_stays_text(team, visit):
     for item in team.a.next(2):
         changes += [team.a.label(item, "SPECT", comment=MARKUP), team.b.label(item, "RX", comment=MARKUP)]
     changes.append(team.harmonizer.post("gold/", item=item, labels=["SPECT"], reason=MARKUP))
-    assert all(response.status_code < 300 for response in changes)
+    assert not [response.json() for response in changes if response.status_code >= 300]
     run_jobs()
 
     values = values_of(team.project)

@@ -93,6 +93,7 @@ def values_of(project):
         "comparison": first_id(Comparison.objects.filter(a__project=project)),
         "label": 0,
         "index": 0,
+        "number": 1,
         "digest": "0" * 32,
         "token": 999_999,
         "secret": "unknown",

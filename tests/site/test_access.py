@@ -16,7 +16,7 @@ ACCESS = {
     for needed, routes in zip(_SECTIONS[::2], _SECTIONS[1::2], strict=True)
     for route in routes.splitlines()
 }
-NOT_OBJECTS = {"label", "index"}  # positions in the project's own scheme
+NOT_OBJECTS = {"label", "index", "number"}  # counted within the project
 
 
 @pytest.fixture
