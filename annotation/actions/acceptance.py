@@ -7,7 +7,6 @@ transactions, and `applied` says that they all have.
 import secrets
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import takewhile
 
 import msgspec
 import numpy as np
@@ -33,22 +32,20 @@ State, Slot = Acceptance.State, Assignment.State
 AUDIT_RANK = -1e6  # before all that the model ranks
 
 
-def look_ahead(project: Project) -> None:
+def look_ahead(project: Project, gold: int, singles: int) -> None:
     """Note what each policy would save, and under bounded acceptance freeze a batch when it is time."""
-    learning, earlier = learning_of(project), list(project.acceptances.order_by("-id"))
+    learning, earlier = learning_of(project), list(project.acceptances.order_by("id").values_list("state", flat=True))
     rows = list(untouched(project).values_list("id", "suggestion__labels", "suggestion__confidence"))
     confidences = np.array([confidence for *_, confidence in rows])
-    attempt = len(earlier) + 1
-    failures = len(list(takewhile(lambda batch: batch.state == State.FAILED, earlier)))
-    proposal = policies.propose(confidences, learning.error_limit, learning.confidence, attempt, failures)
+    proposal = policies.propose(confidences, learning.error_limit, learning.confidence, earlier)
     unlabelled = unsettled(project).filter(status=Status.OPEN).count()
-    fewest = bounds.audits_needed(0, learning.error_limit, policies.attempt_risk(learning.confidence, attempt))
+    fewest = bounds.audits_needed(0, learning.error_limit, policies.attempt_risk(learning.confidence, len(earlier) + 1))
     decisions = policies.forecast(confidences, unlabelled - len(rows), proposal)
-    outlook = Outlook(unlabelled, decisions, len(proposal.rows), [*proposal.plan, fewest][0], bool(proposal.plan))
+    outlook = Outlook(gold + singles, singles > 0, unlabelled, decisions, len(proposal.rows), [*proposal.plan, fewest][0], bool(proposal.plan))
     Learning.objects.filter(project=project).update(outlook=msgspec.to_builtins(outlook))
 
-    last = earlier[0].state if earlier else None
-    due = learning.audit_wanted or (proposal.ready and last != State.REVOKED)
+    last = earlier[-1] if earlier else None
+    due = learning.audit_wanted or (proposal.ready and last != State.REVOKED and gold >= policies.FEWEST_EXAMPLES)
     if project.policy == Project.Policy.BOUNDED and due and last != State.AUDITING:
         Learning.objects.filter(project=project).update(audit_wanted=False)
         if proposal.plan:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotation.actions.pacing import in_short_transactions
+from annotation.actions.trained import load_version, promoted_version, scorer_of
 from annotation.jobs.corpus import Corpus
 from annotation.models.items import Item, Origin
 from annotation.models.projects import Project
@@ -28,6 +29,33 @@ class Suggester:
     def __init__(self, project: Project, corpus: Corpus, gold: Labelled) -> None:
         self.project, self.corpus, self.gold = project, corpus, gold
         self.near_matches = near_match_gold(project)
+        self.promoted = promoted_version(project)
+        self.promoted_source = f"{self.promoted.name}, version {self.promoted.number}" if self.promoted else ""
+
+    @cached_property
+    def _promoted_model(self) -> Classifier:
+        assert self.promoted
+        return load_version(self.promoted)
+
+    def unseen_by_promoted(self, ids: Ids, *, explain: bool = False) -> Ids:
+        """A promoted model is fixed and may be slow, so it scores an item once, and once more to explain."""
+        if not self.promoted:
+            return ids[:0]
+        done = Suggestion.objects.filter(item__project=self.project, source=self.promoted_source)
+        done = done.exclude(neighbours=[]) if explain else done
+        return np.setdiff1d(ids, [*done.values_list("item", flat=True), *self.near_matches]).astype(np.int64)
+
+    def by_promoted(self, ids: Ids, *, explain: bool = False) -> Iterator[Suggestion]:
+        matched = np.intersect1d(ids, list(self.near_matches)).astype(np.int64)
+        yield from map(self._near_match, matched.tolist())
+        ids = self.unseen_by_promoted(ids, explain=explain)
+        for part in (ids[start : start + 100] for start in range(0, len(ids), 100)):
+            scored = part, scorer_of(self.project, self._promoted_model)(part), self.promoted_source
+            yield from self.explained(self._promoted_model, *scored) if explain else self.plain(*scored)
+
+    def _near_match(self, item: int) -> Suggestion:
+        mask, similarity, other = self.near_matches[item]
+        return Suggestion(item, mask, similarity, NEAR_MATCH, [], [other])
 
     @cached_property
     def gold_sketches(self) -> Sketches:
@@ -36,8 +64,7 @@ class Suggester:
     def plain(self, ids: Ids, probabilities: NDArray[np.float32], source: str) -> Iterator[Suggestion]:
         for item, row in zip(ids.tolist(), probabilities.tolist(), strict=True):
             if item in self.near_matches:
-                mask, similarity, other = self.near_matches[item]
-                yield Suggestion(item, mask, similarity, NEAR_MATCH, [], [other])
+                yield self._near_match(item)
             else:
                 yield Suggestion(item, *self.project.scheme.decide(row), source, [], [])
 
@@ -64,13 +91,13 @@ class Suggester:
             items = self.gold.ids[near[similarity >= LEAST_SIMILARITY]].tolist()
             yield items[:NEIGHBOURS] + [item for item in items[NEIGHBOURS:] if item in visible][:NEIGHBOURS]
 
-    def changed(self, suggestions: Iterable[Suggestion], keep_source: str) -> Iterator[Suggestion]:
-        """Those worth writing. Any from `keep_source` is better, and stays."""
+    def changed(self, suggestions: Iterable[Suggestion]) -> Iterator[Suggestion]:
+        """Those worth writing. What the promoted model has said stays."""
         rows = Suggestion.objects.filter(item__project=self.project).values_list("item", *FIELDS[:3])
         stored = {item: rest for item, *rest in rows}
         for new in suggestions:
             labels, confidence, source = stored.get(new.item_id, (0, 0, None))
-            if source == keep_source and new.source != NEAR_MATCH:
+            if source == self.promoted_source and new.source != NEAR_MATCH:
                 continue
             drifted = abs(confidence - new.confidence) > DOUBT_DRIFT * (1 - new.confidence)
             if drifted or (labels, source) != (new.labels, new.source):

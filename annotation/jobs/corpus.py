@@ -11,7 +11,7 @@ from annotation.actions.features import cache_features, cached_features, uncache
 from annotation.models.projects import Project
 from annotation.models.suggestions import CUE_WORDS
 from annotation.queries.training import Ids, Labelled, contents
-from modelling.classifiers.base import Classifier, Progress
+from modelling.classifiers.base import Classifier, Progress, no_progress
 from modelling.classifiers.cued import Cued
 from modelling.classifiers.registry import classifier
 from modelling.learning.neighbours import WIDTH, Sketches, sketch
@@ -30,17 +30,18 @@ def chunks(ids: Ids) -> Iterator[Ids]:
 class Corpus:
     """Paragraphs: their model is cheap enough to read them afresh each time."""
 
-    source = untaught_source = "roles"  # of suggestions, with gold and without
+    model_name = source = untaught_source = "roles"  # of suggestions, with gold and without
 
     def __init__(self, project: Project) -> None:
         self.project, self.scheme = project, project.scheme
         self.postponed: Ids = np.zeros(0, np.int64)  # items that the next run will take in
 
-    def take_in(self, ids: Ids) -> None:
+    def take_in(self, ids: Ids) -> Ids:
         """Make ready for scoring some items that the corpus was not made with."""
+        return ids
 
     def train(self, lesson: Labelled) -> Classifier:
-        model = classifier("roles")([label.code for label in self.scheme.active])
+        model = classifier(self.model_name)([label.code for label in self.scheme.active])
         model.fit(lesson.examples())
         return model
 
@@ -67,7 +68,7 @@ class Corpus:
 class Tables(Corpus):
     """Holds the matrix of the labelled tables and of a sample of the others; the rest pass through."""
 
-    source, untaught_source = "quick", CUE_WORDS
+    model_name, source, untaught_source = Cued.name, "quick", CUE_WORDS
 
     def __init__(self, project: Project, labelled: Ids, unlabelled: Ids, progress: Progress) -> None:
         super().__init__(project)
@@ -85,8 +86,9 @@ class Tables(Corpus):
         parts = (slice(start, start + CHUNK) for start in range(0, len(rows) or 1, CHUNK))
         self.rows = vstack([self.untrained.matrix(rows[part], hits[part]) for part in parts], format="csr")
 
-    def take_in(self, ids: Ids) -> None:
-        cache_features(self.untrained, uncached(self.project, self.untrained, ids), lambda done, total: None)
+    def take_in(self, ids: Ids) -> Ids:
+        cache_features(self.untrained, uncached(self.project, self.untrained, ids), no_progress)
+        return ids
 
     def matrix(self, ids: Ids) -> csr_array:
         if np.isin(ids, self.held).all():

@@ -10,6 +10,7 @@ from annotation.actions.jobs import start_job
 from annotation.actions.projects import mark_stale
 from annotation.actions.ranks import HEAD, rank_changes, write_ranks
 from annotation.actions.suggestions import Suggester, write_suggestions
+from annotation.actions.trained import store_version
 from annotation.jobs.corpus import Corpus, corpus_of
 from annotation.models.jobs import Job, Queue
 from annotation.models.learning import Learning
@@ -34,23 +35,27 @@ def run(job: Job, progress: Progress) -> None:
     head, rest = rank_changes(project, *_places(project, learning.strategy, pool, corpus, ordering, lesson))
     write_ranks(head)
 
-    model = corpus.refine(ordering, lesson)
-    source = corpus.source if len(lesson) else corpus.untaught_source
-    suggester = Suggester(project, corpus, gold)
+    model, source = corpus.refine(ordering, lesson), corpus.source if lesson else corpus.untaught_source
+    suggester, next_up = Suggester(project, corpus, gold), upcoming(project)
     scored = pool.ids[~pool.evaluation]
-    soon = np.intersect1d(scored, upcoming(project))
-    write_suggestions(suggester.explained(model, soon, corpus.probabilities(model, soon), source))
+    if suggester.promoted:
+        soon = np.intersect1d(np.union1d(scored, lesson.ids[len(gold) :]), next_up)
+        write_suggestions(suggester.by_promoted(soon, explain=True))
+    else:
+        soon = np.intersect1d(scored, next_up)
+        write_suggestions(suggester.explained(model, soon, corpus.probabilities(model, soon), source))
     progress(1, 2)
 
     later = np.setdiff1d(scored, soon)
-    write_suggestions(suggester.changed(suggester.plain(later, corpus.probabilities(model, later), source), ""))
+    write_suggestions(suggester.changed(suggester.plain(later, corpus.probabilities(model, later), source)))
     write_ranks(rest)
-    _keep(project, learning, model, lesson)
     if len(corpus.postponed):
         mark_stale(project)
-    else:
-        acceptance.look_ahead(project)
-        _ask_for_review(project, learning, lesson)
+        return
+    acceptance.look_ahead(project, len(gold), len(lesson) - len(gold))
+    _store(project, corpus, gold, None if len(lesson) > len(gold) else model)
+    if _review_is_due(learning, lesson) or len(suggester.unseen_by_promoted(later)):
+        _ask_for_review(project)
 
 
 def _places(
@@ -75,16 +80,25 @@ def _places(
     return {item: place for place, item in enumerate(order.tolist())}, pool.ids[evaluation]
 
 
-def _keep(project: Project, learning: Learning, model: Classifier, lesson: Labelled) -> None:
-    if (digest := lesson.digest(project.scheme)) != learning.lesson:
-        Learning.objects.filter(project=project).update(lesson=digest, trained_on=len(lesson))
+def _store(project: Project, corpus: Corpus, gold: Labelled, model: Classifier | None) -> None:
+    """Keep a version that learned from the gold alone; `model` is one, if there is one already."""
+    last = project.model_versions.filter(automatic=True).order_by("number").last()
+    if not gold or (last and (last.name, last.training_digest) == (corpus.model_name, gold.digest(project.scheme))):
+        return
+    stored = model or corpus.refine(corpus.train(gold), gold)
+    store_version(project, stored, gold, lambda ids: corpus.probabilities(stored, corpus.take_in(ids)))
 
 
-def _ask_for_review(project: Project, learning: Learning, lesson: Labelled) -> None:
+def _review_is_due(learning: Learning, lesson: Labelled) -> bool:
     """A review takes several trainings, so it waits until enough has changed, or for a while."""
-    grown = abs(len(lesson) - learning.reviewed_on) >= REVIEW_AFTER_GROWTH * learning.reviewed_on
-    overdue = learning.reviewed is None or timezone.now() - learning.reviewed > REVIEW_AFTER
+    if learning.reviewed is None:
+        return bool(lesson)
+    grown = abs(len(lesson) - learning.reviewed_on) > REVIEW_AFTER_GROWTH * learning.reviewed_on
+    return grown or timezone.now() - learning.reviewed > REVIEW_AFTER
+
+
+def _ask_for_review(project: Project) -> None:
     reviews = project.jobs.filter(kind="review")
-    if (len(lesson) or learning.reviewed_on) and (grown or overdue) and not reviews.filter(state__in=Job.ACTIVE).exists():
-        reviews.delete()
+    if not reviews.filter(state=Job.State.WAITING).exists():
+        reviews.exclude(state__in=Job.ACTIVE).delete()
         start_job(Member.operator(project), "review", Queue.TRAINING, "Review the gold")

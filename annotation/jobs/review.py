@@ -7,7 +7,8 @@ from django.utils import timezone
 
 from annotation.actions.label_errors import replace_suspects
 from annotation.actions.suggestions import Suggester, write_suggestions
-from annotation.jobs.corpus import Corpus, corpus_of
+from annotation.actions.trained import promoted_version
+from annotation.jobs.corpus import Corpus, chunks, corpus_of
 from annotation.models.items import Gold, Origin
 from annotation.models.jobs import Job
 from annotation.models.learning import Learning, Suspect
@@ -27,22 +28,27 @@ def run(job: Job, progress: Progress) -> None:
     gold, lesson = lesson_of(project)
     pool, evaluation = pool_of(project), evaluation_gold(project)
     corpus = corpus_of(project, lesson.ids, pool.ids[~pool.evaluation], progress)
-    _cross_check(project, corpus, gold, lesson, progress)
+    suggester = Suggester(project, corpus, gold)
+    _cross_check(project, suggester, lesson, progress)
     curve = _curve(project, corpus, gold, evaluation) if len(evaluation) >= FEWEST else []
     Learning.objects.filter(project=project).update(
         curve=msgspec.to_builtins(curve), evaluated=len(evaluation), reviewed=timezone.now(), reviewed_on=len(lesson)
     )
+    for part in chunks(suggester.unseen_by_promoted(pool.ids[~pool.evaluation])):
+        progress(1, 1)
+        if promoted_version(project) == suggester.promoted:
+            write_suggestions(suggester.by_promoted(np.intersect1d(part, pool_of(project).ids)))
 
 
-def _cross_check(project: Project, corpus: Corpus, gold: Labelled, lesson: Labelled, progress: Progress) -> None:
+def _cross_check(project: Project, suggester: Suggester, lesson: Labelled, progress: Progress) -> None:
     """Score each labelled item by a model that never saw it: gold to find errors, the rest to suggest."""
-    suggester, soon = Suggester(project, corpus, gold), upcoming(project)
+    corpus, gold, soon = suggester.corpus, suggester.gold, upcoming(project)
     unseen = np.zeros(lesson.targets.shape, np.float32)
     for fold, (others, held) in enumerate(label_errors.folds(len(lesson))):
         progress(fold, label_errors.FOLDS + 2)
         model = corpus.train(lesson.take(others))
         unseen[held] = corpus.probabilities(model, lesson.ids[held])
-        singles = held[held >= len(gold)]
+        singles = held[:0] if suggester.promoted else held[held >= len(gold)]
         near = np.isin(lesson.ids[singles], soon)
         first, rest = singles[near], singles[~near]
         write_suggestions(suggester.explained(model, lesson.ids[first], unseen[first], corpus.source))

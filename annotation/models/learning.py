@@ -20,8 +20,6 @@ class Learning(models.Model):
     audit_wanted = models.BooleanField(default=False)  # a manager doesn't want to wait for a ready batch
 
     outlook = models.JSONField(null=True)  # a queries.acceptance.Outlook
-    trained_on = models.PositiveIntegerField(default=0)
-    lesson = models.CharField(max_length=32, blank=True)  # a digest of what the last stored model learned from
     reviewed_on = models.PositiveIntegerField(default=0)
     reviewed = models.DateTimeField(null=True)
     curve = models.JSONField(default=list)  # of stopping.Point

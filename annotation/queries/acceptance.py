@@ -18,6 +18,8 @@ from modelling.scheme import Scheme
 class Outlook(Struct):
     """What the policies would do with the unlabelled items, by the latest model."""
 
+    trained_on: int
+    from_single_annotations: bool
     unlabelled: int
     decisions: dict[str, float]  # by policy
     sure: int  # items that a batch would hold now

@@ -1,5 +1,8 @@
 """Which labels to offer for bounded acceptance, and what each policy saves."""
 
+from collections.abc import Sequence
+from itertools import takewhile
+
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
@@ -8,6 +11,7 @@ from modelling.learning.bounds import audit_plan
 from modelling.learning.confirming import SURE
 
 SINGLE, DOUBLE = 1.0, 2.2  # expert decisions for one label, and for two with their share of harmonizing
+FEWEST_EXAMPLES = 100  # a model that has seen fewer offers no batch unasked
 HEADROOM = 0.4  # of the limit, for the errors expected in a batch: nearer the limit, audits rarely end
 READY = 0.9  # of the unlabelled items, which a batch must hold to be frozen unasked
 FOLLOW_UP = 0.02  # of a batch's accepted gold is audited at once, and as much again each month
@@ -31,14 +35,15 @@ class Proposal(Struct):
     ready: bool
 
 
-def propose(confidences: NDArray, limit: float, confidence: float, attempt: int, failures: int) -> Proposal:
+def propose(confidences: NDArray, limit: float, confidence: float, earlier: Sequence[str]) -> Proposal:
     """The batch that could be frozen now, from the model's confidence in each unlabelled item.
 
     What lies outside it needs experts anyway, and labelling that first improves the model. So a batch is
-    ready only when little is left outside.
+    ready only when little is left outside. `earlier` holds the states of the project's batches so far.
     """
+    failures = len(list(takewhile("failed".__eq__, reversed(earlier))))
     rows = sure_enough(confidences, limit, failures)
-    plan = audit_plan(len(rows), limit, attempt_risk(confidence, attempt))
+    plan = audit_plan(len(rows), limit, attempt_risk(confidence, len(earlier) + 1))
     return Proposal(rows, plan, bool(plan) and len(rows) >= READY * len(confidences))
 
 

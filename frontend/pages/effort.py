@@ -1,0 +1,54 @@
+from annotation.actions.dispatching import LEARN
+from annotation.api.endpoints.effort import HowMany
+from annotation.models.learning import Acceptance, Learning
+from annotation.models.projects import Member, Project, Role
+from annotation.queries import effort
+from annotation.queries.acceptance import batch_reports
+from annotation.queries.jobs import recent_jobs
+from annotation.queries.label_errors import likely_errors
+from annotation.queries.pool import learning_of
+from frontend import charts
+from frontend.routing import Context, Nav, page
+
+Policy = Project.Policy
+EXPLANATIONS = {
+    Policy.TWO_GROUPS: "The paper's process. The model only suggests, and orders the queue.",
+    Policy.SECOND_ANNOTATOR: "One expert labels, unassisted. Another is asked if the model disagrees or is unsure.",
+    Policy.BOUNDED: "The model's labels become gold where a random audit by the groups certifies your error limit.",
+}
+LIMITS, CONFIDENCES = {0.01, 0.02, 0.03, 0.05, 0.1}, {0.9, 0.95, 0.99}
+
+
+@page("effort/", Role.MANAGER, "effort/effort.html", Nav("Manage", 15, "Effort"))
+def overview(member: Member) -> Context:
+    choices, outlook = effort.choices_of(member.project), effort.outlook_for(member)
+    policies = [{"value": policy.value, "name": policy.label, "text": EXPLANATIONS[policy]} for policy in Policy]
+    for policy in policies if outlook and outlook.unlabelled else ():
+        decisions = outlook.decisions[policy["value"]]
+        saved = 1 - decisions / outlook.decisions[Policy.TWO_GROUPS]
+        policy |= {"decisions": decisions, "each": decisions / outlook.unlabelled, "saved": saved}
+    curve, batches = effort.learning_curve(member), batch_reports(member)
+    points = [charts.Point(point.labels, point.micro_f1, point.low, point.high) for point in curve.points]
+    jobs = (job for kind in (LEARN, "review") for job in recent_jobs(member, kind, 1))
+    return {
+        "choices": choices,
+        "spent": effort.spent(member),
+        "outlook": outlook,
+        "policies": policies,
+        "strategies": Learning.Strategy.choices,
+        "limits": [(value, f"{100 * value:g}%") for value in sorted(LIMITS | {choices.error_limit})],
+        "confidences": [(value, f"{100 * value:g}%") for value in sorted(CONFIDENCES | {choices.confidence})],
+        "batches": batches,
+        "auditing": any(batch.state == Acceptance.State.AUDITING for batch in batches),
+        "audit_wanted": learning_of(member.project).audit_wanted,
+        "curve": curve,
+        "chart": charts.lines("Learning curve", {"micro-F1": points}, "Gold trained on", show=charts.percentage),
+        "anchoring": effort.anchoring_in(member),
+        "failures": [job for job in jobs if job.state == "failed"],
+        "relearning": member.project.stale,
+    }
+
+
+@page("label-errors/", Role.HARMONIZER, "effort/label_errors.html", Nav("Work", 40, "Likely errors"))
+def label_errors(member: Member, query: HowMany) -> Context:
+    return {"errors": likely_errors(member, query.limit), "reviewed": learning_of(member.project).reviewed}
