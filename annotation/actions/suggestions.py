@@ -11,7 +11,7 @@ from annotation.actions.trained import load_version, promoted_version, scorer_of
 from annotation.jobs.corpus import Corpus
 from annotation.models.items import Item, Origin
 from annotation.models.projects import Project
-from annotation.models.suggestions import NEAR_MATCH, Suggestion
+from annotation.models.suggestions import CUE_WORDS, NEAR_MATCH, Suggestion
 from annotation.queries.comparisons import near_match_gold
 from annotation.queries.training import Ids, Labelled, contents
 from modelling.classifiers.base import Classifier
@@ -65,13 +65,14 @@ class Suggester:
         for item, row in zip(ids.tolist(), probabilities.tolist(), strict=True):
             if item in self.near_matches:
                 yield self._near_match(item)
-            else:
+            elif source != CUE_WORDS or max(row) > min(row):
                 yield Suggestion(item, *self.project.scheme.decide(row), source, [], [])
 
     def explained(
         self, model: Classifier, ids: Ids, probabilities: NDArray[np.float32], source: str
     ) -> list[Suggestion]:
         suggestions = list(self.plain(ids, probabilities, source))
+        ids = np.array([suggestion.item_id for suggestion in suggestions], np.int64)
         for suggestion, item, similar in zip(suggestions, contents(ids.tolist()), self._similar(ids), strict=True):
             if suggestion.source == NEAR_MATCH or not isinstance(item, Table):
                 continue

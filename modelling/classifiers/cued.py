@@ -1,4 +1,7 @@
-"""`quick` as the labelling loop trains it: it also learns from cue words and from the unlabelled tables."""
+"""`quick` as the labelling loop trains it: it also learns from cue words and from the unlabelled tables.
+
+With little gold, ridge regression on the same features does better than the support vector machines.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -11,21 +14,24 @@ from msgspec import field
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack, vstack
 
-from modelling.classifiers.base import Examples, Progress
+from modelling.classifiers.base import UNKNOWN, Examples, Progress
 from modelling.classifiers.quick import Quick
+from modelling.classifiers.ridge import fit_ridge
 from modelling.content import Content
 from modelling.features import Features, featurize
 from modelling.learning.cues import Cues, Hits
-from modelling.learning.selection import doubt
 from modelling.scheme import Scheme, default_scheme
 from modelling.tables import Table
 from modelling.weighting import Weighting
 
-EACH_CUE, ALL_CUES = 0.7, 0.4  # the scale of the columns for single cues, and for each label's together
-TYPICAL_STRENGTH = 2.0
-LEAN = 0.1  # how much cues count beyond what the gold says of them
+CUE_SCALE = 0.17  # of the cues' columns, beside features of length 1
+LEAN = 0.8  # how far cues move a score before there is gold; gold overrules that
+GOLD_NOISE, GUESS_NOISE = 0.1, 1.0
 SELF_TRAINING_BELOW = 600  # examples; with more, it no longer helps
+RIDGE_BELOW = 3000  # examples; with more, the support vector machines of `quick` are as good, and faster
 MOST_GUESSES = 4000
+# Fitted on fold 3 after labelling from folds 1 and 2: a project's own gold is picked for being hard.
+SCALE = np.array([4.6, -1.3, 0.25])
 
 
 def cues_of(scheme: Scheme) -> dict[str, list[str]]:
@@ -51,37 +57,42 @@ class Cued(Quick):
         return [featurize(table) for table in tables], [self.cues.hits(table) for table in tables]
 
     def matrix(self, rows: Sequence[Features], hits: Sequence[Hits]) -> csr_array:
-        """The columns of `self.weighting`, then one for each cue, then one for each label's cues."""
+        """The columns of `self.weighting`, then one for each label's cues."""
         found = np.array(hits, np.float32).reshape(len(rows), len(self.cues.owners))
-        each = found / np.maximum(np.linalg.norm(found, axis=1, keepdims=True), 1)
-        cue_columns = csr_array(np.hstack([EACH_CUE * each, ALL_CUES * self.cues.strengths(found)]))
-        return hstack([self.weighting.matrix(rows), cue_columns], format="csr", dtype=np.float32)
+        columns = [self.weighting.matrix(rows), csr_array(CUE_SCALE * self.cues.strengths(found))]
+        return hstack(columns, format="csr", dtype=np.float32)
 
-    def taught(self, matrix: csr_array, targets: NDArray[np.int8], importance: NDArray | None = None) -> Self:
-        """A copy trained on these examples, and on an imagined table for each label, of nothing but its cues."""
-        model, cued = copy(self), np.flatnonzero(self.cues.owners.any(axis=0))
-        own = np.eye(len(self.labels), dtype=np.int8)[cued]
-        strengths = csr_array(ALL_CUES * TYPICAL_STRENGTH * (own - 1 / len(self.labels)))
-        blank = csr_array((len(cued), matrix.shape[1] - len(self.labels)))
-        model.fit_matrix(
-            self.weighting,
-            vstack([matrix, hstack([blank, strengths], format="csr", dtype=np.float32)], format="csr"),
-            np.vstack([targets, own]),
-            importance=None if importance is None else np.concatenate([importance, np.ones(len(cued))]),
-            calibrate=False,
-        )
-        model.weights[cued - len(self.labels), cued] += LEAN / ALL_CUES
+    def taught(self, matrix: csr_array, targets: NDArray[np.int8]) -> Self:
+        """A copy trained on these examples, as a correction to what the cue words say."""
+        model = self._blank(matrix)
+        if len(targets) >= RIDGE_BELOW:
+            model.fit_matrix(self.weighting, matrix, targets)
+            return model
+        width = len(self.labels)
+        model.weights[-width:] = LEAN / CUE_SCALE / np.sqrt(1 + len(targets) / 30) * np.eye(width)
+        model._correct(matrix, targets, GOLD_NOISE)
         return model
 
     def self_taught(self, matrix: csr_array, targets: NDArray[np.int8], unlabelled: csr_array) -> Self:
-        """A copy trained on the examples again, and on its own guesses, each counted by how sure it is."""
+        """A copy that learns this model's guesses, loosely, and is then corrected by the examples again."""
         if not 0 < len(targets) < SELF_TRAINING_BELOW or not unlabelled.shape[0]:
             return self
         unlabelled = unlabelled[np.random.default_rng(self.seed).permutation(unlabelled.shape[0])[:MOST_GUESSES]]
-        probabilities = self.matrix_probabilities(unlabelled)
-        guesses = probabilities >= np.minimum(probabilities.max(axis=1, keepdims=True), 0.5)
-        importance = np.concatenate([np.ones(len(targets)), np.maximum(1 - 2 * doubt(probabilities), 0.01)])
-        return self.taught(vstack([matrix, unlabelled], format="csr"), np.vstack([targets, guesses]), importance)
+        model, guesses = self._blank(matrix), self.matrix_probabilities(unlabelled)
+        model._correct(vstack([matrix, unlabelled], format="csr"), np.vstack([targets, guesses]), GUESS_NOISE)
+        model._correct(matrix, targets, GOLD_NOISE)
+        return model
+
+    def _blank(self, examples: csr_array) -> Self:
+        """All labels are equally likely. How often the queue has turned each one up says little."""
+        model, width, (count, columns) = copy(self), len(self.labels), examples.shape
+        model.weights, model.bias = np.zeros((columns, width), np.float32), np.full(width, 2 / width - 1, np.float32)
+        model.scale, model.doubt = SCALE * (count + 25) / (count + 40), 0.0
+        return model
+
+    def _correct(self, matrix: csr_array, chances: NDArray, noise: float) -> None:
+        """Bring the scores near 1 for a yes and -1 for a no."""
+        self.weights += fit_ridge(matrix, 2 * chances - 1 - self.scores(matrix), chances != UNKNOWN, noise)
 
     def fit(self, train: Examples, dev: Examples | None = None, progress: Progress | None = None) -> None:
         rows, hits = self.describe(train.items)
@@ -98,5 +109,5 @@ class Cued(Quick):
         found = {cue: (row, place) for cue, row, place, _ in reversed(list(self.cues.find(table)))}
         own = [cell for cue, cell in found.items() if self.cues.owners[cue, column]]
         for cell in own:
-            cells[cell] += ALL_CUES * self.weights[column - len(self.labels), column] / len(own) ** 0.5
+            cells[cell] += CUE_SCALE * self.weights[column - len(self.labels), column] / len(own) ** 0.5
         return [(*cell, float(pull)) for cell, pull in cells.most_common(count) if pull > 0]

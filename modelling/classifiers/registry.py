@@ -34,6 +34,7 @@ CLASSIFIERS = {
     ),
     "quick": Entry("quick.Quick", "A linear model on words, headers and cell shapes. Trains in seconds."),
     "best": Entry("best.Best", "The most accurate here: quick with two more opinions. Trains in a minute."),
+    "quick-cued": Entry("cued.Cued", "Quick with cue words, retrained unasked.", offered=False),
     "naive-bayes": Entry("bag_of_words.NaiveBayes", "The paper's naive Bayes, on TF-IDF of the first rows."),
     "svm": Entry("bag_of_words.Svm", "The paper's support vector machine, on TF-IDF of the first rows."),
     "tabnet": Entry("grids.TabNet", "The paper's Bi-LSTM cells under three residual blocks.", ("torch",)),

@@ -11,7 +11,6 @@ from modelling.learning.neighbours import Sketches, nearest
 
 CANDIDATES = 2000  # covering looks at this many items, so its cost doesn't grow with the pool
 REACH = 50  # how many neighbours one label is taken to speak for
-POWER = 1
 EVALUATION_ONE_IN = 5
 
 
@@ -53,7 +52,7 @@ def by_coverage(choice: Choice) -> NDArray[np.intp]:
 
     Once an item is chosen its near-copies have little left to bring, so they fall back.
     """
-    weights = doubt(choice.probabilities) ** POWER + 1e-6
+    weights = np.sqrt(doubt(choice.probabilities)) + 1e-6
     candidates = np.argsort(choice.random.exponential(size=len(weights)) / weights)[:CANDIDATES]
     sketches = choice.sketches(candidates)
     neighbours, similarities = nearest(sketches, sketches, REACH)
