@@ -44,6 +44,7 @@ def run(job: Job, progress: Progress) -> None:
     else:
         soon = np.intersect1d(scored, next_up)
         write_suggestions(suggester.explained(model, soon, corpus.probabilities(model, soon), source))
+    Learning.objects.filter(project=project).update(trained_on=len(lesson))
     progress(1, 2)
 
     later = np.setdiff1d(scored, soon)

@@ -53,7 +53,8 @@ def _cross_check(project: Project, suggester: Suggester, lesson: Labelled, progr
         first, rest = singles[near], singles[~near]
         write_suggestions(suggester.explained(model, lesson.ids[first], unseen[first], corpus.source))
         write_suggestions(suggester.plain(lesson.ids[rest], unseen[rest], corpus.source))
-
+    if not gold:
+        return
     scores, rivals = label_errors.suspicion(unseen[: len(gold)], gold.targets, suggester.gold_sketches)
     suspects = (
         Suspect(

@@ -20,6 +20,7 @@ class Learning(models.Model):
     audit_wanted = models.BooleanField(default=False)  # a manager doesn't want to wait for a ready batch
 
     outlook = models.JSONField(null=True)  # a queries.acceptance.Outlook
+    trained_on = models.PositiveIntegerField(default=0)
     reviewed_on = models.PositiveIntegerField(default=0)
     reviewed = models.DateTimeField(null=True)
     curve = models.JSONField(default=list)  # of stopping.Point

@@ -79,8 +79,9 @@ def begun_counts(project: Project) -> tuple[int, int]:
 
 
 def upcoming(project: Project) -> Ids:
-    """The items that annotators hold, or will be handed soon."""
-    items: list[int] = []
+    """The items that annotators hold, or will be handed soon, and those that harmonizers will see next."""
+    disputed = project.items.filter(status=Status.DISPUTED, twin_of=None).order_by("id")
+    items = list(disputed.values_list("id", flat=True)[:UPCOMING])
     for group in project.groups.all():
         slots = group.assignments.order_by(*Assignment.QUEUE_ORDER).values_list("item", flat=True)
         items += [*slots.filter(state=State.LEASED), *slots.filter(state=State.QUEUED, paused=False)[:UPCOMING]]
