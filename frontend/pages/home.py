@@ -1,7 +1,9 @@
+from annotation.errors import ForbiddenError
 from annotation.models.projects import Member, Role
 from annotation.models.work import Assignment
 from annotation.queries.dashboard import dashboard, open_disagreements
 from annotation.queries.jobs import recent_jobs
+from annotation.queries.versions import versions
 from frontend.routing import Context, Nav, page
 
 
@@ -17,6 +19,10 @@ def home(member: Member) -> Context:
         context["disagreements"] = board.disagreements
         context["unstaffed"] = [group.name for group in board.groups if not group.annotators]
         context["jobs"] = recent_jobs(member, count=6)
+        try:
+            context["model"] = next((version for version in versions(member) if version.in_use), None)
+        except ForbiddenError as error:
+            context["why_no_model"] = str(error)
     elif member.harmonizes:
         context["disagreements"] = open_disagreements(member)
     return context

@@ -208,6 +208,18 @@ def test_the_dashboard_counts_progress_pace_and_what_is_stuck(team):
     assert (board["disagreements"], board["nobody_may_harmonize"]) == (1, 0)
 
 
+def test_the_dashboard_shows_the_models_quality_only_to_those_who_see_all_its_gold(team):
+    gold, _ = team.add(2, gold=[["RX"]])
+    quality = {"items": 40, "micro_f1": {"value": 0.912, "interval": [0.85, 0.96]}}
+    team.project.model_versions.create(
+        number=1, name="quick", automatic=True, label_ids=list(range(8)), trained_on=300, quality=quality
+    )
+    lead = team.join("lead", Role.MANAGER, "A")
+    Assignment.objects.create(item_id=gold, group=lead.member.group)
+    assert b"91.2" in team.manager.page().content
+    assert b"91.2" not in lead.page().content
+
+
 def test_pages_take_as_many_queries_with_more_items_and_people(team):
     def queries():
         with CaptureQueriesContext(connection) as captured:

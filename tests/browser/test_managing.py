@@ -2,18 +2,11 @@
 
 import re
 
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from annotation.actions.indexing import index_items
 from annotation.models.work import Assignment
-
-
-def assert_accessible(page):
-    violations = Axe().run(page).response["violations"]
-    assert [
-        (v["id"], v["nodes"][0]["html"]) for v in violations if v["impact"] in ("serious", "critical")
-    ] == []
+from tests.browser.workbench import serious_violations
 
 
 def go(page, name):
@@ -42,14 +35,14 @@ def test_a_newcomer_is_invited_trained_and_let_in(team, visit, new_page, live_se
     page.get_by_label("Choose all on this page").check()
     page.get_by_label("Action").select_option("train")
     page.get_by_label("Reason").fill("It lists yields.")
-    assert_accessible(page)
+    assert not serious_violations(page)
     press(page, "Apply")
     expect(page.get_by_text("Given to trainees: 2")).to_be_visible()
 
     go(page, "Members")
     page.get_by_label("User name").fill("nora")
     page.get_by_label("Starts as a trainee").check()
-    assert_accessible(page)
+    assert not serious_violations(page)
     page.get_by_role("button", name="Invite").click()
     trainee = new_page(live_server.url, color_scheme="dark")
     trainee.goto(page.get_by_label("To copy").input_value())
@@ -63,13 +56,13 @@ def test_a_newcomer_is_invited_trained_and_let_in(team, visit, new_page, live_se
         trainee.keyboard.press("Enter")
         expect(trainee.locator("#feedback")).to_contain_text(verdict)
         if left == 1:
-            assert_accessible(trainee)
+            assert not serious_violations(trainee)
         trainee.keyboard.press("Enter")
     expect(trainee.get_by_text("Finished: 1 of 2 exactly right")).to_be_visible()
 
     page.goto(team.manager.root + "members/training/")
     expect(page.get_by_role("row", name="nora")).to_contain_text("1 (50%)")
-    assert_accessible(page)
+    assert not serious_violations(page)
     press(page, "Let nora label")
     go(page, "Members")
     open_dialog(page, "Edit nora").get_by_label("Labels for group").select_option("B")
@@ -85,16 +78,16 @@ def test_the_scheme_changes_and_a_search_is_reopened(team, visit):
     page = visit(team.manager, color_scheme="dark")
     page.on("dialog", lambda question: question.accept())
     expect(page.get_by_role("alert")).to_contain_text("No worker is alive")
-    assert_accessible(page)
+    assert not serious_violations(page)
 
     go(page, "Scheme")
-    assert_accessible(page)
+    assert not serious_violations(page)
     dialog = open_dialog(page, "Add a label")
     dialog.get_by_label("Code").fill("TOX")
     dialog.get_by_label("Hotkey").fill("s")
     dialog.get_by_role("button", name="Save").click()
     expect(dialog.get_by_role("alert")).to_contain_text("reserved")
-    assert_accessible(page)
+    assert not serious_violations(page)
     dialog.get_by_label("Hotkey").fill("9")
     press(page, "Save")
     open_dialog(page, "Edit RX").get_by_label("Name").fill("Syntheses")
@@ -113,7 +106,7 @@ def test_the_scheme_changes_and_a_search_is_reopened(team, visit):
     expect(page.get_by_text("Reopened: 2")).to_be_visible()
 
     go(page, "Batches")
-    assert_accessible(page)
+    assert not serious_violations(page)
     dialog = open_dialog(page, "Edit Main")
     dialog.get_by_label("Due").fill("2020-01-31")
     dialog.get_by_label("Priority").fill("3")
@@ -124,7 +117,7 @@ def test_the_scheme_changes_and_a_search_is_reopened(team, visit):
 
     go(page, "Settings")
     press(page, "Archive project")
-    assert_accessible(page)
+    assert not serious_violations(page)
     go(page, "Audit log")
     expect(page.get_by_role("row").nth(1)).to_contain_text("Archived the project.")
-    assert_accessible(page)
+    assert not serious_violations(page)
