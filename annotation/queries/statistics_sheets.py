@@ -22,7 +22,8 @@ def statistics_sheets(found: Statistics) -> dict[str, Callable[[], Rows]]:
 
     def overlaps() -> Rows:
         yield ["first", "second", "items"]
-        yield from ([each.first, each.second, each.items] for each in found.overlaps)
+        for each in found.overlaps:
+            yield [each.first, each.second, each.items]
 
     def histogram(name: str) -> Rows:
         yield ["from", "to", "count", "cumulative"]
