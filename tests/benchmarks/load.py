@@ -14,6 +14,7 @@ def percentiles(milliseconds):
 
 def label_together(callers, seconds, interval=0.0):
     """Everyone labels until time is up, each once in `interval` seconds, or as fast as they can."""
+    groups = [caller.http.get(caller.url.rsplit("/", 2)[0] + "/").json()[0]["group"] for caller in callers]
     labelled, errors, start = [], Counter(), time.perf_counter()
 
     def work(number):
@@ -22,16 +23,16 @@ def label_together(callers, seconds, interval=0.0):
             time.sleep(max(0, due - time.perf_counter()))
             due += interval
             try:
-                labelled.append(callers[number].label_one())
+                labelled.append((groups[number], *callers[number].label_one()))
             except OSError as error:
                 errors[str(error)] += 1
 
     with ThreadPoolExecutor(len(callers)) as pool:
         list(pool.map(work, range(len(callers))))
-    items, next_ms, submit_ms = zip(*labelled, strict=True)
+    *slot, next_ms, submit_ms = zip(*labelled, strict=True)
     return {
-        "labels_per_s": round(len(items) / (time.perf_counter() - start), 1),
-        "handed_out_twice": len(items) - len(set(items)),
+        "labels_per_s": round(len(labelled) / (time.perf_counter() - start), 1),
+        "handed_out_twice": len(labelled) - len(set(zip(*slot, strict=True))),
         "errors": dict(errors),
         "next_ms": percentiles(next_ms),
         "submit_ms": percentiles(submit_ms),
