@@ -1,6 +1,5 @@
 """Web pages, as a browser, a publisher or Word saves them."""
 
-import posixpath
 import re
 from base64 import b64decode
 from collections import Counter
@@ -112,7 +111,7 @@ def _simplify(root: Element) -> dict[str, tuple[str, bytes]]:
             span.tag = (match[1] or match[2]).lower()
     for number, image in enumerate(root.iterfind(".//table//img"), 1):
         source = image.get("src", "")
-        name = unquote(posixpath.basename(source.partition("?")[0]))
+        name = unquote(source.partition("?")[0])
         if source.startswith("data:"):
             name = f"embedded image {number}"
             with suppress(UserError, ValueError):  # then it shows as a placeholder

@@ -61,20 +61,20 @@ def folder_of(project: Project) -> str:
 def write_archive(project: Project, out: IO[bytes], progress: Callable[[int, int], None]) -> None:
     counts = {name_of(model): rows_of(project, model).count() for model in project_lookups()}
     manifest = Manifest(VERSION, folder_of(project), rows=counts)
-    encode, people, done, total = msgspec.json.Encoder().encode, set[int | None](), 0, sum(counts.values())
+    encode, people, done, total = msgspec.json.Encoder().encode, set[int](), 0, sum(counts.values())
     with ZipFile(out, "w") as bundle:
         for model in project_lookups():
             user_columns = [link.attname for link in links(model) if link.related_model is User]
             with member(bundle, rows_member(name_of(model))) as file:
                 for row in rows_of(project, model).order_by("pk").values().iterator(chunk_size=200):
-                    people.update(row[column] for column in user_columns)
+                    people.update(row[column] for column in user_columns if row[column])
                     file.write(encode(row) + b"\n")
                     progress(done := done + 1, total)
         for name in _stored_files(manifest.folder, PASSING_FOLDERS):
             inside = FILES + name.removeprefix(manifest.folder)
             with default_storage.open(name) as source, member(bundle, inside, ZIP_STORED) as file:
                 shutil.copyfileobj(source, file)
-        manifest.people = dict(User.objects.filter(id__in=people - {None}).values_list("id", "username"))
+        manifest.people = dict(User.objects.filter(id__in=people).values_list("id", "username"))
         with member(bundle, MANIFEST) as file:
             file.write(encode(manifest))
 

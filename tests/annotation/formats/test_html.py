@@ -56,7 +56,7 @@ def test_images_embedded_and_missing():
     (document,) = documents("p.html", f"<table><tr><td>{embedded}<td><img src='p_files/a%20b.png?1'></table>")
     first, second = document.items[0].images
     assert first.digest in document.files
-    assert (second.name, second.digest) == ("a b.png", "")
+    assert (second.name, second.digest) == ("p_files/a b.png", "")
 
 
 @pytest.mark.parametrize(
