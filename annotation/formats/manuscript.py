@@ -14,7 +14,7 @@ from annotation.formats.word import W, WordFile, blocks, is_on, open_word, runs,
 from annotation.formats.word_styles import Numbering, Settings, Styles, whole
 from modelling.errors import UserError
 from modelling.paragraphs import Look, Paragraph
-from modelling.roles.landmarks import CAPTION, situate
+from modelling.roles.landmarks import CAPTION, named_part, situate
 from modelling.tables import Script
 
 MOST_PARAGRAPHS = 20_000
@@ -22,6 +22,7 @@ LEVELS: dict[str, Level] = {"subscript": "sub", "superscript": "sup"}
 ALIGNMENTS: dict[str, Any] = {"center": "center", "right": "right", "end": "right", "both": "both"}
 PARTINGS = ("", "gap", "page", "figure", "table")  # of two in a row, the later in this list is kept
 DRAWINGS = (W + "drawing", W + "pict", W + "object")
+EMAIL = re.compile(r"\w@[\w-]+\.[a-z]")
 
 
 class Manuscript:
@@ -66,6 +67,10 @@ class Manuscript:
         """A table of one column is a frame around text or a figure. Of any other, only captions are read."""
         rows = [row for row in visible(table, W + "tr") if value(row, "trPr/del") is None]
         cells = [cell for row in rows for cell in visible(row, W + "tc")]
+        if len(cells) <= 12 and len(self.paragraphs) < 20 and any(map(_is_front_matter, cells)):
+            for cell in cells:
+                self._container(cell, "text")
+            return
         is_frame = len(cells) == len(rows)
         for cell in cells:
             self._container(cell, "cell", captions_only=not is_frame)
@@ -105,6 +110,12 @@ class Manuscript:
         self.parting = max(self.parting, parting, key=PARTINGS.index)
         if self.paragraphs:
             self.paragraphs[-1].below = self.parting
+
+
+def _is_front_matter(cell: Element) -> bool:
+    """Journals' templates lay out the authors, or the abstract beside its keywords, as a table."""
+    texts = ("".join(text for _, text in runs(line)) for line in visible(cell, W + "p"))
+    return any(EMAIL.search(text) or named_part(text)[0] in ("abstract", "keywords") for text in texts)
 
 
 def _text(formatted: list[tuple[str, Settings]]) -> tuple[str, list[Script]]:

@@ -19,6 +19,7 @@ from modelling.roles.network import ROLES, Matrix, built_in, role_probabilities
 
 HABITS = 1024  # columns for what only a project can teach: where its styles, parts and words overrule a guess
 PENALTY = 1.0
+ENOUGH = 30  # examples of a label, from which its absence elsewhere counts in full
 LEAST = 0.002  # the built-in model is never taken to be surer than this
 MOST_EXAMPLES = 20_000
 
@@ -38,13 +39,16 @@ class Roles(Classifier):
             return
         train = train.take(np.random.default_rng(self.seed).permutation(len(train.items))[:MOST_EXAMPLES])
         features, prior = self._inputs(train.items)
-        known, truth = train.targets != UNKNOWN, train.targets == 1
+        truth = train.targets == 1
+        # Aligned gold holds only what was published, so a role that it lacks must not be unlearned.
+        trust = np.minimum(truth.sum(axis=0) / ENOUGH, 1).astype(np.float32)
+        weight = np.where(truth, 1, trust) * (train.targets != UNKNOWN)
         shape = features.shape[1], len(self.labels)
 
         def loss(flat: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
             scores = prior + features @ flat.reshape(shape).astype(np.float32)
-            errors = (np.logaddexp(0, scores) - scores * truth)[known].sum(dtype=np.float64)
-            slope = features.T @ ((expit(scores) - truth) * known)
+            errors = ((np.logaddexp(0, scores) - scores * truth) * weight).sum(dtype=np.float64)
+            slope = features.T @ ((expit(scores) - truth) * weight)
             return errors + PENALTY * (flat @ flat) / 2, slope.ravel() + PENALTY * flat
 
         fitted = minimize(

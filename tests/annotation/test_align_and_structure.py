@@ -28,6 +28,11 @@ def test_structure_of_one_file_or_several(files):
         assert [(p["text"], p["role"]) for p in found] == list(zip(TEXTS, ROLES, strict=True))
 
 
+def test_structure_with_the_model_of_a_project(files, db):
+    call_command("import", "m.docx", "p.xml", "--project", "ms", "--kind", "paragraph", stdout=StringIO())
+    assert [p["role"] for p in command("structure", "m.docx", "--project", "ms")["paragraphs"]] == ROLES
+
+
 def test_align_gives_a_pair_for_each_part_in_either_order(files):
     found = command("align", "m.docx", "p.xml", "--method", "greedy")
     assert [pair["role"] for pair in found["pairs"] if pair["a"] == TEXTS[8]] == ["body", "body"]

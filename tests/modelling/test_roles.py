@@ -46,6 +46,16 @@ def test_any_text_gets_a_role(texts):
     assert all(0.1 <= confidence <= 1 for _, confidence in found)
 
 
+def test_a_role_that_gold_lacks_is_not_unlearned():
+    paragraphs, roles = generate(1)
+    targets = np.eye(10, dtype=np.int8)[[network.ROLES.index(r.replace("other", "caption")) for r in roles]]
+    model = Roles(network.ROLES)
+    before = model.probabilities(paragraphs)[:, -1]
+    model.fit(Examples(paragraphs, targets))
+    assert before.max() > 0.9
+    assert model.probabilities(paragraphs)[:, -1] == pytest.approx(before, abs=1e-5)
+
+
 @pytest.mark.parametrize("taught", ["other", "declaration"])
 def test_gold_teaches_a_project_its_own_habits_and_labels(taught, tmp_path):
     """This project doesn't count acknowledgements and the like as body."""

@@ -76,6 +76,13 @@ def test_a_frame_is_text_and_a_table_is_not():
     assert [p.text for p in paragraphs(saved(word))] == ["Framed text", "Figure 2. A caption beside it"]
 
 
+def test_front_matter_laid_out_as_a_table_is_read():
+    word, texts = docx.Document(), ["Keywords: brine", "Abstract. It works."]
+    for cell, text in zip(word.add_table(1, 2)._cells, texts, strict=True):
+        cell.text = text
+    assert [p.text for p in paragraphs(saved(word))] == texts
+
+
 def test_tables_get_their_context_without_styles():
     (table,) = next(word_tables.read(BytesIO(word_file()), "m.docx")).items
     assert (table.label, table.caption) == ("Table 1", "Yields of the coupling in brine")
