@@ -49,4 +49,4 @@ def fit_threshold(reviewed: Iterable[tuple[float, bool]]) -> float | None:
         errors += 1 if right else -1
         if above > similarity:
             best = min(best, (errors, -(similarity + above) / 2))
-    return round(-best[1], 3)
+    return max(round(-best[1], 3), FLOOR)

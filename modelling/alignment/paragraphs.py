@@ -49,8 +49,9 @@ def align_paragraphs(
         raise UserError("There is nothing to align: one of the two holds no paragraphs.")
     aligner = Aligner([words(text) for text in manuscript], [words(p.text) for p in published], published)
     needed = np.array([thresholds[paragraph.role] for paragraph in published], np.float32)
-    for threshold in (needed, np.float32(FLOOR)):
-        aligner.pair(method, threshold)
+    rounds = (aligner.scores, needed), (aligner.scores, FLOOR), (aligner.containment(), INSIDE)
+    for scores, threshold in rounds:
+        aligner.pair(method, scores, threshold)
         aligner.attach_parts(0)
         aligner.attach_parts(1)
     aligner.join_recut()
@@ -95,9 +96,14 @@ class Aligner:
             self.scores[block], 2 * letters - 1
         )  # chance alone gives about a half
 
-    def pair(self, method: str, threshold: np.ndarray | np.float32) -> None:
+    def containment(self) -> Scores:
+        """One part of very many, as of a reference list typed as one paragraph, is hardly like the whole."""
+        long = np.outer(*([len(text) > SHORT for text in side] for side in self.words))
+        return self.overlap.shared / np.minimum.outer(*self.overlap.totals) * long
+
+    def pair(self, method: str, scores: Scores, threshold: Scores | float) -> None:
         """Pairs one to one what is still free."""
-        gains = np.where(self.scores >= threshold, self.scores - threshold + ORDER * self.order, -1)
+        gains = np.where(scores >= threshold, scores - threshold + ORDER * self.order, -1)
         gains[list(self.group_of[0])] = gains[:, list(self.group_of[1])] = -1
         for i, j in METHODS[method](gains):
             self.groups.append(([i], [j]))

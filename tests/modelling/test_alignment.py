@@ -35,6 +35,13 @@ def test_a_run_in_heading_takes_the_role_of_its_paragraph():
     assert (match.b, match.role) == ([0, 1], "body")
 
 
+def test_a_long_list_typed_as_one_paragraph():
+    lines = [f"Author{n} wrote on topic {n * 31} in volume {n * 17}, page {n * 13}" for n in range(1, 60)]
+    published = [Published(ABSTRACT, "abstract"), *(Published(line, "reference") for line in lines)]
+    _, match = align_paragraphs([ABSTRACT, " ".join(lines)], published)
+    assert (len(match.b), match.role, match.confident) == (59, "reference", True)
+
+
 def test_a_paragraph_break_may_move():
     first, second = OPENING[0].split(". ")
     published = [Published(first, "body"), Published(f"{second} {CLOSING}", "body")]
