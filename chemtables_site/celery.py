@@ -3,9 +3,11 @@
 import logging
 import threading
 import time
+import warnings
 from collections.abc import Sequence
 
 from celery import Celery
+from celery.exceptions import SecurityWarning
 from django.conf import settings
 from django.db import connection
 
@@ -13,6 +15,8 @@ from annotation.actions.dispatching import dispatch, show_sign_of_life
 from annotation.tasks import deliver
 from chemtables_site.home import HOME
 
+# Celery's warning is about unpickling messages as root; ours are JSON, and hold one number.
+warnings.filterwarnings("ignore", category=SecurityWarning)
 logger = logging.getLogger(__name__)
 app = Celery("chemtables")
 app.conf.update(

@@ -59,6 +59,8 @@ def run_job(job_id: int) -> None:
     attempt = _Attempt(job)
     heart = threading.Thread(target=attempt.beat, daemon=True)
     heart.start()
+    name = f"Job {job.id} ({job.kind}) of project {job.project.slug}"
+    logger.info("%s started, attempt %s", name, job.attempts)
     try:
         result = import_module(f"annotation.jobs.{job.kind}").run(job, attempt.report)
         ending = {"state": Job.State.DONE, "progress": 1, "result": msgspec.to_builtins(result)}
@@ -67,9 +69,10 @@ def run_job(job_id: int) -> None:
     except UserError as error:
         ending = {"state": Job.State.FAILED, "error": str(error)}
     except Exception as error:
-        logger.exception("Job %s (%s) of project %s failed", job.id, job.kind, job.project.slug)
+        logger.exception("%s failed", name)
         ending = {"state": Job.State.FAILED, "error": f"{type(error).__name__}: {error}"}
     finally:
         attempt.ended.set()
         heart.join()
     attempt.write(finished=timezone.now(), **ending)
+    logger.info("%s ended as %s. %s", name, ending["state"], ending.get("error", ""))

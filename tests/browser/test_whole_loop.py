@@ -41,7 +41,7 @@ def upload(page, files):
 def invite(manager, role, name, new_page, url):
     go(manager, "Members")
     manager.get_by_label("User name").fill(name)
-    manager.get_by_label("Role", exact=True).select_option(role)
+    manager.locator("select[name=role]").select_option(role)
     manager.get_by_role("button", name="Invite").click()
     page = new_page(url)
     page.goto(manager.get_by_label("To copy").input_value())
