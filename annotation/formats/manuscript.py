@@ -55,11 +55,8 @@ class Manuscript:
                 continue
             joined.append(block)
             # A paragraph whose mark is a tracked deletion runs on into the next.
-            if (
-                value(block, "pPr/rPr/del") is None
-                or block.getnext() is None
-                or block.getnext().tag != W + "p"
-            ):
+            runs_on = value(block, "pPr/rPr/del") is not None
+            if not runs_on or (following := block.getnext()) is None or following.tag != W + "p":
                 self._paragraph(joined, place, captions_only)
                 joined = []
 

@@ -100,6 +100,7 @@ class Reader:
             yield self.whole(element), WHOLE[tag]
         elif tag in HEADINGS:
             parent = element.getparent()
+            assert parent is not None
             is_title = parent.tag in ("head", "simple-head")
             yield self.labelled(parent, element), "title" if is_title else "heading"
         elif tag in PROSE:
@@ -133,9 +134,9 @@ class Reader:
         if WHOLE[element.tag] in ("title", "other"):
             return self.prose.text(element).plain
         forms = element.findall(".//mixed-citation") or element.findall("textfn")
-        if forms:  # as printed, beside which the same may stand again in fields
-            element = element.find("label") if element.find("label") is not None else None
-        text = " ".join(self.record.text(part).plain for part in (element, *forms))
+        # Beside the printed form, the same may stand again in fields.
+        parts = [element.find("label"), *forms] if forms else [element]
+        text = " ".join(self.record.text(part).plain for part in parts)
         return collapse(text).replace(" ,", ",").replace(" .", ".").replace(" ;", ";")
 
     def labelled(self, parent: Element, *parts: Element) -> str:
@@ -156,11 +157,6 @@ def role_within(element: Element, role: str) -> str:
         word in kind for word in ("highlights", "graphical", "key-points", "conflict", "COI", "financial")
     ):
         return "body"
-    title = element.find("title")
-    if (
-        element.tag == "sec"
-        and title is not None
-        and "".join(title.itertext()).strip().casefold() == "abstract"
-    ):
+    if element.tag == "sec" and Markup().text(element.find("title")).plain.casefold() == "abstract":
         return "abstract"
     return WITHIN.get(element.tag, role)

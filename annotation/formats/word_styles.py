@@ -16,7 +16,7 @@ ROMAN = (("l", 50), ("xl", 40), ("x", 10), ("ix", 9), ("v", 5), ("iv", 4), ("i",
 
 def settings(properties: Element | None) -> Settings:
     """The content of a w:rPr or w:pPr."""
-    found = {}
+    found: Settings = {}
     for child in () if properties is None else properties.iterchildren(W + "*"):
         name = child.tag[len(W) :]
         if name == "numPr":

@@ -98,8 +98,8 @@ class Aligner:
 
     def containment(self) -> Scores:
         """One part of very many, as of a reference list typed as one paragraph, is hardly like the whole."""
-        long = np.outer(*([len(text) > SHORT for text in side] for side in self.words))
-        return self.overlap.shared / np.minimum.outer(*self.overlap.totals) * long
+        a, b = ([len(text) > SHORT for text in side] for side in self.words)
+        return self.overlap.shared / np.minimum.outer(*self.overlap.totals) * np.outer(a, b)
 
     def pair(self, method: str, scores: Scores, threshold: Scores | float) -> None:
         """Pairs one to one what is still free."""

@@ -57,7 +57,7 @@ def train(features: Matrix, answers: NDArray[np.intp], networks: int = 3) -> Arr
         for _ in range(EPOCHS):
             shown = features * (random.random(features.shape, np.float32) > HIDE_FEATURE)
             for group, share in HIDE_GROUP.items():
-                shown[np.ix_(random.random(len(shown)) < share, group == COLUMN_GROUPS)] = 0
+                shown[np.ix_(random.random(len(shown)) < share, np.isin(COLUMN_GROUPS, group))] = 0
             network.partial_fit(shown, answers, classes=range(len(ROLES)))
         trained.append((*network.coefs_, *network.intercepts_))
     layers = zip(("inner", "outer", "inner_bias", "outer_bias"), zip(*trained, strict=True), strict=True)

@@ -1,8 +1,10 @@
 import pytest
 from playwright.sync_api import expect
 
+from annotation.models.work import Annotation
 from tests.annotation.test_comparisons import add_family
-from tests.manuscripts import JATS, word_file
+from tests.browser.workbench import serious_violations
+from tests.manuscripts import JATS, upload, word_file
 from tests.team import Team, run_jobs
 
 
@@ -25,8 +27,20 @@ class TestParagraphs:
         expect(page.locator(".match:focus .after mark").last).to_contain_text("outlook")
         page.keyboard.press("y")
         expect(page.get_by_role("button", name="Right")).to_have_attribute("aria-pressed", "true")
+        page.get_by_text("Thresholds, and").click()
+        assert not serious_violations(page)
         page.locator(".match a").click()
         expect(page.locator(".line:target a")).to_have_text("heading aligned")
+        assert not serious_violations(page)
+
+    def test_label_a_paragraph_by_key(self, team, visit):
+        upload(team.manager, {"m.docx": word_file(), "p.xml": JATS})
+        page = visit(team.a, "label/")
+        item = page.locator("[data-current-item]").get_attribute("data-current-item")
+        with page.expect_response("**/annotations/"):
+            for key in ("6", "0", "Enter"):
+                page.keyboard.press(key)
+        assert Annotation.objects.get(assignment__item=item).labels == team.project.scheme.mask(["other"])
 
 
 def test_compare_two_patents(team, visit):
@@ -39,3 +53,4 @@ def test_compare_two_patents(team, visit):
     run_jobs()
     page.get_by_role("link", name="US1A1 and US2B2").click()
     expect(page.locator(".after mark")).to_have_text(["<b>", "27"])
+    assert not serious_violations(page)

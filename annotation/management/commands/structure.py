@@ -26,7 +26,7 @@ class Command(DatabaseCommand):
     def handle(self, files: list[Path], project: str | None, json: bool, jats: bool, **_: Any) -> None:
         paragraphs = read_files(files)
         found = self.roles(paragraphs, project)
-        lines = [
+        lines: list[dict[str, Any]] = [
             {"text": paragraph.text, "role": role, "confidence": confidence}
             for paragraph, (role, confidence) in zip(paragraphs, found, strict=True)
         ]
