@@ -34,25 +34,42 @@ AUDIT_RANK = -1e6  # before all that the model ranks
 
 def look_ahead(project: Project, gold: int, singles: int) -> None:
     """Note what each policy would save, and under bounded acceptance freeze a batch when it is time."""
-    learning, earlier = learning_of(project), list(project.acceptances.order_by("id").values_list("state", flat=True))
+    learning, earlier = (
+        learning_of(project),
+        list(project.acceptances.order_by("id").values_list("state", flat=True)),
+    )
     rows = list(untouched(project).values_list("id", "suggestion__labels", "suggestion__confidence"))
     confidences = np.array([confidence for *_, confidence in rows])
     proposal = policies.propose(confidences, learning.error_limit, learning.confidence, earlier)
     unlabelled = unsettled(project).filter(status=Status.OPEN).count()
-    fewest = bounds.audits_needed(0, learning.error_limit, policies.attempt_risk(learning.confidence, len(earlier) + 1))
+    fewest = bounds.audits_needed(
+        0, learning.error_limit, policies.attempt_risk(learning.confidence, len(earlier) + 1)
+    )
     decisions = policies.forecast(confidences, unlabelled - len(rows), proposal)
-    outlook = Outlook(gold + singles, singles > 0, unlabelled, decisions, len(proposal.rows), [*proposal.plan, fewest][0], bool(proposal.plan))
+    outlook = Outlook(
+        gold + singles,
+        singles > 0,
+        unlabelled,
+        decisions,
+        len(proposal.rows),
+        [*proposal.plan, fewest][0],
+        bool(proposal.plan),
+    )
     Learning.objects.filter(project=project).update(outlook=msgspec.to_builtins(outlook))
 
     last = earlier[-1] if earlier else None
-    due = learning.audit_wanted or (proposal.ready and last != State.REVOKED and gold >= policies.FEWEST_EXAMPLES)
+    due = learning.audit_wanted or (
+        proposal.ready and last != State.REVOKED and gold >= policies.FEWEST_EXAMPLES
+    )
     if project.policy == Project.Policy.BOUNDED and due and last != State.AUDITING:
         Learning.objects.filter(project=project).update(audit_wanted=False)
         if proposal.plan:
             _freeze(project, learning, proposal.plan, [rows[row][:2] for row in proposal.rows])
 
 
-def _freeze(project: Project, learning: Learning, plan: list[int], predictions: list[tuple[int, int]]) -> None:
+def _freeze(
+    project: Project, learning: Learning, plan: list[int], predictions: list[tuple[int, int]]
+) -> None:
     batch = project.acceptances.create(
         error_limit=learning.error_limit,
         confidence=learning.confidence,
@@ -68,18 +85,26 @@ def _freeze(project: Project, learning: Learning, plan: list[int], predictions: 
         Suggestion.objects.filter(item__in=items).delete()  # so that harmonizers don't see it either
         # Last in the queue, in the order drawn: whoever runs out of other work only gets ahead with the audit.
         position = batch.candidates.filter(item=OuterRef("item")).values("position")
-        Assignment.objects.filter(item__in=items).update(unassisted=True, rank=Subquery(position) + 2 * UNRANKED)
+        Assignment.objects.filter(item__in=items).update(
+            unassisted=True, rank=Subquery(position) + 2 * UNRANKED
+        )
 
     numbered = enumerate(predictions)
-    in_short_transactions((Candidate(None, batch.id, item, n, labels) for n, (item, labels) in numbered), write)
-    if _move(batch, State.AUDITING, f"Froze {batch.size:,} of the model's labels for an audit.", applied=True):
+    in_short_transactions(
+        (Candidate(None, batch.id, item, n, labels) for n, (item, labels) in numbered), write
+    )
+    if _move(
+        batch, State.AUDITING, f"Froze {batch.size:,} of the model's labels for an audit.", applied=True
+    ):
         _draw(batch, plan[0])
 
 
 def advance(project: Project) -> None:
     """Act on the audits that have come in."""
     project.acceptances.filter(state=State.FREEZING).update(state=State.REVOKED)  # its worker stopped
-    for batch in project.acceptances.filter(Q(applied=False) | Q(state__in=[State.AUDITING, State.CERTIFIED])):
+    for batch in project.acceptances.filter(
+        Q(applied=False) | Q(state__in=[State.AUDITING, State.CERTIFIED])
+    ):
         if batch.state == State.AUDITING:
             _judge(project, batch)
         if not batch.applied:
@@ -151,7 +176,9 @@ def _accept(batch: Acceptance, labels: Mapping[int, int]) -> None:
     """What an expert has begun in the meantime is left to the experts."""
     begun = Assignment.objects.filter(item=OuterRef("id")).exclude(state=Slot.QUEUED)
     returned = Gold.objects.filter(item=OuterRef("id"), author__isnull=False)
-    locked = list(Item.objects.select_for_update(no_key=True).filter(id__in=labels).values_list("id", flat=True))
+    locked = list(
+        Item.objects.select_for_update(no_key=True).filter(id__in=labels).values_list("id", flat=True)
+    )
     items = Item.objects.filter(~Exists(begun), ~Exists(returned), id__in=locked, status=Status.OPEN)
     by_labels = defaultdict(list)
     for item in items.values_list("id", flat=True):
@@ -166,13 +193,17 @@ def _release(batch: Acceptance, labels: Mapping[int, int]) -> None:
     accepted = Item.objects.select_for_update(no_key=True).filter(id__in=labels, gold_origin=Origin.ACCEPTED)
     items = list(accepted.values_list("id", flat=True))
     ask_after_all(Assignment.objects.filter(item__in=items))
-    _record(items, Gold(status=Status.OPEN, scheme_version=batch.scheme_version, reason="Acceptance was revoked."))
+    _record(
+        items, Gold(status=Status.OPEN, scheme_version=batch.scheme_version, reason="Acceptance was revoked.")
+    )
     Assignment.objects.filter(item__in=labels, state=Slot.QUEUED).update(unassisted=False, rank=UNRANKED)
 
 
 def _record(items: Sequence[int], outcome: Gold) -> None:
     """`record_outcome` for many locked items at once."""
-    same = {name: getattr(outcome, name) for name in ("status", "labels", "origin", "scheme_version", "reason")}
+    same = {
+        name: getattr(outcome, name) for name in ("status", "labels", "origin", "scheme_version", "reason")
+    }
     Gold.objects.bulk_create(Gold(item_id=item, **same) for item in items)
     Item.objects.filter(Q(id__in=items) | Q(twin_of__in=items)).update(
         status=outcome.status,

@@ -30,21 +30,31 @@ def change_policy(actor: Member, changes: Changes) -> Choices:
     project = actor.project
     with transaction.atomic():
         before = choices_of(project)
-        after = Choices(*(getattr(changes, name) or getattr(before, name) for name in Choices.__struct_fields__))
+        after = Choices(
+            *(getattr(changes, name) or getattr(before, name) for name in Choices.__struct_fields__)
+        )
         if after == before:
             return after
         if changes.policy == Policy.SECOND_ANNOTATOR and project.groups.count() < 2:
             raise UserError("With a single group there is no second annotator for the model to replace.")
         project.policy = after.policy
         project.save(update_fields=["policy"])
-        settings = {"strategy": after.strategy, "error_limit": after.error_limit, "confidence": after.confidence}
+        settings = {
+            "strategy": after.strategy,
+            "error_limit": after.error_limit,
+            "confidence": after.confidence,
+        }
         Learning.objects.update_or_create(project=project, defaults=settings | {"audit_wanted": False})
         limit = f", {100 * after.error_limit:g}% at {100 * after.confidence:g}% confidence"
         terms = f"{after.policy}{limit if after.policy == Policy.BOUNDED else ''}"
         log(actor, f"Set the policy to {terms}, and the queue's order to {after.strategy}.")
         mark_stale(project)
     for batch in project.acceptances.filter(state__in=UNDER_WAY):
-        if (after.policy, after.error_limit, after.confidence) != (Policy.BOUNDED, batch.error_limit, batch.confidence):
+        if (after.policy, after.error_limit, after.confidence) != (
+            Policy.BOUNDED,
+            batch.error_limit,
+            batch.confidence,
+        ):
             revoke(actor, batch.id)
     return after
 

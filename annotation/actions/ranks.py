@@ -13,7 +13,9 @@ DRIFT = 0.3  # behind those, a rank is left as it is while it is off by less tha
 Change = tuple[float, int]  # a rank and its assignment
 
 
-def rank_changes(project: Project, places: Mapping[int, int], shared: Iterable[int]) -> tuple[list[Change], ...]:
+def rank_changes(
+    project: Project, places: Mapping[int, int], shared: Iterable[int]
+) -> tuple[list[Change], ...]:
     """What must be written to put items in these places: first for the head of the queue, then the rest.
 
     Where one expert may be enough, each group gets other items first, except for those in `shared`.

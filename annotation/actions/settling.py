@@ -65,7 +65,9 @@ def _confirm(project: Project, item: Item, assignments: Sequence[Assignment]) ->
     first, scheme = begun[0], project.scheme
     labels = scheme.current(first.labels or 0)
     vote = Suggestion.objects.filter(item=item).exclude(source__in=NO_VOTE).first()
-    if not (vote and scheme.allows(labels) and confirms(labels, scheme.current(vote.labels), vote.confidence)):
+    if not (
+        vote and scheme.allows(labels) and confirms(labels, scheme.current(vote.labels), vote.confidence)
+    ):
         return None
     if first.annotations.filter(shown=True).exists() or item.history.exists():
         return None

@@ -30,7 +30,9 @@ class Suggester:
         self.project, self.corpus, self.gold = project, corpus, gold
         self.near_matches = near_match_gold(project)
         self.promoted = promoted_version(project)
-        self.promoted_source = f"{self.promoted.name}, version {self.promoted.number}" if self.promoted else ""
+        self.promoted_source = (
+            f"{self.promoted.name}, version {self.promoted.number}" if self.promoted else ""
+        )
 
     @cached_property
     def _promoted_model(self) -> Classifier:
@@ -73,19 +75,25 @@ class Suggester:
     ) -> list[Suggestion]:
         suggestions = list(self.plain(ids, probabilities, source))
         ids = np.array([suggestion.item_id for suggestion in suggestions], np.int64)
-        for suggestion, item, similar in zip(suggestions, contents(ids.tolist()), self._similar(ids), strict=True):
+        for suggestion, item, similar in zip(
+            suggestions, contents(ids.tolist()), self._similar(ids), strict=True
+        ):
             if suggestion.source == NEAR_MATCH or not isinstance(item, Table):
                 continue
             suggestion.neighbours = similar
             if isinstance(model, Quick):
-                codes = [code for code in self.project.scheme.codes(suggestion.labels) if code in model.labels]
+                codes = [
+                    code for code in self.project.scheme.codes(suggestion.labels) if code in model.labels
+                ]
                 found = (model.evidence(item, code, max(2, CELLS // len(codes))) for code in codes)
                 suggestion.cells = sorted({(row, column) for cells in found for row, column, _ in cells})
         return suggestions
 
     def _similar(self, ids: Ids) -> Iterator[list[int]]:
         """The nearest gold of any origin, and the nearest that annotators may see."""
-        final = self.project.items.filter(gold_origin__in=[Origin.HARMONIZED, Origin.IMPORTED, Origin.ALIGNED])
+        final = self.project.items.filter(
+            gold_origin__in=[Origin.HARMONIZED, Origin.IMPORTED, Origin.ALIGNED]
+        )
         visible = set(final.values_list("id", flat=True))
         rows, similarities = nearest(self.corpus.sketches(ids), self.gold_sketches, 50)
         for near, similarity in zip(rows, similarities, strict=True):

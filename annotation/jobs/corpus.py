@@ -62,7 +62,9 @@ class Corpus:
         return np.vstack([nothing, *(self._probabilities(model, part) for part in chunks(ids))])
 
     def sketches(self, ids: Ids) -> Sketches:
-        return np.vstack([np.zeros((0, WIDTH), np.float32), *(sketch(self.matrix(part)) for part in chunks(ids))])
+        return np.vstack(
+            [np.zeros((0, WIDTH), np.float32), *(sketch(self.matrix(part)) for part in chunks(ids))]
+        )
 
 
 class Tables(Corpus):
@@ -99,7 +101,9 @@ class Tables(Corpus):
         return self.untrained.taught(self.matrix(lesson.ids), lesson.targets)
 
     def refine(self, model: Classifier, lesson: Labelled) -> Cued:
-        return cast(Cued, model).self_taught(self.matrix(lesson.ids), lesson.targets, self.matrix(self.sample))
+        return cast(Cued, model).self_taught(
+            self.matrix(lesson.ids), lesson.targets, self.matrix(self.sample)
+        )
 
     def _probabilities(self, model: Classifier, ids: Ids) -> NDArray[np.float32]:
         return cast(Cued, model).matrix_probabilities(self.matrix(ids))

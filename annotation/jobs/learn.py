@@ -70,11 +70,17 @@ def _places(
 
     def ordered(ids: Ids, by: str) -> Ids:
         probabilities = corpus.probabilities(model, ids)
-        return ids[STRATEGIES[by](Choice(probabilities, lambda rows: corpus.sketches(ids[rows]), covered, HEAD, random))]
+        return ids[
+            STRATEGIES[by](
+                Choice(probabilities, lambda rows: corpus.sketches(ids[rows]), covered, HEAD, random)
+            )
+        ]
 
     # Batches of lower priority come later whatever their rank, so they need no careful choice.
     first = ordinary & (pool.urgency == pool.urgency[ordinary].max(initial=-np.inf))
-    order = np.concatenate([ordered(pool.ids[first], strategy), ordered(pool.ids[ordinary & ~first], "margin")])
+    order = np.concatenate(
+        [ordered(pool.ids[first], strategy), ordered(pool.ids[ordinary & ~first], "margin")]
+    )
     evaluation = waiting & pool.evaluation
     shuffled = np.lexsort((scrambled(pool.ids[evaluation]), -pool.urgency[evaluation]))
     order = mix_in(order, pool.ids[evaluation][shuffled], *begun_counts(project))
@@ -84,7 +90,9 @@ def _places(
 def _store(project: Project, corpus: Corpus, gold: Labelled, model: Classifier | None) -> None:
     """Keep a version that learned from the gold alone; `model` is one, if there is one already."""
     last = project.model_versions.filter(automatic=True).order_by("number").last()
-    if not gold or (last and (last.name, last.training_digest) == (corpus.model_name, gold.digest(project.scheme))):
+    if not gold or (
+        last and (last.name, last.training_digest) == (corpus.model_name, gold.digest(project.scheme))
+    ):
         return
     stored = model or corpus.refine(corpus.train(gold), gold)
     store_version(project, stored, gold, lambda ids: corpus.probabilities(stored, corpus.take_in(ids)))

@@ -32,7 +32,10 @@ def run(job: Job, progress: Progress) -> None:
     _cross_check(project, suggester, lesson, progress)
     curve = _curve(project, corpus, gold, evaluation) if len(evaluation) >= FEWEST else []
     Learning.objects.filter(project=project).update(
-        curve=msgspec.to_builtins(curve), evaluated=len(evaluation), reviewed=timezone.now(), reviewed_on=len(lesson)
+        curve=msgspec.to_builtins(curve),
+        evaluated=len(evaluation),
+        reviewed=timezone.now(),
+        reviewed_on=len(lesson),
     )
     for part in chunks(suggester.unseen_by_promoted(pool.ids[~pool.evaluation])):
         progress(1, 1)
@@ -71,10 +74,14 @@ def _cross_check(project: Project, suggester: Suggester, lesson: Labelled, progr
 
 def _curve(project: Project, corpus: Corpus, gold: Labelled, evaluation: Labelled) -> list[Point]:
     """Retrained on the gold in the order that it came, so that every point is scored on today's evaluation set."""
-    history = Gold.objects.filter(item__project=project).exclude(origin__in=[Origin.IMPORTED, Origin.ACCEPTED])
+    history = Gold.objects.filter(item__project=project).exclude(
+        origin__in=[Origin.IMPORTED, Origin.ACCEPTED]
+    )
     arrived = dict(history.values_list("item").annotate(Max("id")).order_by())
     # Imported gold comes first, shuffled: files are often sorted by label.
-    order = np.lexsort((np.random.default_rng(0).random(len(gold)), [arrived.get(i, 0) for i in gold.ids.tolist()]))
+    order = np.lexsort(
+        (np.random.default_rng(0).random(len(gold)), [arrived.get(i, 0) for i in gold.ids.tolist()])
+    )
     families = dict(project.items.filter(evaluation=True).values_list("id", "document__family"))
     corpus.take_in(evaluation.ids)
     scheme, curve = project.scheme, []
@@ -84,7 +91,9 @@ def _curve(project: Project, corpus: Corpus, gold: Labelled, evaluation: Labelle
         probabilities = corpus.probabilities(corpus.train(gold.take(order[:size])), evaluation.ids)
         masks = np.array([scheme.decide(row)[0] for row in probabilities.tolist()])
         answers = (masks[:, None] & [label.bit for label in scheme.active] > 0).astype(np.int8)
-        samples = metrics.resampled(evaluation.targets, answers, [families[i] for i in evaluation.ids.tolist()])
+        samples = metrics.resampled(
+            evaluation.targets, answers, [families[i] for i in evaluation.ids.tolist()]
+        )
         low, high = metrics.interval(samples.micro_f1) or (0, 1)
         curve.append(Point(size, float(metrics.Counts.of(evaluation.targets, answers).micro_f1), low, high))
     return curve

@@ -41,7 +41,9 @@ class Suspect(models.Model):
     gold = models.BigIntegerField()
     predicted = models.BigIntegerField()
     score = models.FloatField()
-    rival = models.ForeignKey(Item, models.SET_NULL, null=True, related_name="+")  # near-identical, other gold
+    rival = models.ForeignKey(
+        Item, models.SET_NULL, null=True, related_name="+"
+    )  # near-identical, other gold
     kept = models.BooleanField(default=False)  # a harmonizer has looked, and the gold is right
 
 

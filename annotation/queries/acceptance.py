@@ -39,11 +39,15 @@ class Audit(Struct):
 def audits(scheme: Scheme, acceptance: Acceptance, candidates: QuerySet[Candidate]) -> list[Audit]:
     """In the order drawn."""
     known = scheme.known(acceptance.scheme_version)
-    rows = candidates.order_by("position").values_list("labels", "item__status", "item__gold_origin", "item__gold")
+    rows = candidates.order_by("position").values_list(
+        "labels", "item__status", "item__gold_origin", "item__gold"
+    )
     return [
         Audit(
             scheme.current(labels),
-            scheme.current(gold or 0) & known if status == Status.EXCLUDED or origin in SCORED_ORIGINS else None,
+            scheme.current(gold or 0) & known
+            if status == Status.EXCLUDED or origin in SCORED_ORIGINS
+            else None,
         )
         for labels, status, origin, gold in rows
     ]

@@ -46,7 +46,9 @@ def spent(member: Member) -> Spent:
     gold = _gold(member)
     origins = dict(gold.values_list("gold_origin").annotate(Count("id")).order_by())
     made = (Origin.AGREED, Origin.HARMONIZED, Origin.CONFIRMED, Origin.ACCEPTED)
-    answers = Assignment.objects.filter(item__in=gold.filter(gold_origin__in=made), state=Assignment.State.ANSWERED)
+    answers = Assignment.objects.filter(
+        item__in=gold.filter(gold_origin__in=made), state=Assignment.State.ANSWERED
+    )
     decisions = answers.count() + origins.get(Origin.HARMONIZED, 0)
     items = sum(origins.get(origin, 0) for origin in made)
     return Spent(origins, decisions, decisions / items if items else None)
@@ -64,7 +66,9 @@ def _rests_on_hidden_gold(member: Member) -> bool:
 def outlook_for(member: Member) -> Outlook | None:
     """None before the first run, and while the model has learned from labels that are hidden from the member."""
     outlook = msgspec.convert(learning_of(member.project).outlook, Outlook | None)
-    hidden = outlook and member.group_id and (outlook.from_single_annotations or _rests_on_hidden_gold(member))
+    hidden = (
+        outlook and member.group_id and (outlook.from_single_annotations or _rests_on_hidden_gold(member))
+    )
     return None if hidden else outlook
 
 
@@ -92,7 +96,9 @@ def anchoring_in(member: Member) -> Anchoring:
     shown = counted.filter(shown=True, assignment__item__in=gold)[:LATEST_PAIRS]
     assisted = {
         item: rest
-        for item, *rest in shown.values_list("assignment__item", "predicted", "assignment__item__gold", "labels", "seconds")
+        for item, *rest in shown.values_list(
+            "assignment__item", "predicted", "assignment__item__gold", "labels", "seconds"
+        )
     }
     unshown = counted.filter(shown=False, assignment__item__in=list(assisted))
     unassisted = {item: rest for item, *rest in unshown.values_list("assignment__item", "labels", "seconds")}

@@ -84,5 +84,8 @@ def upcoming(project: Project) -> Ids:
     items = list(disputed.values_list("id", flat=True)[:UPCOMING])
     for group in project.groups.all():
         slots = group.assignments.order_by(*Assignment.QUEUE_ORDER).values_list("item", flat=True)
-        items += [*slots.filter(state=State.LEASED), *slots.filter(state=State.QUEUED, paused=False)[:UPCOMING]]
+        items += [
+            *slots.filter(state=State.LEASED),
+            *slots.filter(state=State.QUEUED, paused=False)[:UPCOMING],
+        ]
     return np.unique(np.array(items, np.int64))

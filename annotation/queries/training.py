@@ -63,7 +63,9 @@ def labelled(scheme: Scheme, answers: QuerySet) -> Labelled:
 
 
 def _gold(project: Project, origins: Sequence[str], *, evaluation: bool) -> Labelled:
-    items = project.items.filter(status=Status.GOLD, gold_origin__in=origins, evaluation=evaluation, twin_of=None)
+    items = project.items.filter(
+        status=Status.GOLD, gold_origin__in=origins, evaluation=evaluation, twin_of=None
+    )
     return labelled(project.scheme, items.order_by("id").values_list("id", "gold", "gold_version"))
 
 

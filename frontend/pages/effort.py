@@ -22,7 +22,9 @@ LIMITS, CONFIDENCES = {0.01, 0.02, 0.03, 0.05, 0.1}, {0.9, 0.95, 0.99}
 @page("effort/", Role.MANAGER, "effort/effort.html", Nav("Manage", 15, "Effort"))
 def overview(member: Member) -> Context:
     choices, outlook = effort.choices_of(member.project), effort.outlook_for(member)
-    policies = [{"value": policy.value, "name": policy.label, "text": EXPLANATIONS[policy]} for policy in Policy]
+    policies = [
+        {"value": policy.value, "name": policy.label, "text": EXPLANATIONS[policy]} for policy in Policy
+    ]
     for policy in policies if outlook and outlook.unlabelled else ():
         decisions = outlook.decisions[policy["value"]]
         saved = 1 - decisions / outlook.decisions[Policy.TWO_GROUPS]
@@ -42,7 +44,9 @@ def overview(member: Member) -> Context:
         "auditing": any(batch.state == Acceptance.State.AUDITING for batch in batches),
         "audit_wanted": learning_of(member.project).audit_wanted,
         "curve": curve,
-        "chart": charts.lines("Learning curve", {"micro-F1": points}, "Gold trained on", show=charts.percentage),
+        "chart": charts.lines(
+            "Learning curve", {"micro-F1": points}, "Gold trained on", show=charts.percentage
+        ),
         "anchoring": effort.anchoring_in(member),
         "failures": [job for job in jobs if job.state == "failed"],
         "relearning": member.project.stale,

@@ -77,7 +77,9 @@ class Cued(Quick):
         """A copy that learns this model's guesses, loosely, and is then corrected by the examples again."""
         if not 0 < len(targets) < SELF_TRAINING_BELOW or not unlabelled.shape[0]:
             return self
-        unlabelled = unlabelled[np.random.default_rng(self.seed).permutation(unlabelled.shape[0])[:MOST_GUESSES]]
+        unlabelled = unlabelled[
+            np.random.default_rng(self.seed).permutation(unlabelled.shape[0])[:MOST_GUESSES]
+        ]
         model, guesses = self._blank(matrix), self.matrix_probabilities(unlabelled)
         model._correct(vstack([matrix, unlabelled], format="csr"), np.vstack([targets, guesses]), GUESS_NOISE)
         model._correct(matrix, targets, GOLD_NOISE)
@@ -86,7 +88,10 @@ class Cued(Quick):
     def _blank(self, examples: csr_array) -> Self:
         """All labels are equally likely. How often the queue has turned each one up says little."""
         model, width, (count, columns) = copy(self), len(self.labels), examples.shape
-        model.weights, model.bias = np.zeros((columns, width), np.float32), np.full(width, 2 / width - 1, np.float32)
+        model.weights, model.bias = (
+            np.zeros((columns, width), np.float32),
+            np.full(width, 2 / width - 1, np.float32),
+        )
         model.scale, model.doubt = SCALE * (count + 25) / (count + 40), 0.0
         return model
 

@@ -8,7 +8,9 @@ from scipy.sparse.linalg import LinearOperator, cg
 from modelling.classifiers.linear import used_columns
 
 
-def fit_ridge(matrix: csr_array, values: NDArray, known: NDArray[np.bool_], noise: float) -> NDArray[np.float32]:
+def fit_ridge(
+    matrix: csr_array, values: NDArray, known: NDArray[np.bool_], noise: float
+) -> NDArray[np.float32]:
     """Weights, features by labels. Only `known` values count; the greater the `noise`, the looser the fit."""
     used, columns = used_columns(matrix)
     rows = csr_array((matrix.data, columns, matrix.indptr), (len(values), len(used)))

@@ -77,5 +77,7 @@ def mix_in(ordinary: NDArray, evaluation: NDArray, started: int, evaluation_star
     It goes by what has been begun, not by place: most places are never reached before the next ordering.
     """
     number = np.arange(len(evaluation))
-    ordinary_before = (EVALUATION_ONE_IN - 1) * (evaluation_started + number + 1) - (started - evaluation_started)
+    ordinary_before = (EVALUATION_ONE_IN - 1) * (evaluation_started + number + 1) - (
+        started - evaluation_started
+    )
     return np.insert(ordinary, np.clip(np.maximum(ordinary_before, number), 0, len(ordinary)), evaluation)

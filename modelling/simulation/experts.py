@@ -20,14 +20,21 @@ class Experts:
     """
 
     def __init__(
-        self, truth: Sequence[int], sketches: Sketches, error_rate: float, hard: int, random: np.random.Generator
+        self,
+        truth: Sequence[int],
+        sketches: Sketches,
+        error_rate: float,
+        hard: int,
+        random: np.random.Generator,
     ) -> None:
         self._truth = np.array(truth, np.int64)
         self._tempting = self._truth.copy()
         for mask in np.unique(self._truth) if error_rate else ():
             own, others = np.flatnonzero(self._truth == mask), np.flatnonzero(self._truth != mask)
             if len(others):
-                self._tempting[own] = self._truth[others[nearest(sketches[own], sketches[others], 1)[0][:, 0]]]
+                self._tempting[own] = self._truth[
+                    others[nearest(sketches[own], sketches[others], 1)[0][:, 0]]
+                ]
         difficulty = np.where(self._truth & hard, HARDER, 1)
         shared, separate = random.normal(size=(len(truth), 1)), random.normal(size=(len(truth), 3))
         lapse = ndtr(CORRELATION**0.5 * shared + (1 - CORRELATION) ** 0.5 * separate)

@@ -14,7 +14,11 @@ def plot(curves: Mapping[str, Sequence[Step]], path: Path) -> None:
     for name, curve in curves.items():
         scored = [(step.labels, 100 * step.micro_f1) for step in curve if step.micro_f1 is not None]
         quality.plot(*zip(*scored, strict=True), marker=".", label=name)
-        cost.plot(*zip(*((s.gold, s.decisions / s.gold) for s in curve if s.gold), strict=True), marker=".", label=name)
+        cost.plot(
+            *zip(*((s.gold, s.decisions / s.gold) for s in curve if s.gold), strict=True),
+            marker=".",
+            label=name,
+        )
     cost.axhline(DOUBLE, color="grey", linestyle=":", label="the paper's process")
     quality.set(xlabel="Tables labelled by experts", ylabel="Micro-F1 on the test fold")
     cost.set(xlabel="Gold tables", ylabel="Expert decisions per gold table", ylim=(0, 1.1 * DOUBLE))

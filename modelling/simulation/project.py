@@ -117,11 +117,12 @@ class Project:
         masks, confidences = map(np.array, zip(*self._suggestions(rows), strict=True))
         earlier = [batch.state for batch in self.batches]
         proposal = policies.propose(confidences, limit, self.rules.confidence, earlier)
-        if not proposal.ready or (budget < len(self.gold) and len(self.labelled) + 2 * proposal.plan[-1] > budget):
+        left = budget - len(self.labelled) - policies.follow_up_audits(len(proposal.rows), 0)
+        if not proposal.ready or proposal.plan[-1] > left:
             return False
         drawn = self.random.permutation(proposal.rows)
         rows, masks = rows[drawn], masks[drawn]
-        verdict = audit(proposal.plan, limit, lambda place: self._ask_both(rows[place]) != masks[place])
+        verdict = audit(proposal.plan, limit, lambda place: self._ask_both(rows[place]) != int(masks[place]))
         self.batches.append(Audited(len(rows), verdict.audits, verdict.errors, verdict.state))
         if verdict.state == "certified":
             rest = slice(verdict.audits, None)

@@ -65,7 +65,9 @@ class Replay:
         self.scheme, self.test_classes = scheme_of(pool.classes), np.array(test_classes)
         self.bits = {label.code: label.bit for label in self.scheme.active}
         self.truth = np.array([self._mask(name.split(SEPARATOR)) for name in pool.classes])
-        self.spelling = {bit: code for code, bit in self.bits.items()} | dict(zip(self.truth, pool.classes, strict=True))
+        self.spelling = {bit: code for code, bit in self.bits.items()} | dict(
+            zip(self.truth, pool.classes, strict=True)
+        )
         self.untrained = Cued.of(self.scheme)
         rows, hits = self.untrained.describe(pool.tables)
         self.untrained.weighting = Weighting.fit(rows)
@@ -94,7 +96,9 @@ class Replay:
                 classed = self.test_classes != ""
                 right = (np.array(self.predictions(project)) == self.test_classes)[classed]
                 done = len(self.truth) - len(project.open)
-                curve.append(Step(len(project.labelled), _share(right), done, round(project.experts.decisions, 1)))
+                curve.append(
+                    Step(len(project.labelled), _share(right), done, round(project.experts.decisions, 1))
+                )
         wrong, decisions = project.experts.wrong(project.gold), curve[-1].decisions
         return Result(
             curve,
@@ -111,7 +115,9 @@ class Replay:
         masks = np.union1d(list(self.bits.values()), project.gold[project.labelled])
         members = masks[:, None] & list(self.bits.values()) > 0
         chances = np.clip(project.model.matrix_probabilities(self.test), 1e-6, 1 - 1e-6)
-        return [self.spelling[mask] for mask in masks[(np.log(chances / (1 - chances)) @ members.T).argmax(1)]]
+        return [
+            self.spelling[mask] for mask in masks[(np.log(chances / (1 - chances)) @ members.T).argmax(1)]
+        ]
 
 
 def _share(flags: NDArray[np.bool_]) -> float | None:

@@ -106,7 +106,11 @@ def test_a_single_annotation_never_reaches_the_suggestion_for_its_own_item(team)
         team.a.label(item, truth[item])
     work()
     assert len(lesson_of(team.project)[1]) == AWAY + 1
-    assert Suggestion.objects.get(item=others[-1]).source == Suggestion.objects.get(item=marked).source == "quick"
+    assert (
+        Suggestion.objects.get(item=others[-1]).source
+        == Suggestion.objects.get(item=marked).source
+        == "quick"
+    )
     assert suggested(team, marked) == [truth[marked]]
     assert not team.project.model_versions.exists()
 
@@ -175,7 +179,9 @@ def test_likely_errors_are_ranked_and_leave_the_list_when_dealt_with(team):
     assert team.harmonizer.post(f"label-errors/{found[1]['id']}/keep/").status_code == 204
     team.add(*as_gold(10, seed=2))
     work()
-    assert set(wrong).isdisjoint(error["id"] for error in team.harmonizer.get("label-errors/").json()["results"])
+    assert set(wrong).isdisjoint(
+        error["id"] for error in team.harmonizer.get("label-errors/").json()["results"]
+    )
     assert team.a.get("label-errors/").status_code == 403
 
 
@@ -200,6 +206,10 @@ def test_anchoring_compares_the_groups_on_wrong_suggestions(team):
         team.b.label(item, "RX" if place < 7 else "PHYS", seconds=6)
         team.harmonizer.post("gold/", item=item, labels=["PHYS"])
     found = team.manager.get("effort/anchoring/").json()
-    assert (found["wrong_suggestions"], found["followed_assisted"], found["followed_unassisted"]) == (12, 7, 1)
+    assert (found["wrong_suggestions"], found["followed_assisted"], found["followed_unassisted"]) == (
+        12,
+        7,
+        1,
+    )
     assert 0 < found["excess"]["low"] < found["excess"]["value"] == 0.5 < found["excess"]["high"]
     assert found["seconds_saved"]["value"] == 4

@@ -40,7 +40,9 @@ def test_the_model_seconds_only_an_unassisted_answer_that_it_is_sure_of(team, tr
     assisted = next(item for item in team.b.next(5) if item in sure_items(truth))
     team.b.post("skips/", item=assisted)
     choose(team, policy="second-annotator")
-    same, other, unsure = [item for item in sure_items(truth) if not Item.objects.get(id=item).leases.exists()][:3]
+    same, other, unsure = [
+        item for item in sure_items(truth) if not Item.objects.get(id=item).leases.exists()
+    ][:3]
     evaluation = Item.objects.filter(id__in=truth, evaluation=True).first().id
     Suggestion.objects.filter(item=unsure).update(confidence=0.6)
     for item in (same, unsure, evaluation):
@@ -101,7 +103,9 @@ def test_accepted_gold_is_certified_audited_further_and_revoked_in_one_step(team
     assert state(follow_up) == ("gold", "accepted")
     team.b.label(follow_up, "OTHER")
     assert state(follow_up) == ("gold", "agreed")
-    missed = {label["code"]: label["missed"] for label in latest(team)["findings"]["labels"] if label["missed"]}
+    missed = {
+        label["code"]: label["missed"] for label in latest(team)["findings"]["labels"] if label["missed"]
+    }
     assert missed == {"OTHER": 1}
     waiting = latest(team)["waiting"]
     Acceptance.objects.update(certified=F("certified") - timedelta(days=31))

@@ -42,12 +42,25 @@ class Command(base.Command):
         )
         add("--strategy", choices=STRATEGIES, default=rules.strategy)
         add("--policy", choices=POLICIES, default=rules.policy)
-        add("--error-limit", type=between(0.005, 0.3), default=rules.error_limit, help="of bounded acceptance")
+        add(
+            "--error-limit", type=between(0.005, 0.3), default=rules.error_limit, help="of bounded acceptance"
+        )
         add("--confidence", type=between(0.5, 0.999), default=rules.confidence, help="in that limit")
         add("--annotator-error", type=between(0, 0.3), default=0, metavar="RATE", help="such as 0.05")
-        add("--hard", nargs="+", default=["OTHER", "PROPERTY"], metavar="CODE", help="where annotators err most")
+        add(
+            "--hard",
+            nargs="+",
+            default=["OTHER", "PROPERTY"],
+            metavar="CODE",
+            help="where annotators err most",
+        )
         add("--seed", type=folds.seed, default=0)
-        add("--predictions", type=folds.output_path, metavar="PATH", help="gets the last model's classes in test order")
+        add(
+            "--predictions",
+            type=folds.output_path,
+            metavar="PATH",
+            help="gets the last model's classes in test order",
+        )
         add("--plot", type=picture_path, metavar="PATH", help="gets the curve and the decisions per table")
         add("--json", action="store_true", help="print one JSON value")
 

@@ -1,0 +1,37 @@
+from playwright.sync_api import expect
+
+from annotation.models.items import Item
+from tests.corpus import invented
+from tests.team import run_jobs
+
+
+def test_a_manager_bounds_the_errors_and_revokes_and_a_harmonizer_corrects_gold(team, visit):
+    tables, codes = invented(200)
+    gold = [[code] for code in codes[:120]]
+    ids = team.add(tables, gold)
+    wrong = Item.objects.filter(id__in=ids[:120], evaluation=False).first().id
+    team.manager.post("gold/", item=wrong, labels=["OTHER"])
+    team.manager.send("patch", "effort/", error_limit=0.3)
+    run_jobs()
+
+    page = visit(team.manager, "effort/")
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_label("Bounded acceptance").check()
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("heading", name="Next audit")).to_be_visible()
+    run_jobs()
+    page.reload()
+    expect(page.get_by_text("Nothing is accepted yet")).to_be_visible()
+    for item in team.a.next(team.manager.get("effort/audits/").json()[0]["waiting"]):
+        team.a.label(item, codes[ids.index(item)])
+        team.b.label(item, codes[ids.index(item)])
+    run_jobs()
+    page.reload()
+    page.get_by_role("button", name="Revoke accepted gold").click()
+    expect(page.get_by_text("Revoked", exact=True)).to_be_visible()
+    assert not Item.objects.filter(gold_origin="accepted").exists()
+
+    page = visit(team.harmonizer, "label-errors/")
+    page.get_by_role("button", name=f"Change to {codes[ids.index(wrong)]}").click()
+    expect(page.get_by_text("Nothing to look at")).to_be_visible()
+    assert team.project.scheme.codes(Item.objects.get(id=wrong).gold) == gold[ids.index(wrong)]
