@@ -12,6 +12,7 @@ from modelling import metrics
 from modelling.classifiers.base import Examples, Progress
 from modelling.classifiers.registry import classifier
 from modelling.errors import UserError
+from modelling.quality import resampled
 from modelling.reduction import one_hot
 from modelling.tables import Table
 
@@ -52,14 +53,14 @@ class Outcome:
         truth, answers = one_hot(classes, labels)[rows], one_hot(self.predicted, labels)[rows]
         scores = metrics.scores(metrics.Counts.of(truth, answers), labels)
         confusion = metrics.confusion(truth.argmax(1), answers.argmax(1), len(labels)).tolist()
-        samples = metrics.resampled(truth, answers, None if groups is None else groups[rows])
+        samples = resampled(truth, answers, None if groups is None else groups[rows])
         return Report(
             scores.micro_f1,
             scores.macro_f1,
             scores.weighted_f1,
             scores.per_label,
             {name: dict(zip(labels, row, strict=True)) for name, row in zip(labels, confusion, strict=True)},
-            metrics.interval(samples.micro_f1),
+            metrics.interval(samples.micro_f1[1:]),
             metrics.calibration_error(self.confidence[rows], (truth & answers).any(1)),
             self.train_seconds,
         )

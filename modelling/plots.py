@@ -18,9 +18,10 @@ SCORE = "micro-F1, with its 95% interval"
 
 def means(results: Sequence[Result], key: Callable[[Trial], Any]) -> dict[Any, NDArray]:
     """Micro-F1 and the ends of its interval, out of 100."""
-    found = defaultdict(list)
+    found: dict[Any, list[Any]] = defaultdict(list)
     for result in results:
-        found[key(result.trial)].append([result.report.micro_f1, *(result.report.micro_f1_interval or ())])
+        score = result.report.micro_f1
+        found[key(result.trial)].append([score, *(result.report.micro_f1_interval or (score, score))])
     return {name: 100 * np.mean(figures, axis=0) for name, figures in found.items()}
 
 

@@ -83,6 +83,7 @@ def versions(member: Member) -> list[Version]:
 
 
 def scored_apart(project: Project) -> bool:
-    """Whether the evaluation set changed between the scoring of one version and another."""
-    usable = [version for version in project.model_versions.all() if not obstacle(project, version)]
-    return len({version.evaluation_digest for version in usable}) > 1
+    """Whether the evaluation set has changed since a version that a manager chose was scored."""
+    scored = [v for v in project.model_versions.order_by("-number") if v.quality and not obstacle(project, v)]
+    chosen = [version for version in scored if version.promoted or not version.automatic]
+    return any(version.evaluation_digest != scored[0].evaluation_digest for version in chosen)

@@ -3,6 +3,7 @@ from annotation.models.projects import Member, Role
 from annotation.queries.jobs import recent_jobs
 from annotation.queries.versions import scored_apart, versions
 from frontend.routing import Context, Nav, page
+from modelling.bootstrap import MIN_CLUSTERS
 from modelling.classifiers.registry import AUTOMATIC, CLASSIFIERS, names
 from modelling.quality import FEWEST_ITEMS, FEWEST_OF_LABEL
 
@@ -32,5 +33,5 @@ def models_page(member: Member) -> Context:
             CLASSIFIERS[name].needs and CLASSIFIERS[name].installed for name in names(project.kind)
         ),
         "automatic": AUTOMATIC[project.kind],
-        "fewest": {"items": FEWEST_ITEMS, "of_label": FEWEST_OF_LABEL},
+        "fewest": {"items": FEWEST_ITEMS, "documents": MIN_CLUSTERS, "of_label": FEWEST_OF_LABEL},
     }

@@ -45,7 +45,7 @@ CLASSIFIERS = {
         ("torch", "transformers"),
     ),
 }
-HOW_TO_INSTALL = 'install it with `pip install ".[neural]"` in the ChemTables folder (see docs/models.md)'
+HOW_TO_INSTALL = 'run `make neural` or `pip install ".[neural]"` in the ChemTables folder'
 
 
 def names(kind: str = "table") -> list[str]:

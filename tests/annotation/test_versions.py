@@ -1,6 +1,7 @@
 import json
 
 import msgspec
+import numpy as np
 import pytest
 from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
@@ -12,6 +13,7 @@ from annotation.models.projects import Role
 from annotation.models.work import Assignment
 from modelling.classifiers import registry
 from modelling.classifiers.base import no_progress
+from modelling.quality import quality
 from tests.toy_tables import toy_tables, write_fold
 
 
@@ -56,9 +58,18 @@ def test_training_leaves_out_the_evaluation_set_and_is_scored_on_it(team):
     assert train(team, "svm").result == {"version": 1}
     version = listed(team)[1]
     assert (version["trained_on"], version["quality"]["items"], version["in_use"]) == (40, 40, False)
-    score = version["quality"]["micro_f1"]
-    assert 0.85 < score["interval"][0] < min(score["value"], 0.92) < score["interval"][1]
+    assert version["quality"]["micro_f1"]["value"] > 0.9
     assert version["quality"]["labels"]["7"] == {"support": 0, "f1": None}
+
+
+def test_scores_count_every_label_and_have_intervals(team):
+    targets = np.eye(8, dtype=np.int8)[[0] * 40]
+    probabilities = targets * 0.9
+    probabilities[:10, 1] = 0.8
+    found = quality(team.project.scheme, probabilities, targets, np.arange(40))
+    assert (found.micro_f1.value, found.macro_f1.value, found.exact) == (80 / 90, 0.5, 0.75)
+    assert found.micro_f1.interval == pytest.approx((0.84, 0.94), abs=0.02)
+    assert quality(team.project.scheme, probabilities, targets, np.arange(40) // 10).micro_f1 is None
 
 
 def test_versions_are_brought_to_one_evaluation_set(team):

@@ -6,6 +6,7 @@ from sklearn.metrics import precision_recall_fscore_support
 
 from modelling import metrics
 from modelling.metrics import Counts
+from modelling.quality import resampled
 from modelling.reduction import single_classes
 from modelling.splits import stratified
 
@@ -36,10 +37,8 @@ def test_unknown_is_left_out_and_undefined_is_none():
 def test_intervals_match_theory_and_widen_when_items_come_in_groups():
     truth = np.tile([1, 0], (400, 1))
     answers = np.repeat([[1, 0], [0, 1]], [320, 80], axis=0)
-    assert metrics.interval(metrics.resampled(truth, answers).micro_f1) == pytest.approx(
-        (0.761, 0.839), abs=0.01
-    )
-    low, high = metrics.interval(metrics.resampled(truth, answers, np.arange(400) // 16).micro_f1)
+    assert metrics.interval(resampled(truth, answers).micro_f1) == pytest.approx((0.761, 0.839), abs=0.01)
+    low, high = metrics.interval(resampled(truth, answers, np.arange(400) // 16).micro_f1)
     assert high - low == pytest.approx(4 * 0.078, abs=0.05)
 
 
