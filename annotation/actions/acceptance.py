@@ -83,7 +83,7 @@ def _freeze(
         Candidate.objects.bulk_create(chunk)
         items = [candidate.item_id for candidate in chunk]
         Suggestion.objects.filter(item__in=items).delete()  # so that harmonizers don't see it either
-        # Last in the queue, in the order drawn: whoever runs out of other work only gets ahead with the audit.
+        # Last in the queue, in the order drawn: whoever runs out of work only gets ahead with the audit.
         position = batch.candidates.filter(item=OuterRef("item")).values("position")
         Assignment.objects.filter(item__in=items).update(
             unassisted=True, rank=Subquery(position) + 2 * UNRANKED

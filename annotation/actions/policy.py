@@ -61,7 +61,7 @@ def change_policy(actor: Member, changes: Changes) -> Choices:
 
 @transaction.atomic
 def ask_for_audit(actor: Member) -> None:
-    """Have the worker freeze what the model is sure of now, without waiting until that is nearly everything."""
+    """Have the worker freeze what the model is sure of now, even if that is far from everything."""
     project = actor.project
     if project.policy != Policy.BOUNDED:
         raise UserError("Audits belong to bounded acceptance: choose that policy first.")

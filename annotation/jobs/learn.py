@@ -1,4 +1,4 @@
-"""After every change: retrain, order the queue, and suggest. What annotators will see next is written first."""
+"""After every change: retrain, order the queue, and suggest. What people will see next is written first."""
 
 from datetime import timedelta
 

@@ -73,7 +73,7 @@ def _cross_check(project: Project, suggester: Suggester, lesson: Labelled, progr
 
 
 def _curve(project: Project, corpus: Corpus, gold: Labelled, evaluation: Labelled) -> list[Point]:
-    """Retrained on the gold in the order that it came, so that every point is scored on today's evaluation set."""
+    """Retrained on the gold in the order that it came, so all points are scored on the same items."""
     history = Gold.objects.filter(item__project=project).exclude(
         origin__in=[Origin.IMPORTED, Origin.ACCEPTED]
     )

@@ -64,7 +64,7 @@ def _rests_on_hidden_gold(member: Member) -> bool:
 
 
 def outlook_for(member: Member) -> Outlook | None:
-    """None before the first run, and while the model has learned from labels that are hidden from the member."""
+    """None before the first run, and while the model rests on labels hidden from the member."""
     outlook = msgspec.convert(learning_of(member.project).outlook, Outlook | None)
     hidden = (
         outlook and member.group_id and (outlook.from_single_annotations or _rests_on_hidden_gold(member))
@@ -89,7 +89,7 @@ def learning_curve(member: Member) -> Curve:
 
 
 def anchoring_in(member: Member) -> Anchoring:
-    """From first answers, on the items last labelled with a suggestion by one group and without by another."""
+    """From first answers, on the latest items that one group labelled assisted and another unassisted."""
     current = member.project.scheme.current
     counted = Annotation.objects.filter(refusal="", labels__isnull=False).order_by("-id")
     gold = _gold(member).filter(gold_origin__in=SCORED_ORIGINS)

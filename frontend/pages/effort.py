@@ -13,8 +13,8 @@ from frontend.routing import Context, Nav, page
 Policy = Project.Policy
 EXPLANATIONS = {
     Policy.TWO_GROUPS: "The paper's process. The model only suggests, and orders the queue.",
-    Policy.SECOND_ANNOTATOR: "One expert labels, unassisted. Another is asked if the model disagrees or is unsure.",
-    Policy.BOUNDED: "The model's labels become gold where a random audit by the groups certifies your error limit.",
+    Policy.SECOND_ANNOTATOR: "One expert labels unassisted; a second if the model disagrees or is unsure.",
+    Policy.BOUNDED: "The model's labels become gold where a random audit certifies your error limit.",
 }
 LIMITS, CONFIDENCES = {0.01, 0.02, 0.03, 0.05, 0.1}, {0.9, 0.95, 0.99}
 

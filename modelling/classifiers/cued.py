@@ -108,7 +108,7 @@ class Cued(Quick):
         return self.matrix_probabilities(self.matrix(*self.describe(items)))
 
     def evidence(self, table: Table, label: str, count: int = 5) -> list[tuple[int, int, float]]:
-        """Each of the label's cues adds an equal part of what they bring together, to the first cell with it."""
+        """The label's cues share what they bring together, each in the first cell that holds it."""
         column = self.labels.index(label)
         cells = Counter({(row, place): pull for row, place, pull in super().evidence(table, label, 50)})
         found = {cue: (row, place) for cue, row, place, _ in reversed(list(self.cues.find(table)))}

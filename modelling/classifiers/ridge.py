@@ -1,4 +1,4 @@
-"""Ridge regression by conjugate gradients, so that time and memory grow with the examples and not their square."""
+"""Ridge regression by conjugate gradients, so that its cost grows with the examples and not their square."""
 
 import numpy as np
 from numpy.typing import NDArray

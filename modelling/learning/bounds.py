@@ -43,7 +43,7 @@ def audits_needed(errors: int, limit: float, risk: float) -> int:
 
 
 def plan_risk(plan: Sequence[int], size: int, limit: float) -> float:
-    """The chance, for the worst batch of `size`, that the plan accepts a rest with more errors than `limit`."""
+    """The chance, for the worst batch of `size`, that the plan accepts a rest that breaks the limit."""
     ways: list[int] = []  # to place e errors among plan[e] audits so that no earlier look accepts
     for errors, audits in enumerate(plan):
         earlier = sum(ways[e] * comb(audits - plan[e], errors - e) for e in range(errors))

@@ -12,7 +12,7 @@ from modelling.learning.confirming import SURE
 
 SINGLE, DOUBLE = 1.0, 2.2  # expert decisions for one label, and for two with their share of harmonizing
 FEWEST_EXAMPLES = 100  # a model that has seen fewer offers no batch unasked
-HEADROOM = 0.4  # of the limit, for the errors expected in a batch: nearer the limit, audits rarely end
+HEADROOM = 0.5  # of the limit, for the errors expected in a batch: nearer the limit, audits rarely end
 READY = 0.9  # of the unlabelled items, which a batch must hold to be frozen unasked
 FOLLOW_UP = 0.02  # of a batch's accepted gold is audited at once, and as much again each month
 

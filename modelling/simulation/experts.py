@@ -1,4 +1,4 @@
-"""Simulated annotators and their harmonizer. They alone know the true labels, and every answer is paid for."""
+"""Simulated annotators and their harmonizer. Only they know the true labels; every answer is paid for."""
 
 from collections.abc import Sequence
 

@@ -38,7 +38,7 @@ class Audited(Struct):
 
 
 def audit(plan: list[int], limit: float, is_wrong: Callable[[int], bool]) -> bounds.Verdict:
-    """Ask about one position after another, as many at a time as the app would draw, until there is a verdict."""
+    """Ask about positions in order, as many at a time as the app would draw, until there is a verdict."""
     wrong: list[bool] = []
     while (verdict := bounds.verdict(plan, limit, wrong)).state == "auditing":
         wrong += map(is_wrong, range(len(wrong), len(wrong) + verdict.needed))
@@ -92,7 +92,7 @@ class Project:
         return int(self.gold[row])
 
     def work(self, until: int, budget: int) -> None:
-        """One round. Labels go no further than `until` labelled tables, and an audit no further than `budget`."""
+        """One round. Labelling stops at `until` labelled tables; an audit must fit in `budget`."""
         if not (self.rules.policy == "bounded" and self._try_acceptance(budget)):
             self._label(min(until - len(self.labelled), max(LEAST_STEP, int(GROWTH * len(self.labelled)))))
         self._retrain()

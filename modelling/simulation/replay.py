@@ -111,7 +111,7 @@ class Replay:
         )
 
     def predictions(self, project: Project) -> list[str]:
-        """For each test table the likeliest class: a single label, or a combination that experts have given."""
+        """For each test table the likeliest class: a single label, or a combination seen in the gold."""
         masks = np.union1d(list(self.bits.values()), project.gold[project.labelled])
         members = masks[:, None] & list(self.bits.values()) > 0
         chances = np.clip(project.model.matrix_probabilities(self.test), 1e-6, 1 - 1e-6)

@@ -41,7 +41,11 @@ def finish(project):
 
 
 def policies(replay):
-    cases = [("bounded", 0.05), ("bounded", 0.03), ("second-annotator", 0.03), ("two-groups", 0.03)]
+    cases = [
+        ("two-groups", 0),
+        *(("bounded", limit) for limit in (0.05, 0.07, 0.03)),
+        ("second-annotator", 0),
+    ]
     for (policy, limit), rate in ((case, rate) for case in cases for rate in (0, 0.05)):
         costs, wrong, accepted = [], [], []
         for seed in SEEDS:
@@ -77,9 +81,7 @@ def guarantee(replay, projects=200, size=500, limit=0.15):
             certified + bool(len(errors)),
             broken + bool(len(errors) and errors.mean() > limit),
         )
-    print(
-        f"{projects} projects of {size} tables, limit {limit}: {certified} certified, {broken} broke the limit"
-    )
+    print(f"{projects} projects of {size}, limit {limit}: {certified} certified, {broken} broke the limit")
 
     broken = 0  # the worst case: the model is just too poor, and the project tries five times
     for _ in range(2000):

@@ -41,7 +41,7 @@ def learning_curve(member: Member) -> effort.Curve:
 
 @endpoint("GET", "effort/anchoring/", Role.MANAGER)
 def anchoring(member: Member) -> Anchoring:
-    """How much more often annotators give a wrong answer when it is suggested, and the time that they save."""
+    """How much more often annotators give a wrong answer when it is suggested, and the time saved."""
     return effort.anchoring_in(member)
 
 
