@@ -75,7 +75,9 @@ def cases(member: Member, item_ids: Sequence[int]) -> list[Case]:
         if (codes := scheme.codes(view.labels))
     }
     return [
-        _case(scheme, items[id_], answers[id_], views.get(id_), history[id_]) for id_ in item_ids if id_ in items
+        _case(scheme, items[id_], answers[id_], views.get(id_), history[id_])
+        for id_ in item_ids
+        if id_ in items
     ]
 
 

@@ -57,7 +57,9 @@ def _summary(json: str) -> str:
 
 def _pointers(items: QuerySet[Item]) -> list[Pointer]:
     rows = items.values_list("id", "document__name", "label", "source_id", "content__json")
-    return [Pointer(id_, name, label or source_id, _summary(json)) for id_, name, label, source_id, json in rows]
+    return [
+        Pointer(id_, name, label or source_id, _summary(json)) for id_, name, label, source_id, json in rows
+    ]
 
 
 def precedents(member: Member, item_ids: Sequence[int]) -> list[Precedent]:
@@ -65,7 +67,9 @@ def precedents(member: Member, item_ids: Sequence[int]) -> list[Precedent]:
     reasons = Gold.objects.filter(item=OuterRef("id")).order_by("-id").values("reason")
     items = revealed_items(member).filter(id__in=item_ids, status=Status.GOLD)
     rows = items.values_list("id", "gold", "gold_origin", Subquery(reasons[:1]))
-    outcomes = {id_: (member.project.scheme.codes(gold), origin, why or "") for id_, gold, origin, why in rows}
+    outcomes = {
+        id_: (member.project.scheme.codes(gold), origin, why or "") for id_, gold, origin, why in rows
+    }
     found = {
         pointer.id: Precedent(*msgspec.structs.astuple(pointer), *outcomes[pointer.id])
         for pointer in _pointers(Item.objects.filter(id__in=outcomes))

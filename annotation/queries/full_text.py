@@ -29,9 +29,13 @@ def full_text(project: Project, document_id: int) -> FullText:
     document = project.documents.get(id=document_id)
     stored = DocumentText.objects.filter(document=document).values_list("json", flat=True).first()
     paragraphs = project.kind == Project.Kind.PARAGRAPH
-    rows = document.items.order_by("id").values_list("source_id", "id", "content__json" if paragraphs else "label")
+    rows = document.items.order_by("id").values_list(
+        "source_id", "id", "content__json" if paragraphs else "label"
+    )
     unplaced = {
-        source_id: Part(msgspec.json.decode(text, type=Paragraph).text if paragraphs else text, item=id_)
+        source_id: Part(
+            msgspec.json.decode(text, type=Paragraph).text if paragraphs else text or source_id, item=id_
+        )
         for source_id, id_, text in rows
     }
     parts = [

@@ -50,7 +50,9 @@ def filtered(member: Member, name: Pile, wanted: CaseFilter) -> QuerySet[Item]:
     if wanted.document:
         items = items.filter(document__name__icontains=wanted.document.strip())
     if wanted.flag:
-        items = items.filter(_commented() if wanted.flag == "comment" else Exists(_ANSWERS.exclude(cannot_label="")))
+        items = items.filter(
+            _commented() if wanted.flag == "comment" else Exists(_ANSWERS.exclude(cannot_label=""))
+        )
     if wanted.like:
         items = items.filter(answered_like(revealed_items(member).get(id=wanted.like)))
     return items

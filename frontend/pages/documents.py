@@ -50,7 +50,9 @@ def _part(project: Project, part: Part) -> SafeString:
 @page("documents/<int:document_id>/pdf/", Role.MEMBER)
 def pdf(member: Member, document_id: int) -> FileResponse:
     found = member.project.documents.get(id=document_id)
-    return _stored(found.pdf, "application/pdf", f"{found.name}.pdf")
+    response = _stored(found.pdf, "application/pdf", f"{found.name}.pdf")
+    response["Content-Security-Policy"] = "frame-ancestors 'none'"  # a browser's viewer is an embedded object
+    return response
 
 
 @page("images/<slug:digest>", Role.MEMBER)

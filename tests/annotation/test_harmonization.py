@@ -25,7 +25,10 @@ def test_a_disagreement_tells_agreed_labels_from_disputed_ones(team):
     item, _ = answer(team, ("SPECT PHYS", "SPECT IDE"), ("RX", "RX"))
     [case] = team.harmonizer.get("disagreements/").json()["results"]
     assert (case["id"], case["agreed"], case["disputed"]) == (item, ["SPECT"], ["PHYS", "IDE"])
-    assert [(a["group"], a["labels"]) for a in case["answers"]] == [("A", ["SPECT", "PHYS"]), ("B", ["SPECT", "IDE"])]
+    assert [(a["group"], a["labels"]) for a in case["answers"]] == [
+        ("A", ["SPECT", "PHYS"]),
+        ("B", ["SPECT", "IDE"]),
+    ]
     assert team.a.get("disagreements/").status_code == 403
 
 
@@ -102,7 +105,9 @@ def test_a_group_reads_the_decisions_on_its_disputes_and_nothing_before(team):
     team.harmonizer.post("gold/", item=disputed, labels=["IDE"])
     team.harmonizer.post("gold/", item=agreed, labels=["RX"])
     assert listed(team.a, "history/decisions/") == [disputed]
-    own = {row["item"]: (row["decision"], row["correctable"]) for row in team.a.get("history/").json()["results"]}
+    own = {
+        row["item"]: (row["decision"], row["correctable"]) for row in team.a.get("history/").json()["results"]
+    }
     assert own == {disputed: (["IDE"], False), agreed: (["RX"], False), waiting: (None, True)}
 
 

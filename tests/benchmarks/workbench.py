@@ -19,8 +19,21 @@ from annotation.models.work import Assignment
 from tests.team import Person
 
 ANNOTATING = ["label/", "history/", "history/decisions/", "guidelines/", "items/{id}/", "documents/1/"]
-HARMONIZING = ["harmonize/", "harmonize/?pile=spot-checks", "harmonize/?pair=RX&pair=IDE", "harmonize/decided/"]
-FILTERS = ["", "pair=RX&pair=IDE", "pair=PHYS", "document=599", "flag=comment", "flag=cannot-label", "like={id}"]
+HARMONIZING = [
+    "harmonize/",
+    "harmonize/?pile=spot-checks",
+    "harmonize/?pair=RX&pair=IDE",
+    "harmonize/decided/",
+]
+FILTERS = [
+    "",
+    "pair=RX&pair=IDE",
+    "pair=PHYS",
+    "document=599",
+    "flag=comment",
+    "flag=cannot-label",
+    "like={id}",
+]
 CALLS = [*(f"disagreements/?{query}" for query in FILTERS), "spot-checks/", "flags/", "items/{id}/context/"]
 
 
@@ -39,7 +52,7 @@ def add_decisions(project):
 
 
 def main(count="60000"):
-    call_command("migrate", verbosity=0)
+    call_command("upgrade", verbosity=0)
     if not Project.objects.filter(slug="large").exists():
         fill(int(count))
     project = Project.objects.get(slug="large")

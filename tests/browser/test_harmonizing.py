@@ -32,7 +32,12 @@ def test_a_harmonizers_day_by_keyboard(team, visit):
     page.keyboard.type("An exact mp counts")
     press(page, "Enter", "Enter")
     expect_item(page, items[1])
-    for key, following in [("b Enter", items[2]), ("x", items[3]), ("Backspace", items[2]), ("8 Enter", items[3])]:
+    for key, following in [
+        ("b Enter", items[2]),
+        ("x", items[3]),
+        ("Backspace", items[2]),
+        ("8 Enter", items[3]),
+    ]:
         press(page, *key.split())
         expect_item(page, following)
     press(page, "e")
@@ -86,6 +91,21 @@ def test_a_decision_that_came_second_is_refused_and_can_be_made_as_a_revision(te
     page.get_by_role("button", name="Set gold").click()
     expect(page.locator("ol.entries q")).to_have_text(["And names", "It lists yields"])
     assert gold(team) == [["IDE", "RX"]]
+
+
+def test_what_was_settled_since_the_list_was_read_is_passed_over(team, visit):
+    items = team.add(4)
+    for item in items:
+        team.a.label(item, "RX")
+        team.b.label(item, "IDE")
+    page = visit(team.harmonizer, "harmonize/")
+    expect_item(page, items[0])
+    team.b.label(items[2], "RX")
+    press(page, "s")
+    expect_item(page, items[1])
+    press(page, "a", "Enter")
+    expect_item(page, items[3])
+    expect(page.get_by_role("button", name="DOC2")).to_contain_text("Settled meanwhile")
 
 
 def test_a_spot_check_is_confirmed_with_one_key(team, visit):

@@ -43,7 +43,15 @@ def test_an_annotators_day_by_keyboard(team, visit):
     press(page, "8", "Enter")
     expect(page.get_by_role("heading", name="All done")).to_be_visible()
     expect(page.locator("#own-progress")).to_have_text("You: 7 today, 7 in all")
-    expected = [["SPECT", "PHYS", "OTHER"], ["IDE", "RX"], [], ["OTHER"], ["PHARM"], ["PROPERTY"], ["PROPERTY"]]
+    expected = [
+        ["SPECT", "PHYS", "OTHER"],
+        ["IDE", "RX"],
+        [],
+        ["OTHER"],
+        ["PHARM"],
+        ["PROPERTY"],
+        ["PROPERTY"],
+    ]
     assert answers_of(team.a) == dict(zip(items, expected, strict=True))
     assert Assignment.objects.get(cannot_label="garbled").item_id == items[2]
     assert not Annotation.objects.filter(seconds=None).exists()

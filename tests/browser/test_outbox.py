@@ -88,7 +88,9 @@ def test_a_rejected_answer_comes_back(team, visit):
     items = team.add(4)
     page = visit(team.a, "label/")
     expect_item(page, items[0])
-    page.route("**/annotations/", lambda r: r.fulfill(status=400, json={"detail": "A rule is broken."}), times=1)
+    page.route(
+        "**/annotations/", lambda r: r.fulfill(status=400, json={"detail": "A rule is broken."}), times=1
+    )
     press(page, "1", "Enter")
     expect(page.locator("#saving")).to_have_text("1 not accepted")
     page.reload()

@@ -20,7 +20,11 @@ def test_a_table_is_shown_as_printed(team, visit):
         rows=[["No.", "Rate", ""], ["", "10⁻³ s", "min"], ["1", "", ""]],
         header_rows=2,
         spans=[Span(0, 0, rows=2), Span(0, 1, columns=2)],
-        scripts=[Script("sub", 4, 6, place="caption"), Script("sup", 2, 4, 1, 1), Script("sup", 0, 1, place="note")],
+        scripts=[
+            Script("sub", 4, 6, place="caption"),
+            Script("sup", 2, 4, 1, 1),
+            Script("sup", 0, 1, place="note"),
+        ],
         images=[Image(2, 1, "C1.TIF", "abc"), Image(2, 2, "C2.TIF")],
     )
     [item] = team.add([table])

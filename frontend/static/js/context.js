@@ -69,5 +69,5 @@ export function showGuide({ scheme, examples = {} }) {
 /** Scrolls the guideline, if it is open, to this label. */
 export function turnGuideTo({ code }) {
   const guide = document.getElementById("guide");
-  if (!guide.hidden) guide.scrollTop = guide.querySelector(`[data-label="${CSS.escape(code)}"]`).offsetTop;
+  if (!guide.hidden) guide.scrollTop = guide.querySelector(`[data-label="${CSS.escape(code)}"]`)?.offsetTop ?? 0;
 }

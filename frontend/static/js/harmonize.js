@@ -41,12 +41,14 @@ const readMore = () =>
     byId("more").hidden = after === null;
   })().finally(() => (reading = null)));
 
-function contentOf(entry) {
-  entry.content ??= api("GET", `items/${entry.id}/content/`).catch((error) => {
-    entry.content = null;
-    throw error;
-  });
-  return entry.content;
+/** Also brings the case up to date: since the list was read, answers may have been corrected or settled. */
+async function contentOf(entry) {
+  if (entry.content) return entry.content;
+  const { content, case: latest, may_decide } = await api("GET", `items/${entry.id}/`);
+  Object.assign(entry, latest, { content });
+  const waiting = pile === "disagreements" ? entry.status === "disputed" : entry.gold.length && entry.gold_origin !== "harmonized";
+  if (!entry.outcome && !(may_decide && waiting)) close(entry.id, { text: "Settled meanwhile" });
+  return content;
 }
 
 /** The next case still open, from the top again after the last. */
@@ -91,7 +93,7 @@ async function open(entry) {
     chosen = pile !== "disagreements"; // a second Enter must not decide the next dispute
     reason.value = entry.outcome?.reason ?? "";
     showAnswers(entry);
-    say(entry.outcome ? `${entry.outcome.text}. A new decision replaces that.` : "", "info");
+    say(entry.outcome ? `${entry.outcome.text}.` : "", "info");
     show(item, entry.model?.cells);
     entry.node.setAttribute("aria-current", "true");
     entry.node.scrollIntoView({ block: "nearest" });
@@ -107,7 +109,7 @@ async function prepareNext(entry) {
   if (after !== null && cases.indexOf(entry) > cases.length - 5) await readMore();
   const next = following(entry);
   keepOnly([next?.id]);
-  prepare(await contentOf(next), next.model?.cells);
+  if (next) prepare(await contentOf(next), next.model?.cells);
 }
 
 function fail(error) {
@@ -118,7 +120,7 @@ function fail(error) {
 async function advance() {
   if (!following(current) && after !== null) await readMore();
   const next = following(current);
-  if (next) return open(next);
+  if (next) return contentOf(next).then(() => (next.outcome ? advance() : open(next)));
   const latest = element("a", { href: location.search }, "Look for new ones");
   current?.node.removeAttribute("aria-current");
   current = null;

@@ -135,7 +135,9 @@ async function sync() {
   refresh();
   prepareNext();
   if (again) sync();
-  else if (failure || !hand.items.length) timer = setTimeout(sync, failure ? RETRY_MS : POLL_MS);
+  else if (failure) timer = setTimeout(sync, RETRY_MS);
+  // A tab that nobody looks at must not take new items from colleagues.
+  else if (!hand.items.length && !document.hidden) timer = setTimeout(sync, POLL_MS);
 }
 
 const draft = () => ({ labels: picker.value, comment: comment.value.trim(), seconds: Math.round(performance.now() - shownAt) / 1000 });

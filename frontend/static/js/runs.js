@@ -35,6 +35,10 @@ export async function chooseRun(model, labels) {
   byId("run-cases").replaceChildren(...entries);
   dialog.onchange = () => (byId("run-settle").textContent = `Settle ${counted(ticked().length + 1, noun)}`);
   dialog.onchange();
+  byId("run-all").onclick = () => {
+    for (const box of dialog.querySelectorAll("[type=checkbox]")) box.checked = true;
+    dialog.onchange();
+  };
   dialog.returnValue = "";
   dialog.showModal();
   await new Promise((closed) => (dialog.onclose = closed));
