@@ -53,6 +53,7 @@ class Caller:
         """Until the workers have had nothing to do for a second."""
 
         def idle():
-            return all(job["finished"] for job in self.get("jobs/"))
+            jobs = self.get("jobs/")
+            return jobs and all(job["finished"] for job in jobs)
 
         wait_until(lambda: idle() and not time.sleep(1) and idle(), seconds=1800)
