@@ -86,17 +86,20 @@ class Best(Classifier):
         self.weighting = Weighting.fit(rows)
         matrix = self.weighting.matrix(rows)
         folds = stratified(train.targets, [1 / FOLDS] * FOLDS, self.seed)
+        importance = [np.ones(len(rows))]
         if len(rows) <= MOST_NEIGHBOURS and (groups := sibling_groups(matrix)).max() >= FOLDS:
-            folds += grouped(groups, FOLDS)
+            apart = grouped(groups, FOLDS)
+            folds += apart
+            # One patent with a hundred tables is not a hundred lessons about unfamiliar patents.
+            importance += [np.bincount(groups)[groups[held]] ** -0.5 for held in apart]
         terms = []
         for done, held in enumerate(folds, 1):
             progress(done, len(folds) + 2)
             kept = np.setdiff1d(np.arange(len(rows)), held)
             terms.append(Panel.fit(matrix[kept], train.targets[kept], self.seed).terms(matrix[held]))
         prior = np.array([*PRIOR, *[0.0] * len(self.labels)])
-        self.blend = likeliest(
-            np.vstack(terms), train.targets[np.concatenate(folds)], self.single_label, prior
-        )
+        targets, weights = train.targets[np.concatenate(folds)], np.concatenate(importance)
+        self.blend = likeliest(np.vstack(terms), targets, self.single_label, prior, importance=weights)
         self.panel = Panel.fit(matrix, train.targets, self.seed)
 
     def probabilities(self, items: Sequence[Content]) -> NDArray[np.float32]:

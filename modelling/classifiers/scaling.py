@@ -47,18 +47,20 @@ def likeliest(
     single_label: bool,
     prior: Scale,
     bounds: Sequence[tuple[float | None, float | None]] | None = None,
+    importance: NDArray | None = None,
 ) -> Scale:
     """Weights that turn `inputs` (items by labels by terms) into logits; near `prior` with few items."""
     present = targets == 1
     known = present.any(1, keepdims=True) if single_label else targets != UNKNOWN
+    counted = known if importance is None else known * importance[:, None]
 
     def cost(weights: Scale) -> tuple[float, NDArray]:
         logits = inputs @ weights
         if single_label:
-            likelihood = log_softmax(logits, axis=1) * present
+            likelihood = log_softmax(logits, axis=1) * present * counted
         else:
-            likelihood = log_expit(np.where(present, logits, -logits)) * known
-        slope = np.tensordot((squashed(logits, single_label) - present) * known, inputs, 2)
+            likelihood = log_expit(np.where(present, logits, -logits)) * counted
+        slope = np.tensordot((squashed(logits, single_label) - present) * counted, inputs, 2)
         return np.square(weights - prior).sum() - likelihood.sum(), slope + 2 * (weights - prior)
 
     return minimize(cost, prior, jac=True, method="L-BFGS-B", bounds=bounds).x
