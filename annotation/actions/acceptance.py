@@ -102,6 +102,7 @@ def _freeze(
 def advance(project: Project) -> None:
     """Act on the audits that have come in."""
     project.acceptances.filter(state=State.FREEZING).update(state=State.REVOKED)  # its worker stopped
+    end_outdated_audit(Member.operator(project))
     for batch in project.acceptances.filter(
         Q(applied=False) | Q(state__in=[State.AUDITING, State.CERTIFIED])
     ):
@@ -123,6 +124,16 @@ def _judge(project: Project, batch: Acceptance) -> None:
     else:
         text = f"An audit certified the error limit for a batch of {batch.size:,}."
         _move(batch, State.CERTIFIED, text, certified=timezone.now(), certified_after=verdict.audits)
+
+
+def end_outdated_audit(actor: Member) -> None:
+    """Nothing is accepted on terms other than those now in force."""
+    terms = learning_of(actor.project)
+    outdated = actor.project.acceptances.filter(state=State.AUDITING).exclude(
+        project__policy=Project.Policy.BOUNDED, error_limit=terms.error_limit, confidence=terms.confidence
+    )
+    for batch in outdated:
+        revoke(actor, batch.id)
 
 
 def revoke(actor: Member, batch_id: int) -> None:

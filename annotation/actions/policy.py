@@ -5,7 +5,7 @@ from typing import Annotated
 from django.db import transaction
 from msgspec import Meta, Struct
 
-from annotation.actions.acceptance import revoke
+from annotation.actions.acceptance import end_outdated_audit
 from annotation.actions.events import log
 from annotation.actions.projects import mark_stale
 from annotation.errors import ConflictError
@@ -49,13 +49,7 @@ def change_policy(actor: Member, changes: Changes) -> Choices:
         terms = f"{after.policy}{limit if after.policy == Policy.BOUNDED else ''}"
         log(actor, f"Set the policy to {terms}, and the queue's order to {after.strategy}.")
         mark_stale(project)
-    for batch in project.acceptances.filter(state__in=UNDER_WAY):
-        if (after.policy, after.error_limit, after.confidence) != (
-            Policy.BOUNDED,
-            batch.error_limit,
-            batch.confidence,
-        ):
-            revoke(actor, batch.id)
+    end_outdated_audit(actor)
     return after
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from annotation.actions.pacing import in_short_transactions
 from annotation.actions.trained import load_version, promoted_version, scorer_of
 from annotation.jobs.corpus import Corpus
-from annotation.models.items import Item, Origin
+from annotation.models.items import Gold, Item, Origin
 from annotation.models.projects import Project
 from annotation.models.suggestions import CUE_WORDS, NEAR_MATCH, Suggestion
 from annotation.queries.comparisons import near_match_gold
@@ -45,7 +45,10 @@ class Suggester:
             return ids[:0]
         done = Suggestion.objects.filter(item__project=self.project, source=self.promoted_source)
         done = done.exclude(neighbours=[]) if explain else done
-        return np.setdiff1d(ids, [*done.values_list("item", flat=True), *self.near_matches]).astype(np.int64)
+        reopened = Gold.objects.filter(item__project=self.project, item__gold=None, labels__isnull=False)
+        known = reopened.exclude(origin=Origin.ACCEPTED)  # it may have learned their earlier gold
+        skipped = [*done.values_list("item", flat=True), *known.values_list("item", flat=True)]
+        return np.setdiff1d(ids, [*skipped, *self.near_matches]).astype(np.int64)
 
     def by_promoted(self, ids: Ids, *, explain: bool = False) -> Iterator[Suggestion]:
         matched = np.intersect1d(ids, list(self.near_matches)).astype(np.int64)

@@ -47,7 +47,7 @@ def run(job: Job, progress: Progress) -> None:
     Learning.objects.filter(project=project).update(trained_on=len(lesson))
     progress(1, 2)
 
-    later = np.setdiff1d(scored, soon)
+    later = scored if suggester.promoted else np.setdiff1d(scored, soon)
     write_suggestions(suggester.changed(suggester.plain(later, corpus.probabilities(model, later), source)))
     write_ranks(rest)
     if len(corpus.postponed):

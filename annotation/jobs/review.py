@@ -15,10 +15,10 @@ from annotation.models.learning import Learning, Suspect
 from annotation.models.projects import Project
 from annotation.queries.pool import pool_of, upcoming
 from annotation.queries.training import Labelled, evaluation_gold, lesson_of
-from modelling import metrics
 from modelling.classifiers.base import Progress
 from modelling.learning import label_errors
-from modelling.learning.stopping import FEWEST, Point
+from modelling.learning.stopping import Point
+from modelling.quality import quality
 
 FIRST_POINT = 12
 
@@ -30,7 +30,7 @@ def run(job: Job, progress: Progress) -> None:
     corpus = corpus_of(project, lesson.ids, pool.ids[~pool.evaluation], progress)
     suggester = Suggester(project, corpus, gold)
     _cross_check(project, suggester, lesson, progress)
-    curve = _curve(project, corpus, gold, evaluation) if len(evaluation) >= FEWEST else []
+    curve = _curve(project, corpus, gold, evaluation)
     Learning.objects.filter(project=project).update(
         curve=msgspec.to_builtins(curve),
         evaluated=len(evaluation),
@@ -83,17 +83,13 @@ def _curve(project: Project, corpus: Corpus, gold: Labelled, evaluation: Labelle
         (np.random.default_rng(0).random(len(gold)), [arrived.get(i, 0) for i in gold.ids.tolist()])
     )
     families = dict(project.items.filter(evaluation=True).values_list("id", "document__family"))
-    corpus.take_in(evaluation.ids)
-    scheme, curve = project.scheme, []
+    groups, curve = [families[item] for item in corpus.take_in(evaluation.ids).tolist()], []
     for size in (len(gold) >> halvings for halvings in range(20, -1, -1)):
         if size < FIRST_POINT:
             continue
         probabilities = corpus.probabilities(corpus.train(gold.take(order[:size])), evaluation.ids)
-        masks = np.array([scheme.decide(row)[0] for row in probabilities.tolist()])
-        answers = (masks[:, None] & [label.bit for label in scheme.active] > 0).astype(np.int8)
-        samples = metrics.resampled(
-            evaluation.targets, answers, [families[i] for i in evaluation.ids.tolist()]
-        )
-        low, high = metrics.interval(samples.micro_f1) or (0, 1)
-        curve.append(Point(size, float(metrics.Counts.of(evaluation.targets, answers).micro_f1), low, high))
+        score = quality(project.scheme, probabilities, evaluation.targets, groups).micro_f1
+        if score is None or score.value is None:
+            break
+        curve.append(Point(size, score.value, *(score.interval or (score.value, score.value))))
     return curve

@@ -5,7 +5,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-FEWEST = 30  # evaluation items below which a score says next to nothing
+from modelling.bootstrap import MIN_CLUSTERS
+from modelling.quality import FEWEST_ITEMS
+
 SMALL_GAIN = 0.01
 
 
@@ -25,15 +27,19 @@ class Advice(Struct, frozen=True):
 
 def advice(curve: Sequence[Point], evaluated: int) -> Advice:
     """Learning curves flatten, so the next doubling of the labels will bring less than the last one did."""
-    if evaluated < FEWEST:
+    if evaluated < FEWEST_ITEMS:
         return Advice(
             "too-few",
-            f"Too few to tell: the evaluation set has gold for {evaluated}, and {FEWEST} are needed. "
+            f"Too few to tell: the evaluation set has gold for {evaluated}, and {FEWEST_ITEMS} are needed. "
             "The queue mixes them in as you label.",
         )
     earlier = [point for point in curve if 0 < 2 * point.labels <= curve[-1].labels]
     if not earlier:
-        return Advice("too-few", "Too few to tell: the model has had too little gold to show a trend.")
+        return Advice(
+            "too-few",
+            "Too few to tell: a trend takes a few dozen gold items to train on, "
+            f"and evaluation gold from {MIN_CLUSTERS} patent families.",
+        )
     before, now = earlier[-1], curve[-1]
     gain, noise = now.micro_f1 - before.micro_f1, (now.high - now.low) / 2
     change = f"From {before.labels:,} to {now.labels:,} labels micro-F1 changed by {100 * gain:+.1f} points"

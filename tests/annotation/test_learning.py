@@ -115,6 +115,15 @@ def test_a_single_annotation_never_reaches_the_suggestion_for_its_own_item(team)
     assert not team.project.model_versions.exists()
 
 
+def test_an_empty_project_and_one_of_nothing_but_gold_learn_without_failing(team):
+    mark_stale(team.project)
+    work()
+    team.add(*as_gold(3))
+    work()
+    assert team.manager.get("effort/").json()["outlook"]["unlabelled"] == 0
+    assert "Nothing is left to label" in team.manager.page("effort/").text
+
+
 def test_a_printed_batch_keeps_its_order(team):
     team.add(invented(10)[0])
     team.project.batches.update(order="printed")

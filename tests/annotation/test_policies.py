@@ -163,6 +163,13 @@ def test_new_terms_end_the_audit(team, truth):
     assert team.harmonizer.send("patch", "effort/", policy="two-groups").status_code == 403
 
 
+def test_a_batch_frozen_while_the_policy_changed_is_not_judged(team, truth):
+    choose(team, policy="bounded", error_limit=0.3)
+    team.configure(policy="two-groups", stale=True)
+    run_jobs()
+    assert Acceptance.objects.get().state == "revoked"
+
+
 def test_a_manager_in_a_group_sees_nothing_that_rests_on_the_other_groups_answers(team, truth):
     insider = team.join("insider", Role.ANNOTATOR, "B")
     Member.objects.filter(user=insider.user).update(manages=True)
