@@ -5,12 +5,31 @@ import io
 import os
 import sys
 
-from django.core.management import execute_from_command_line
+from django.core.management import ManagementUtility, get_commands, load_command_class
+
+
+class Program(ManagementUtility):
+    def main_help_text(self, commands_only: bool = False) -> str:
+        """Ours alone. Django's own commands work too, but are for developers."""
+        ours = {name: app for name, app in get_commands().items() if app in ("annotation", "chemtables_site")}
+        lines = [
+            f"  {name:14}{load_command_class(app, name).help.split('. ')[0].rstrip('.')}"
+            for name, app in sorted(ours.items())
+        ]
+        return "\n".join(["usage: chemtables COMMAND [--help]", "", *lines])
 
 
 def main() -> None:
     gc.set_threshold(100_000)  # tables are millions of small lists: searching them for cycles took a third
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "chemtables_site.settings")
-    execute_from_command_line(["chemtables", *sys.argv[1:]])
+    os.environ["DJANGO_SETTINGS_MODULE"] = "chemtables_site.settings"
+    if sys.argv[1:] == ["--version"]:
+        from importlib.metadata import version
+
+        print(version("chemtables"))
+        return
+    try:
+        Program(["chemtables", *sys.argv[1:]]).execute()
+    except KeyboardInterrupt:
+        sys.exit(130)

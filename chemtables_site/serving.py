@@ -1,9 +1,13 @@
 """What `run` and `web` share."""
 
 import errno
+import os
 import socket
 from argparse import ArgumentParser
 
+from django.db import connections
+
+from chemtables_site.supervisor import PARENT
 from modelling.errors import UserError
 
 
@@ -15,10 +19,32 @@ def add_address_arguments(parser: ArgumentParser) -> None:
 def free_address(host: str, port: int) -> str:
     """The IP address to bind. Checked here since the server would share a port that is taken."""
     try:
-        family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[-1]
+        family, *_, address = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))  # IPv4 first
         socket.create_server((host, port), family=family).close()
     except (OSError, OverflowError) as error:
         taken = getattr(error, "errno", None) == errno.EADDRINUSE
         cause = "it is in use. Choose another with --port" if taken else str(error)
         raise UserError(f"Can't listen on {host} port {port}: {cause}.") from error
     return str(address[0])
+
+
+def serve(address: str, port: int, processes: int = 1) -> None:
+    """Until Ctrl-C or SIGTERM."""
+    from granian import Granian
+    from granian.constants import Interfaces
+    from granian.log import LogLevels
+
+    connections.close_all()  # this process only watches over the others
+    os.environ[PARENT] = str(os.getpid())
+    Granian(
+        "chemtables_site.wsgi:application",
+        address=address,
+        port=port,
+        interface=Interfaces.WSGI,
+        workers=processes,
+        blocking_threads=8,
+        backpressure=512,
+        log_level=LogLevels.error,
+        respawn_failed_workers=True,
+        workers_kill_timeout=2,
+    ).serve()

@@ -92,7 +92,7 @@ def measure_ours(folder):
         assert not together["handed_out_twice"] and not together["errors"], together
         found["8 annotators, labels/s"] = together["labels_per_s"]
         children = psutil.Process(install.processes[0].pid).children(recursive=True)
-        web = [child.memory_info().rss >> 20 for child in children if "web" in child.cmdline()]
+        web = [child.memory_info().rss >> 20 for child in children if "worker" not in child.cmdline()]
         found["web process memory, MB"] = max(web)
         found["all processes' memory (PSS), MB"] = (
             sum(p.memory_full_info().pss for p in [children[0].parent(), *children]) >> 20

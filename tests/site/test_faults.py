@@ -8,6 +8,13 @@ import pytest
 from tests.install import wait_until
 from tests.site.deployment import Deployment, bulk_file
 
+CORRUPT_MODELS = """
+from django.core.files.storage import default_storage
+for version in ModelVersion.objects.all():
+    with default_storage.open(version.file, "wb") as file:
+        file.write(b"PK and then nothing")
+"""
+
 
 @pytest.fixture(scope="module", params=["embedded", "hosted"])
 def running(request, tmp_path_factory):
@@ -53,6 +60,22 @@ def test_a_worker_is_killed_in_mid_training(site):
         assert learning("running") == [job]
     site.start_worker("quick")
     site.manager.wait_for(job)
+
+
+def test_a_promoted_models_file_is_corrupt(site):
+    site.start_worker("quick")
+    number = wait_until(lambda: site.manager.get("models/")["versions"])[0]["number"]
+    site.stop_workers()
+    site.manager.call("POST", f"models/{number}/promote/")
+    site.install.command("shell", "--command", CORRUPT_MODELS)
+    refused = site.install.command("classify", site.folder / "first.xml", "--project", "patents", check=False)
+    assert refused.returncode == 1
+    assert f"Model version {number}" in refused.stderr and len(refused.stderr.splitlines()) == 1
+    with site.labelling():
+        site.start_worker("quick")
+        wait_until(
+            lambda: any(f"Model version {number}" in job["error"] for job in site.manager.get("jobs/"))
+        )
 
 
 def test_a_worker_is_killed_in_mid_import_and_two_take_over(site):

@@ -10,7 +10,14 @@ from tests.install import Install, wait_until
 from tests.shared import ROOT
 
 
-@pytest.mark.parametrize("ending", ["SIGTERM to run alone", "Ctrl-C"])
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+@pytest.mark.parametrize("ending", ["SIGTERM", "SIGKILL", "Ctrl-C"])
 def test_run_serves_restarts_what_dies_and_ends_everything(tmp_path, ending):
     with Install(tmp_path / "home") as install:
         run = install.serve()
@@ -19,17 +26,19 @@ def test_run_serves_restarts_what_dies_and_ends_everything(tmp_path, ending):
         assert "in use" in install.command("run", "--port", install.port, check=False).stderr
 
         parent = psutil.Process(run.pid)
-        victim = next(child for child in parent.children() if "files" in child.cmdline())
-        victim.kill()
-        wait_until(lambda: victim not in parent.children() and len(parent.children()) == 4)
+        if ending == "SIGTERM":
+            count = len(parent.children())
+            victim = next(child for child in parent.children() if "files" in child.cmdline())
+            victim.kill()
+            wait_until(lambda: victim not in parent.children() and len(parent.children()) == count)
         children = parent.children(recursive=True)
         assert {os.getpgid(child.pid) for child in children} == {run.pid}
         if ending == "Ctrl-C":
             os.killpg(run.pid, signal.SIGINT)
         else:
-            run.terminate()
-        assert run.wait(60) == 0
-        assert not [child for child in children if child.is_running() and child.status() != "zombie"]
+            run.send_signal(getattr(signal, ending))
+        assert run.wait(60) == (-9 if ending == "SIGKILL" else 0)
+        wait_until(lambda: all(map(has_ended, children)), seconds=10)
     assert "Traceback" not in install.log.read_text()
 
 
@@ -51,3 +60,10 @@ def test_the_migrations_match_the_models(tmp_path):
     install = Install(tmp_path / "home")
     install.home.mkdir()
     assert "No changes" in install.command("makemigrations", "--check", "--dry-run").stdout
+
+
+def test_help_lists_our_commands_and_creates_nothing(tmp_path):
+    install = Install(tmp_path / "home")
+    listed = install.command("--help").stdout
+    assert "adduser" in listed and "flush" not in listed
+    assert not install.home.exists()

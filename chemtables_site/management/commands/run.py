@@ -6,14 +6,13 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.db import connections
 
 from annotation.actions.accounts import create_link
 from annotation.management.database import DatabaseCommand
 from annotation.models.jobs import Queue
 from chemtables_site.home import ADDRESS_FILE
-from chemtables_site.serving import add_address_arguments, free_address
-from chemtables_site.supervisor import Supervisor
+from chemtables_site.serving import add_address_arguments, free_address, serve
+from chemtables_site.supervisor import supervising
 
 
 class Command(DatabaseCommand):
@@ -33,13 +32,15 @@ class Command(DatabaseCommand):
         greeting = f"ChemTables is running at {settings.BASE_URL}/ (Ctrl-C stops it)."
         if not User.objects.filter(is_superuser=True).exists():
             greeting += f"\nOpen this one-time link to create the first manager:\n\n  {create_link(None)}\n"
-        connections.close_all()
 
-        with Supervisor() as supervisor:
-            supervisor.start("web", "--host", host, "--port", str(port))
-            if supervisor.wait_for_port(str(address), port):
-                self.stdout.write(greeting)
-                self.stdout.flush()
-                for queue in Queue.values:
-                    supervisor.start("worker", "--queue", queue)
-                supervisor.keep_alive()
+        def greet_once_serving() -> bool:
+            try:
+                socket.create_connection((str(address), port), timeout=1).close()
+            except OSError:
+                return False
+            self.stdout.write(greeting)
+            self.stdout.flush()
+            return True
+
+        with supervising([("worker", "--queue", queue) for queue in Queue.values], greet_once_serving):
+            serve(str(address), port)

@@ -4,6 +4,7 @@ from typing import Any
 
 from annotation.management.database import DatabaseCommand
 from annotation.models.jobs import Queue
+from chemtables_site.supervisor import end_with_parent
 
 
 class Command(DatabaseCommand):
@@ -16,6 +17,7 @@ class Command(DatabaseCommand):
         from chemtables_site.celery import app, start_dispatcher, use_broker
 
         queues = queue or Queue.values
+        end_with_parent()
         os.nice(10)  # people who are labelling come first
         use_broker(queues)
         worker = app.Worker(
