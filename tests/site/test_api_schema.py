@@ -49,5 +49,5 @@ def test_no_generated_request_fails_the_server(db, connection_kept):
             attempt()
         except BaseExceptionGroup as failure:
             failures.append(f"{operation.label}: {failure.exceptions[0]}"[:600])
-    assert not failures
+    assert not failures, "\n".join(failures)
     assert {200, 201, 400} <= statuses

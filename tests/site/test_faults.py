@@ -64,9 +64,9 @@ def test_a_worker_is_killed_in_mid_training(site):
 
 def test_a_promoted_models_file_is_corrupt(site):
     site.start_worker("quick")
-    number = wait_until(lambda: site.manager.get("models/")["versions"])[0]["number"]
+    number = wait_until(lambda: site.manager.get("models/")["results"])[0]["number"]
     site.stop_workers()
-    site.manager.call("POST", f"models/{number}/promote/")
+    site.manager.call("POST", f"models/{number}/promotion/")
     site.install.command("shell", "--command", CORRUPT_MODELS)
     refused = site.install.command("classify", site.folder / "first.xml", "--project", "patents", check=False)
     assert refused.returncode == 1
