@@ -83,7 +83,7 @@ def answered_like(item: Item) -> Q:
 
 
 def decisions(member: Member, paging: Paging, *, own_group: bool) -> Page[Case]:
-    """Harmonized and excluded items, the latest decision first; or those that one's group did not agree on."""
+    """Harmonized and excluded items, latest first; or just those that were disputes of one's group."""
     later = Gold.objects.filter(item=OuterRef("item"), id__gt=OuterRef("id"))
     rows = Gold.objects.filter(
         ~Exists(later),

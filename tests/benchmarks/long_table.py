@@ -1,6 +1,6 @@
 """A browser's work to open, scroll and search a table: `python -m tests.benchmarks.long_table`.
 
-Reports the processor time of the page's main thread, for tables of 12 columns.
+Reports the processor time of the page's main thread, for tables of 12 columns; scrolling is per frame.
 """
 
 import json
@@ -13,7 +13,7 @@ PAGE = '<link rel="stylesheet" href="css/base.css"><link rel="stylesheet" href="
 FRAMES = 120
 STEPS = {
     "open": "document.body.replaceChildren(window.view = itemView(item)); await frame()",
-    "scroll a frame": f"for (let n = 0; n < {FRAMES}; n++) {{ view.scroller.scrollTop += 100; await frame() }}",
+    "scroll": f"for (let n = 0; n < {FRAMES}; n++) {{ view.scroller.scrollBy(0, 100); await frame() }}",
     "find": "view.find(); document.execCommand('insertText', false, item.rows.at(-1)[3]); await frame()",
 }
 SET_UP = """async (json) => {

@@ -30,7 +30,7 @@ def decide_together(member: Member, body: Run) -> Settled:
 
 @endpoint("GET", "disagreements/", Role.HARMONIZER)
 def disagreements(member: Member, query: CaseFilter) -> Page[Case]:
-    """Open disagreements that you may decide. `pair` takes one label, or two that were set against each other."""
+    """Open disagreements that you may decide. `pair` is one label, or two set against each other."""
     return page_of_cases(member, "disagreements", query)
 
 

@@ -69,11 +69,11 @@ export function show(item, cells) {
   current = item && prepare(item, cells);
   byId("desk").classList.toggle("idle", !item);
   showContext();
+  byId("document-name").textContent = item?.document ?? document.title;
   if (!item) return;
   byId("vacancy").replaceChildren();
   current.view.dataset.currentItem = item.id;
   current.pane.classList.add("shown");
-  byId("document-name").textContent = item.document;
   byId("document-title").textContent = byId("document-title").title = item.title;
   byId("full-text").href = `${root}documents/${item.document_id}/#item-${item.id}`;
   byId("pdf").href = `${root}documents/${item.document_id}/pdf/`;
