@@ -114,7 +114,7 @@ def inability(cannot_label: str) -> str:
 def _answers(scheme: Scheme, item_ids: Collection[int]) -> dict[int, list[GroupAnswer]]:
     slots = Assignment.objects.filter(item__in=item_ids, state=Assignment.State.ANSWERED)
     revisions = latest_annotations().filter(assignment__item__in=item_ids)
-    remarks = {id_: rest for id_, *rest in revisions.values_list("assignment", "comment", "shown")}
+    remarks = {row[0]: row[1:] for row in revisions.values_list("assignment", "comment", "shown")}
     answers = defaultdict(list)
     for id_, item, group, annotator, labels, cannot_label in slots.order_by("group_id").values_list(
         "id", "item", "group__name", "annotator__username", "labels", "cannot_label"

@@ -71,8 +71,8 @@ def precedents(member: Member, item_ids: Sequence[int]) -> list[Precedent]:
         id_: (member.project.scheme.codes(gold), origin, why or "") for id_, gold, origin, why in rows
     }
     found = {
-        pointer.id: Precedent(*msgspec.structs.astuple(pointer), *outcomes[pointer.id])
-        for pointer in _pointers(Item.objects.filter(id__in=outcomes))
+        p.id: Precedent(p.id, p.document, p.label, p.summary, *outcomes[p.id])
+        for p in _pointers(Item.objects.filter(id__in=outcomes))
     }
     return [found[id_] for id_ in item_ids if id_ in found]
 
