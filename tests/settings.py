@@ -13,6 +13,7 @@ for inherited in ("CHEMTABLES_URL", "DATABASE_URL", "REDIS_URL"):  # never touch
 from chemtables_site.settings import *  # noqa: E402, F403
 from chemtables_site.settings import DATABASES, HOME  # noqa: E402
 
+JOB_TICK_SECONDS = 3600  # a heartbeat has its own connection, which can't see a test's uncommitted job
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A file, so that threads share it as they do in use.

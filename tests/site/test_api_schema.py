@@ -15,17 +15,17 @@ from tests.site.routes import furnished, undone, values_of
 
 
 @pytest.fixture
-def connection_kept():
-    """The test's transaction must outlive each request."""
+def team(db):
+    furnished_team = furnished()
+    # The test's transaction must outlive each request.
     for signal in (request_started, request_finished):
         signal.disconnect(close_old_connections)
-    yield
+    yield furnished_team
     for signal in (request_started, request_finished):
         signal.connect(close_old_connections)
 
 
-def test_no_generated_request_fails_the_server(db, connection_kept):
-    team = furnished()
+def test_no_generated_request_fails_the_server(team):
     team.join(team.manager.user.username, Role.ANNOTATOR, "B")
     headers = {"Authorization": f"Token {create_token(team.manager.user, 'fuzzing')}"}
     values, statuses, failures = values_of(team.project), set(), []
