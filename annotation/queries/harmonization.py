@@ -3,6 +3,7 @@
 from typing import Annotated, Literal
 
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models.lookups import IsNull
 from msgspec import Meta, Struct
 
 from annotation.models.items import Gold, Item, Origin, Status
@@ -71,7 +72,9 @@ def _in_dispute(scheme: Scheme, codes: list[str]) -> Q:
     first, *rest = dict.fromkeys(scheme.stored_as(scheme.label(code)) for code in codes)
     answers = _ANSWERS.alias(first=F("labels").bitand(first), second=F("labels").bitand(sum(rest)))
     reverse = answers.filter(first=0, second__gt=0) if rest else answers.filter(first=0)
-    return Q(Exists(answers.filter(first__gt=0, second=0)), Exists(reverse))
+    # Not EXISTS: PostgreSQL takes bit tests to match almost nothing, and then plans a very slow join.
+    sides = (answers.filter(first__gt=0, second=0), reverse)
+    return Q(*(IsNull(Subquery(side.values("id")[:1]), False) for side in sides))
 
 
 def answered_like(item: Item) -> Q:
