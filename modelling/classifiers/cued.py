@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack, vstack
 
 from modelling.classifiers.base import UNKNOWN, Examples, Progress
+from modelling.classifiers.linear import telling, used_columns
 from modelling.classifiers.quick import Quick
 from modelling.classifiers.ridge import fit_ridge
 from modelling.content import Content
@@ -27,7 +28,7 @@ from modelling.weighting import Weighting
 CUE_SCALE = 0.17  # of the cues' columns, beside features of length 1
 LEAN = 0.8  # how far cues move a score before there is gold; gold overrules that
 GOLD_NOISE, GUESS_NOISE = 0.1, 1.0
-SELF_TRAINING_BELOW = 600  # examples; with more, it no longer helps
+SELF_TRAINING_BELOW = 600  # examples; with more, it no longer helps, and selecting features begins to
 RIDGE_BELOW = 3000  # examples; with more, the support vector machines of `quick` are as good, and faster
 MOST_GUESSES = 4000
 # Fitted on fold 3 after labelling from folds 1 and 2: a project's own gold is picked for being hard.
@@ -70,7 +71,7 @@ class Cued(Quick):
             return model
         width = len(self.labels)
         model.weights[-width:] = LEAN / CUE_SCALE / np.sqrt(1 + len(targets) / 30) * np.eye(width)
-        model._correct(matrix, targets, GOLD_NOISE)
+        model._correct(matrix, targets, GOLD_NOISE, select=len(targets) >= SELF_TRAINING_BELOW)
         return model
 
     def self_taught(self, matrix: csr_array, targets: NDArray[np.int8], unlabelled: csr_array) -> Self:
@@ -95,9 +96,18 @@ class Cued(Quick):
         model.scale, model.doubt = SCALE * (count + 25) / (count + 40), 0.0
         return model
 
-    def _correct(self, matrix: csr_array, chances: NDArray, noise: float) -> None:
-        """Bring the scores near 1 for a yes and -1 for a no."""
-        self.weights += fit_ridge(matrix, 2 * chances - 1 - self.scores(matrix), chances != UNKNOWN, noise)
+    def _correct(self, matrix: csr_array, chances: NDArray, noise: float, *, select: bool = False) -> None:
+        """Bring the scores near 1 for a yes and -1 for a no; with `select`, mostly by telling features."""
+        used, columns = used_columns(matrix)
+        rows = csr_array((matrix.data, columns, matrix.indptr), (len(chances), len(used)))
+        freedom = np.ones((len(used), len(self.labels)), np.float32)
+        for label, present in enumerate((chances == 1).T):
+            if select and 0 < present.sum() < len(present):
+                freedom[:, label] = np.where(
+                    used < len(self.weights) - len(self.labels), telling(rows, present), 1
+                )
+        missing = 2 * chances - 1 - self.scores(matrix)
+        self.weights[used] += fit_ridge(rows, missing, chances != UNKNOWN, noise, freedom)
 
     def fit(self, train: Examples, dev: Examples | None = None, progress: Progress | None = None) -> None:
         rows, hits = self.describe(train.items)

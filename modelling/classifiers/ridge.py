@@ -5,22 +5,21 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import LinearOperator, cg
 
-from modelling.classifiers.linear import used_columns
-
 
 def fit_ridge(
-    matrix: csr_array, values: NDArray, known: NDArray[np.bool_], noise: float
+    rows: csr_array, values: NDArray, known: NDArray[np.bool_], noise: float, freedom: NDArray[np.float32]
 ) -> NDArray[np.float32]:
-    """Weights, features by labels. Only `known` values count; the greater the `noise`, the looser the fit."""
-    used, columns = used_columns(matrix)
-    rows = csr_array((matrix.data, columns, matrix.indptr), (len(values), len(used)))
+    """Weights, features by labels, each held towards zero the less the greater its `freedom`.
 
-    def times(flat: NDArray) -> NDArray:
-        duals = flat.reshape(values.shape).astype(np.float32)
-        return (known * (rows @ (rows.T @ duals)) + noise * duals).ravel()
+    Only `known` values count; the greater the `noise`, the looser the fit.
+    """
+
+    def weights(duals: NDArray) -> NDArray[np.float32]:
+        return freedom * (rows.T @ duals.reshape(values.shape).astype(np.float32))
+
+    def times(duals: NDArray) -> NDArray:
+        return (known * (rows @ weights(duals))).ravel() + noise * duals
 
     system = LinearOperator((values.size, values.size), times, dtype=np.float32)
     duals, _ = cg(system, (known * values).ravel().astype(np.float32), rtol=0.02, maxiter=100)
-    weights = np.zeros((matrix.shape[1], values.shape[1]), np.float32)
-    weights[used] = rows.T @ duals.reshape(values.shape)
-    return weights
+    return weights(duals)

@@ -41,12 +41,9 @@ def finish(project):
 
 
 def policies(replay):
-    cases = [
-        ("two-groups", 0),
-        *(("bounded", limit) for limit in (0.05, 0.07, 0.03)),
-        ("second-annotator", 0),
-    ]
-    for (policy, limit), rate in ((case, rate) for case in cases for rate in (0, 0.05)):
+    cases = [("two-groups", 0, 0.05), ("bounded", 0.05, 0), ("bounded", 0.07, 0), ("bounded", 0.03, 0)]
+    cases += [("bounded", 0.07, 0.05), ("second-annotator", 0, 0), ("second-annotator", 0, 0.05)]
+    for policy, limit, rate in cases:
         costs, wrong, accepted = [], [], []
         for seed in SEEDS:
             project = replay.start(Rules(policy=policy, error_limit=limit), Mistakes(rate, HARD), seed)
@@ -83,18 +80,16 @@ def guarantee(replay, projects=200, size=500, limit=0.15):
         )
     print(f"{projects} projects of {size}, limit {limit}: {certified} certified, {broken} broke the limit")
 
+    plans = [bounds.audit_plan(3000, 0.03, attempt_risk(0.95, attempt)) for attempt in range(1, 6)]
     broken = 0  # the worst case: the model is just too poor, and the project tries five times
     for _ in range(2000):
-        for attempt in range(1, 6):
+        for plan in plans:
             wrong = random.permutation(np.arange(3000) <= 90)
-            verdict = audit(worst_plans[attempt], 0.03, wrong.tolist().__getitem__)
+            verdict = audit(plan, 0.03, wrong.tolist().__getitem__)
             if verdict.state == "certified":
                 broken += wrong[verdict.audits :].mean() > 0.03
                 break
     print(f"2000 projects whose batches are 3.03% wrong, limit 0.03: {broken} broke the limit")
-
-
-worst_plans = {attempt: bounds.audit_plan(3000, 0.03, attempt_risk(0.95, attempt)) for attempt in range(1, 6)}
 
 
 def flipped_labels(replay):
