@@ -89,10 +89,11 @@ def _freeze(
             unassisted=True, rank=Subquery(position) + 2 * UNRANKED
         )
 
-    numbered = enumerate(predictions)
-    in_short_transactions(
-        (Candidate(None, batch.id, item, n, labels) for n, (item, labels) in numbered), write
+    candidates = (
+        Candidate(acceptance=batch, item_id=item, position=position, labels=labels)
+        for position, (item, labels) in enumerate(predictions)
     )
+    in_short_transactions(candidates, write)
     if _move(
         batch, State.AUDITING, f"Froze {batch.size:,} of the model's labels for an audit.", applied=True
     ):
@@ -147,7 +148,9 @@ def revoke(actor: Member, batch_id: int) -> None:
 
 
 @transaction.atomic
-def _move(batch: Acceptance, state: State, text: str, actor: Member | None = None, **fields: object) -> bool:
+def _move(
+    batch: Acceptance, state: Acceptance.State, text: str, actor: Member | None = None, **fields: object
+) -> bool:
     changes = {"state": state, "applied": False} | fields
     if not Acceptance.objects.filter(id=batch.id, state=batch.state).update(**changes):
         return False

@@ -60,7 +60,9 @@ class Suggester:
 
     def _near_match(self, item: int) -> Suggestion:
         mask, similarity, other = self.near_matches[item]
-        return Suggestion(item, mask, similarity, NEAR_MATCH, [], [other])
+        return Suggestion(
+            item_id=item, labels=mask, confidence=similarity, source=NEAR_MATCH, neighbours=[other]
+        )
 
     @cached_property
     def gold_sketches(self) -> Sketches:
@@ -71,7 +73,8 @@ class Suggester:
             if item in self.near_matches:
                 yield self._near_match(item)
             elif source != CUE_WORDS or max(row) > min(row):
-                yield Suggestion(item, *self.project.scheme.decide(row), source, [], [])
+                mask, confidence = self.project.scheme.decide(row)
+                yield Suggestion(item_id=item, labels=mask, confidence=confidence, source=source)
 
     def explained(
         self, model: Classifier, ids: Ids, probabilities: NDArray[np.float32], source: str

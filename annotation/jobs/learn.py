@@ -70,11 +70,8 @@ def _places(
 
     def ordered(ids: Ids, by: str) -> Ids:
         probabilities = corpus.probabilities(model, ids)
-        return ids[
-            STRATEGIES[by](
-                Choice(probabilities, lambda rows: corpus.sketches(ids[rows]), covered, HEAD, random)
-            )
-        ]
+        choice = Choice(probabilities, lambda rows: corpus.sketches(ids[rows]), covered, HEAD, random)
+        return ids[STRATEGIES[by](choice)]
 
     # Batches of lower priority come later whatever their rank, so they need no careful choice.
     first = ordinary & (pool.urgency == pool.urgency[ordinary].max(initial=-np.inf))

@@ -105,6 +105,8 @@ def anchoring_in(member: Member) -> Anchoring:
     pairs = []
     for item, (alone, alone_seconds) in unassisted.items():
         suggested, settled, answer, seconds = assisted[item]
-        masks = (current(mask or 0) for mask in (suggested, settled, answer, alone))
-        pairs.append(Pair(*masks, seconds, alone_seconds))
+        suggested, settled, answer, alone = (
+            current(int(m or 0)) for m in (suggested, settled, answer, alone)
+        )
+        pairs.append(Pair(suggested, settled, answer, alone, seconds, alone_seconds))
     return anchoring(pairs)

@@ -35,7 +35,7 @@ def likely_errors(member: Member, limit: int) -> LikelyErrors:
     suspects = Suspect.objects.filter(item__in=decidable_items(member), kept=False, gold=F("item__gold"))
     first = suspects.select_related("item__document").annotate(decision=Max("item__history__id"))
     rows = list(first.order_by("-score", "item")[:limit])
-    others = revealed_items(member).filter(id__in=[row.rival_id for row in rows], gold__isnull=False)
+    others = revealed_items(member).filter(id__in=[row.rival_id or 0 for row in rows], gold__isnull=False)
     rivals = {item: Rival(item, codes(gold or 0)) for item, gold in others.values_list("id", "gold")}
     results = [
         LikelyError(

@@ -111,7 +111,7 @@ def scrambled(ids: Ids) -> Ids:
 
 def contents(ids: Sequence[int]) -> list[Content]:
     """In the order given."""
-    found = {}
+    found: dict[int, Content] = {}
     for start in range(0, len(ids), 500):
         rows = ItemContent.objects.filter(item__in=ids[start : start + 500]).values_list("item", "json")
         found |= {item: decode_content(json) for item, json in rows}

@@ -3,7 +3,7 @@ from annotation.api.endpoints.effort import HowMany
 from annotation.models.learning import Acceptance, Learning
 from annotation.models.projects import Member, Project, Role
 from annotation.queries import effort
-from annotation.queries.acceptance import batch_reports
+from annotation.queries.acceptance import Outlook, batch_reports
 from annotation.queries.jobs import recent_jobs
 from annotation.queries.label_errors import likely_errors
 from annotation.queries.pool import learning_of
@@ -19,16 +19,18 @@ EXPLANATIONS = {
 LIMITS, CONFIDENCES = {0.01, 0.02, 0.03, 0.05, 0.1}, {0.9, 0.95, 0.99}
 
 
+def _policy_row(policy: Project.Policy, outlook: Outlook | None) -> Context:
+    row: Context = {"value": policy.value, "name": policy.label, "text": EXPLANATIONS[policy]}
+    if outlook and outlook.unlabelled:
+        decisions = outlook.decisions[policy]
+        saved = 1 - decisions / outlook.decisions[Policy.TWO_GROUPS]
+        row |= {"decisions": decisions, "each": decisions / outlook.unlabelled, "saved": saved}
+    return row
+
+
 @page("effort/", Role.MANAGER, "effort/effort.html", Nav("Manage", 15, "Effort"))
 def overview(member: Member) -> Context:
     choices, outlook = effort.choices_of(member.project), effort.outlook_for(member)
-    policies = [
-        {"value": policy.value, "name": policy.label, "text": EXPLANATIONS[policy]} for policy in Policy
-    ]
-    for policy in policies if outlook and outlook.unlabelled else ():
-        decisions = outlook.decisions[policy["value"]]
-        saved = 1 - decisions / outlook.decisions[Policy.TWO_GROUPS]
-        policy |= {"decisions": decisions, "each": decisions / outlook.unlabelled, "saved": saved}
     curve, batches = effort.learning_curve(member), batch_reports(member)
     points = [charts.Point(point.labels, point.micro_f1, point.low, point.high) for point in curve.points]
     jobs = (job for kind in (LEARN, "review") for job in recent_jobs(member, kind, 1))
@@ -36,7 +38,7 @@ def overview(member: Member) -> Context:
         "choices": choices,
         "spent": effort.spent(member),
         "outlook": outlook,
-        "policies": policies,
+        "policies": [_policy_row(policy, outlook) for policy in Policy],
         "strategies": Learning.Strategy.choices,
         "limits": [(value, f"{100 * value:g}%") for value in sorted(LIMITS | {choices.error_limit})],
         "confidences": [(value, f"{100 * value:g}%") for value in sorted(CONFIDENCES | {choices.confidence})],

@@ -14,7 +14,7 @@ from msgspec import field
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack, vstack
 
-from modelling.classifiers.base import UNKNOWN, Examples, Progress
+from modelling.classifiers.base import UNKNOWN, BaseSettings, Examples, Progress
 from modelling.classifiers.linear import telling, used_columns
 from modelling.classifiers.quick import Quick
 from modelling.classifiers.ridge import fit_ridge
@@ -42,7 +42,7 @@ def cues_of(scheme: Scheme) -> dict[str, list[str]]:
 class Cued(Quick):
     name = "quick-cued"
 
-    class Settings(Quick.Settings):  # type: ignore[name-defined]
+    class Settings(BaseSettings):
         cues: dict[str, list[str]] = field(default_factory=lambda: cues_of(default_scheme()))
 
     @classmethod

@@ -1,7 +1,5 @@
 """Simulated annotators and their harmonizer. Only they know the true labels; every answer is paid for."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtr
@@ -21,13 +19,13 @@ class Experts:
 
     def __init__(
         self,
-        truth: Sequence[int],
+        truth: NDArray[np.int64],
         sketches: Sketches,
         error_rate: float,
         hard: int,
         random: np.random.Generator,
     ) -> None:
-        self._truth = np.array(truth, np.int64)
+        self._truth = truth
         self._tempting = self._truth.copy()
         for mask in np.unique(self._truth) if error_rate else ():
             own, others = np.flatnonzero(self._truth == mask), np.flatnonzero(self._truth != mask)
