@@ -67,7 +67,7 @@ def stream(member: Member, export: Export) -> Iterator[bytes]:
 
 
 def write_export(
-    member: Member, export: Export, out: IO[bytes], progress: Progress, *, one_workbook: bool = False
+    member: Member, export: Export, out: IO[bytes], progress: Progress, *, one_file: bool = False
 ) -> Scope:
     with snapshot():
         scope = checked_scope(member, export)
@@ -79,11 +79,11 @@ def write_export(
         elif export.format == "xlsx":
             from annotation.formats.workbook_export import write_one, write_zip
 
-            (write_one if one_workbook else write_zip)(out, records, groups, partial(_image, member.project))
+            (write_one if one_file else write_zip)(out, records, groups, partial(_image, member.project))
         elif export.format == "chemtables":
             from annotation.formats import fold_split
 
-            fold_split.write(out, records, split_families=export.split_families)
+            fold_split.write(out, records, split_families=export.split_families, one_file=one_file)
         else:
             from annotation.queries.archive import write_archive
 

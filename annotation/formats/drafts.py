@@ -3,10 +3,11 @@
 import re
 from collections import deque
 from collections.abc import Sequence
-from itertools import groupby, pairwise, takewhile
+from itertools import groupby, islice, pairwise, takewhile
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from annotation.formats.context import add_context, split_label
 from annotation.formats.document import Passage, SourceDocument
@@ -16,7 +17,7 @@ from modelling.tables import Table
 
 QUALIFIER = re.compile(r"(?i:supplementa(?:ry|l)|suppl?\.|supporting|appendix|extended data|unlabelled) ")
 NOTE = re.compile(
-    r"[*†‡§¶#ᵃᵇᶜ¹²³]|[\[(]?[a-z][\])]|[a-h] [A-Z]"
+    r"[*†‡§¶#ᵃᵇᶜ¹²³]|[\[(]?[a-z][\])]|[a-h] [A-Z]|[A-Za-z.]{1,6} ?= ?[A-Za-z]{2}"
     r"|(?i:(?:foot)?notes?|abbreviations?|sources?|legend|key) ?[.:]"
 )
 NUMBER = re.compile(r"[<>≤≥~±+\-−]? ?\d[\d.,]*(?: ?(?:%|± ?[\d.,]+|[eE][+-]?\d+))?")
@@ -80,6 +81,13 @@ def lift_margins(draft: Draft, *, sheet: bool = False) -> None:
     def lone(row: list[Cell]) -> bool:
         return len(row) == 1 and row[0].rows == 1 and not row[0].text.images
 
+    # Instruments write "Operator:", "AB" above their tables, and then an empty row.
+    top = list(takewhile(lambda row: lone(row) or _is_setting(row), islice(rows, MOST_TITLE_ROWS)))
+    below = rows[len(top)] if sheet and 0 < len(top) < len(rows) else []
+    if len(below) > 2 and below[0].row > top[-1][0].row + 1:
+        for row in top:
+            row[:] = [replace(row[0], text=join(cell.text for cell in row))]
+
     titles: list[Text] = []
     while len(rows) > 1 and lone(rows[0]) and len(titles) < MOST_TITLE_ROWS and not draft.caption:
         cell = rows[0][0]
@@ -103,6 +111,35 @@ def lift_margins(draft: Draft, *, sheet: bool = False) -> None:
     draft.cells = [cell for line in lines for cell in line]
     if draft.header_end is not None and draft.header_end <= lines[0][0].row and titles:
         draft.header_end = None
+
+
+def _is_setting(row: list[Cell]) -> bool:
+    return len(row) == 2 and row[0].text.plain.endswith(":") and not row[1].text.images
+
+
+def sheet_drafts(table_id: str, cells: list[Cell]) -> list[Draft]:
+    """A sheet is one table, unless a new label such as "Table 2" follows an empty row."""
+    blocks: list[list[list[Cell]]] = [[]]
+    labels: set[str] = set()
+    bottom, wide = 0, False
+    for row in _rows(cells):
+        if len(row) == 1 and is_caption(row[0].text):
+            label = parted(row[0].text)[0].casefold()
+            if wide and row[0].row > bottom and label not in labels and "cont" not in label:
+                blocks.append([])
+                wide = False
+            labels.add(label)
+        blocks[-1].append(row)
+        bottom, wide = max(bottom, *(cell.row + cell.rows for cell in row)), wide or len(row) > 1
+    if len(blocks) > 1 and not wide:  # a last line that begins like a label is a note
+        blocks[-2:] = [blocks[-2] + blocks[-1]]
+    drafts = [
+        Draft(id=table_id + f" ({number})" * (number > 1), cells=[cell for row in block for cell in row])
+        for number, block in enumerate(filter(None, blocks), 1)
+    ]
+    for draft in drafts:
+        lift_margins(draft, sheet=True)
+    return drafts
 
 
 def _header_end(cells: list[Cell]) -> int:
@@ -160,11 +197,16 @@ def assemble(name: str, parts: Sequence[Block | Draft]) -> SourceDocument:
     sides = sorted((above, below), key=lambda side: -sum(bool(side(place)) for place in drafts))
     for side in sides:
         for place, draft in drafts.items():
-            if not draft.caption and not draft.label:
+            if not (draft.caption or draft.label or draft.nested):
                 draft.caption = join(free.pop(taken).text for taken in side(place))
     for place, draft in drafts.items():
         lift_margins(draft)
-        place += 1 + (place + 1 not in free and place + 1 not in drafts)
+        if draft.nested:
+            continue
+        place += 1
+        while place in drafts and drafts[place].nested:
+            place += 1
+        place += place not in free and place not in drafts  # its caption
         while place in free and free[place].role != "heading":
             if free[place].role != "note" and not is_note(free[place].text):
                 break

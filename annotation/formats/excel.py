@@ -15,7 +15,7 @@ from annotation.formats.grid import Cell
 from annotation.formats.number_formats import shown
 from annotation.formats.office import Package, link_id
 from annotation.formats.sheets import MISSING
-from annotation.formats.text import EMPTY, Element, Level, Text, TextBuilder, collapse, join, plain
+from annotation.formats.text import EMPTY, SYMBOL, Element, Level, Text, TextBuilder, collapse, join, plain
 from modelling.errors import UserError
 
 LEVELS: dict[str | None, Level] = {"subscript": "sub", "superscript": "sup"}
@@ -138,7 +138,9 @@ def _rich(string: Element) -> Text:
     builder.add(_unescaped(string.findtext("{*}t")))
     for run in string.iterfind("{*}r"):
         align = run.find("{*}rPr/{*}vertAlign")
-        builder.add(_unescaped(run.findtext("{*}t")), None if align is None else LEVELS.get(align.get("val")))
+        text = _unescaped(run.findtext("{*}t"))
+        text = text.translate(SYMBOL) if run.find("{*}rPr/{*}rFont[@val='Symbol']") is not None else text
+        builder.add(text, None if align is None else LEVELS.get(align.get("val")))
     return builder.build()
 
 

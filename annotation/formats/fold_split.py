@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from contextlib import ExitStack
 from hashlib import sha256
 from tempfile import TemporaryFile
 from typing import IO
@@ -18,11 +17,12 @@ from modelling.tokenizer import tokenize
 FOLDS = 5
 
 
-def write(out: IO[bytes], records: Iterable[Record], *, split_families: bool = False) -> None:
+def write(
+    out: IO[bytes], records: Iterable[Record], *, split_families: bool = False, one_file: bool = False
+) -> None:
     """Classes and folds depend on all the labels, so the tokens wait on disk meanwhile."""
     golds, families, extents = [], [], []
-    with ExitStack() as stack:
-        spool = stack.enter_context(TemporaryFile())
+    with TemporaryFile() as spool:
         for record in records:
             # A twin could stand on both sides of a split, and the model's own gold scores nothing.
             fit = record.twin_of is None and record.gold_origin not in MODEL_ORIGINS
@@ -31,19 +31,23 @@ def write(out: IO[bytes], records: Iterable[Record], *, split_families: bool = F
                 families.append(f"{record.document} {record.content.id}" if split_families else record.family)
                 extents.append((spool.tell(), spool.write(msgspec.json.encode(_tokens(record.content)))))
         classes = single_classes(golds)
+
+        def write_fold(file: IO[bytes], places: Iterable[int]) -> None:
+            file.write(b"[")
+            for written, place in enumerate(places):
+                spool.seek(extents[place][0])
+                entry = {"annotations": classes[place], "data": msgspec.Raw(spool.read(extents[place][1]))}
+                file.write(b",\n" * bool(written) + msgspec.json.encode(entry))
+            file.write(b"]\n")
+
+        if one_file:
+            write_fold(out, range(len(classes)))
+            return
         folds = assign_folds(classes, families)
-        bundle = stack.enter_context(ZipFile(out, "w"))
-        for fold in range(FOLDS):
-            with member(bundle, f"ChemTables_fold_{fold + 1}.json") as file:
-                file.write(b"[")
-                for written, place in enumerate(place for place, own in enumerate(folds) if own == fold):
-                    spool.seek(extents[place][0])
-                    entry = {
-                        "annotations": classes[place],
-                        "data": msgspec.Raw(spool.read(extents[place][1])),
-                    }
-                    file.write(b",\n" * bool(written) + msgspec.json.encode(entry))
-                file.write(b"]\n")
+        with ZipFile(out, "w") as bundle:
+            for fold in range(FOLDS):
+                with member(bundle, f"ChemTables_fold_{fold + 1}.json") as file:
+                    write_fold(file, (place for place, own in enumerate(folds) if own == fold))
 
 
 def assign_folds(classes: Sequence[str], families: Sequence[str]) -> list[int]:

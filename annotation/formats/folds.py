@@ -37,6 +37,9 @@ def read_fold(path: Path | str) -> tuple[list[Table], list[str]]:
 def read(file: IO[bytes], name: str) -> Iterator[SourceDocument]:
     """A fold names no patents, so each table is a document, named after the file and its content."""
     data = _unpacked(file, name)
+    if data[:10].strip() == b"[]":  # a small project's export has such folds
+        yield SourceDocument(name=name, items=[])
+        return
     stem = re.sub(r"(?i)\.json(\.gz)?$", "", name)
     prefix = f"{stem}-{hashlib.sha256(data).hexdigest()[:8]}"
     for table, class_name in _entries(data):
@@ -45,12 +48,15 @@ def read(file: IO[bytes], name: str) -> Iterator[SourceDocument]:
 
 
 def _unpacked(file: IO[bytes], name: str) -> bytes:
+    # Tokens take twenty times their bytes in memory, so less is always unpacked than from an archive.
+    room = min(max(file.seek(0, 2) * limits.PACKING_RATIO, 16 * limits.MB), limits.DOCUMENT_BYTES)
+    file.seek(0)
     source = gzip.GzipFile(fileobj=file) if name.lower().endswith(".gz") else file
     try:
-        data = source.read(limits.DOCUMENT_BYTES + 1)
+        data = source.read(room + 1)
     except (OSError, EOFError, zlib.error) as error:
         raise UserError("It is cut off, or not a gzip file.") from error
-    limits.check_size(len(data))
+    limits.check_size(len(data), room, "that a fold of its size may unpack to")
     return data
 
 
@@ -60,6 +66,8 @@ def _entries(data: bytes) -> Iterator[tuple[Table, str]]:
     try:
         text = data.removeprefix(codecs.BOM_UTF8)
         for number, raw in enumerate(msgspec.json.decode(text, type=list[msgspec.Raw]), 1):
+            if len(raw) > limits.CELLS:
+                limits.check(bytes(raw).count(b"],"), limits.CELLS, "cells in a table")
             entry = decoder.decode(raw)
             yield _table(str(number), entry.data), entry.annotations
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:

@@ -16,30 +16,33 @@ from annotation.formats import images, limits
 from annotation.formats.document import Skipped, SourceDocument
 from annotation.formats.drafts import Draft, assemble, is_caption
 from annotation.formats.markup import Role, blocks, read_draft, simplify_math
-from annotation.formats.text import Element, Markup
+from annotation.formats.text import SYMBOL, Element, Markup
 from modelling.errors import UserError
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 BLOCKS = (
     "p div br li dt dd tr td th table caption figure figcaption section article header footer pre blockquote"
 )
+HIDDEN = "head script style template nav annotation annotation-xml select del"
 MARKUP = Markup(
     breaks=frozenset([*HEADINGS, *BLOCKS.split()]),
-    hidden=frozenset(
-        {"head", "script", "style", "template", "nav", "annotation", "annotation-xml", "select"}
-    ),
+    hidden=frozenset(HIDDEN.split()),
     images={"img": "src"},
 )
 WRAPPER = re.compile(r"table|tbl", re.IGNORECASE)
 SCRIPT = re.compile(r"vertical-align:\s*(su[bp])|^(?:\S+_)?(su[bp])(?:er)?(?:script|_ref)?$", re.IGNORECASE)
+SYMBOL_FONT = re.compile(r"""(?<![\w-])font-family:\s*["']?symbol\b""", re.IGNORECASE)
 MOST_WRAPPED = 3000  # characters; with more beside the table, the element is a page and not a wrapper
 
 
 def read(file: IO[bytes], name: str) -> Iterator[SourceDocument | Skipped]:
     root = _parse(file.read())
     embedded = _simplify(root)
+    if root.find(".//tgroup") is not None and root.find(".//td") is None:
+        raise UserError("It is XML, not a web page: rename it to end in .xml.")
     stem = PurePath(name).stem
     tables = list(root.iter("table"))
+    limits.check(len(tables), limits.TABLES, "tables in a page")
     held = Counter(ancestor for table in tables for ancestor in table.iterancestors())
     drafts: dict[Element, Draft] = {}
     roles: dict[Element, Role] = dict.fromkeys(root.iter(*HEADINGS), "heading")
@@ -76,7 +79,10 @@ def read(file: IO[bytes], name: str) -> Iterator[SourceDocument | Skipped]:
 
 def _parse(data: bytes) -> Element:
     limits.check(data.count(b"<"), limits.XML_TAGS, "tags in a document")
-    text = UnicodeDammit(data, is_html=True, user_encodings=["utf-8"]).unicode_markup or ""
+    decoded = UnicodeDammit(data, is_html=True, user_encodings=["utf-8"])
+    text, encoding = decoded.unicode_markup or "", decoded.original_encoding or ""
+    if not (decoded.declared_html_encoding or encoding.startswith("utf")):
+        raise UserError("It is not a web page in UTF-8, and names no other encoding: save it as UTF-8.")
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
     # Unlike a browser, the parser would stop at </html>, and let an unclosed <b> swallow the cells after it.
     mended = re.sub(r"(?i)</(?:html|body)>", "", text)
@@ -104,9 +110,13 @@ def _simplify(root: Element) -> dict[str, tuple[str, bytes]]:
             row.append(cell)
     embedded: dict[str, tuple[str, bytes]] = {}
     for element in root.iterfind(".//table//*"):
-        if element.tag not in ("td", "th", "tr") and re.search(r"display:\s*none", element.get("style", "")):
+        unseen = element.get("hidden") is not None or re.search(r"display:\s*none", element.get("style", ""))
+        if unseen and element.tag not in ("td", "th", "tr", "tbody", "table"):
             element.tag = "template"  # such as a sort key
-    for span in root.iter("span"):
+    for span in root.iter("span", "font"):
+        if SYMBOL_FONT.search(span.get("style", "")) or span.get("face", "").lower() == "symbol":
+            for part in span.iter():  # or Word's μM would be read as mM
+                part.text = (part.text or "").translate(SYMBOL)
         if match := SCRIPT.search(span.get("style", "")) or SCRIPT.search(span.get("class", "")):
             span.tag = (match[1] or match[2]).lower()
     for number, image in enumerate(root.iterfind(".//table//img"), 1):

@@ -87,7 +87,7 @@ def read_labels(file: IO[bytes], name: str, *, group: str = "", annotator: str =
         if suffix == "json":
             return list(_label_studio(file.read(), annotator))
         if suffix in ("csv", "tsv"):
-            return _spreadsheet([delimited.read_cells(file, name)], group)
+            return _spreadsheet([delimited.read_cells(file, name)[0]], group)
         if suffix in ("xlsx", "xlsm"):
             excel = Excel(file)
             return _spreadsheet(
@@ -134,22 +134,30 @@ def _spreadsheet(sheets: Iterable[list[Cell]], group: str) -> list[Labelled]:
             names = {column: _plain(text) for column, text in header.items()}
             has_answers = group and any(name.startswith("answer") for name in names.values())
             wanted = (_plain(f"answer {group}"),) if has_answers else CODES
-            if set(DOCUMENT) & set(names.values()) and set(wanted) & set(names.values()):
-                blank = dict.fromkeys(names.values(), "")
-                return [
-                    _listed(
-                        row + 1,
-                        blank | {names.get(column, ""): text for column, text in line.items()},
-                        wanted,
-                    )
-                    for row, line in rows
-                ]
+            if {*DOCUMENT, "html"} & set(names.values()) and set(wanted) & set(names.values()):
+                return [_listed(row + 1, _named(line, names), wanted) for row, line in rows]
     raise UserError('It has no header row with the columns "document", "table" and "labels".')
 
 
-def _listed(row: int, values: dict[str, str], wanted: tuple[str, ...]) -> Labelled:
+def _named(line: dict[int, str], names: dict[int, str]) -> dict[str, str]:
+    """Cells past the header's end go on its last column: SPECT,PHYS is often typed without quotation marks."""
+    values, last = {name: line.get(column, "") for column, name in names.items()}, max(names)
+    values[names[last]] = ",".join(text for column, text in line.items() if column >= last)
+    return values
+
+
+def _identified(row: int, values: dict[str, str]) -> Labelled:
     found = Labelled(row=row, document=_pick(values, DOCUMENT), table=_pick(values, TABLE))
-    text = _pick(values, wanted)
+    if markup := next((value for value in values.values() if "<table" in value.lower()), ""):
+        page = etree.fromstring(markup.encode(), etree.HTMLParser(encoding="utf-8"))
+        found.content = squeezed(() if page is None else page.xpath("//td//text()|//th//text()"))  # type: ignore[arg-type]
+        found.table = "" if found.table == markup else found.table
+    return found
+
+
+def _listed(row: int, values: dict[str, str], wanted: tuple[str, ...]) -> Labelled:
+    found = _identified(row, values)
+    text = re.sub(r'^{"choices":(.*)}$', r"\1", _pick(values, wanted))  # as in Label Studio's CSV
     if text.startswith(CANNOT_LABEL):
         found.cannot_label = text.removeprefix(CANNOT_LABEL)
     else:
@@ -162,21 +170,20 @@ def _label_studio(data: bytes, annotator: str) -> Iterator[Labelled]:
     try:
         tasks = msgspec.json.decode(data.removeprefix(codecs.BOM_UTF8), type=list[Task])
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise UserError(f"It is not a Label Studio export in the format JSON: {error}.") from error
+        raise UserError(
+            f"It is not a Label Studio export in the format JSON (not JSON-MIN): {error}."
+        ) from error
     for number, task in enumerate(tasks, 1):
         fields = {
             _plain(name): str(value) for name, value in task.data.items() if isinstance(value, str | int)
         }
-        found = Labelled(row=number, document=_pick(fields, DOCUMENT), table=_pick(fields, TABLE))
-        if markup := next((value for value in fields.values() if "<table" in value.lower()), ""):
-            page = etree.fromstring(markup.encode(), etree.HTMLParser(encoding="utf-8"))
-            found.content = squeezed(() if page is None else page.xpath("//td//text()|//th//text()"))  # type: ignore[arg-type]
-            found.table = "" if found.table == markup else found.table
+        found = _identified(number, fields)
         done = [
             c for c in task.annotations if not c.was_cancelled and (not annotator or annotator in _author(c))
         ]
         counted = [completion for completion in done if completion.ground_truth] or done
         answers = {frozenset(code for result in c.result for code in result.value.choices) for c in counted}
+        answers.discard(frozenset())  # submitted with nothing ticked
         if len(answers) > 1:
             found.problem = (
                 "Its annotations differ. Import one annotator's at a time, each as a group's work."

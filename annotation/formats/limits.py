@@ -11,7 +11,10 @@ ALWAYS_UNPACKED = 64 * MB  # whatever the ratio
 ARCHIVE_DEPTH = 3
 ARCHIVE_FILES = 1_000_000
 XML_TAGS = 4_000_000  # opening and closing, in one document
+PARAGRAPHS = 200_000  # of one Word file, outside its tables
+TABLES = 50_000  # of one web page
 COLUMNS = 1000
+SHEET_COLUMNS = 16_384  # Excel's, which may all be saved though they are empty
 CELLS = 2_000_000  # rows times columns of one table
 IMAGE_PIXELS = 80_000_000
 

@@ -93,7 +93,9 @@ def blocks(
             if child in drafts:
                 flush(role)
                 found.append(drafts[child])
-                found.extend(drafts[inner] for inner in child.iterdescendants(child.tag) if inner in drafts)
+                for inner in filter(drafts.__contains__, child.iterdescendants(child.tag)):
+                    drafts[inner].nested = True
+                    found.append(drafts[inner])
             elif child.tag in markup.levels:
                 markup.collect(child, builder, markup.levels[child.tag])
             elif child.tag in ("br", "break"):

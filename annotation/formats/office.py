@@ -1,10 +1,12 @@
 """The zip of XML parts that Word and Excel files both are."""
 
 import posixpath
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from io import BytesIO
+from itertools import pairwise
 from lzma import LZMAError
 from typing import IO, NamedTuple
 from urllib.parse import unquote
@@ -46,6 +48,10 @@ class Package:
         """The elements with these local names. Each is emptied once the next is asked for."""
         data = self.read(part)
         limits.check(data.count(b"<"), 2 * limits.XML_TAGS, "tags in a document")
+        ends = [0, *(end.start() for end in re.finditer(f"{tags[0]}>".encode(), data)), len(data)]
+        for start, end in pairwise(ends):  # each is held whole, however few bytes it packs to
+            if end - start > limits.MB:
+                limits.check(data.count(b"<", start, end), limits.XML_TAGS // 4, "tags in one row")
         with self._readable():
             wanted = [f"{{*}}{tag}" for tag in tags]
             for _, element in etree.iterparse(BytesIO(data), tag=wanted, resolve_entities=False):

@@ -43,7 +43,9 @@ def read_table(wrapper: Element, id: str, markup: Markup, prose: str | None = No
         if label:
             title = join([title, rest])
             del lines[0]
+    drawn = take_drawn_notes(lines)
     notes = take_notes(lines, closed, prose is not None)
+    lines += drawn
     captions = take_caption(lines, prose is not None)
     caption = join([title, unwrap(captions, prose or "")])
     printed = prose is not None and all(cell.rows == 1 for line in lines for cell in line.cells)
@@ -83,6 +85,16 @@ def is_wide(line: Line) -> bool:
 
 def is_marked(text: Text) -> bool:
     return bool(NOTE_MARK.match(text.plain)) or any(start == 0 for _, start, _ in text.scripts[:1])
+
+
+def take_drawn_notes(lines: list[Line]) -> list[Line]:
+    """Removes and returns the last footnotes that hold a drawing, which only a row can show."""
+    start = len(lines)
+    while start and lines[start - 1].footnote:
+        start -= 1
+    drawn = [line for line in lines[start:] if not is_text(line)]
+    lines[start:] = filter(is_text, lines[start:])
+    return drawn
 
 
 def take_notes(lines: list[Line], closed: bool, has_rules: bool) -> list[Text]:
@@ -134,7 +146,10 @@ def take_caption(lines: list[Line], has_rules: bool) -> list[Text]:
     elif width == 1 or not any(line.ruled for line in lines[count:]):
         # With no header below them, only a rule or a tgroup's end sets a caption off from the first data.
         ends = [n for n in range(1, count + 1) if lines[n].ruled]
-        ends = ends or [n for n in range(1, count + 1) if width > 1 and lines[n].group is not lines[0].group]
+        if (
+            not ends and width > 1 and not any(map(is_wide, lines[count:]))
+        ):  # else it is one of several headings
+            ends = [n for n in range(1, count + 1) if lines[n].group is not lines[0].group]
         count = ends[0] if ends else 0
     captions = [line.cells[0].text for line in lines[:count]]
     del lines[:count]

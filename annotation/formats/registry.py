@@ -9,6 +9,7 @@ from typing import IO, Protocol, cast
 
 from lxml import etree
 
+from annotation.formats import archives
 from annotation.formats.document import Skipped, SourceDocument
 from annotation.formats.text import Element
 from modelling.errors import UserError
@@ -46,6 +47,19 @@ BY_ROOT = {
     "article": "jats",
     "pmc-articleset": "jats",
 }
+REMEDIES = {
+    (".xls", ".xlsb", ".ods", ".numbers"): "save it as .xlsx",
+    (".doc", ".docm", ".odt", ".rtf", ".pages"): "save it as .docx",
+    (".mht", ".mhtml"): "save it as .html",
+    (".txt", ".tab"): "if it is a table, rename it to end in .tsv",
+    (".gz", ".tgz", ".bz2", ".xz", ".7z", ".rar"): "unpack it first",
+}
+
+
+def why_unread(name: str, by_suffix: Mapping[str, str]) -> str:
+    kinds = "the kinds are " + ", ".join(dict.fromkeys((".xml", *by_suffix, *archives.SUFFIXES)))
+    remedy = next((remedy for suffixes, remedy in REMEDIES.items() if name.endswith(suffixes)), kinds)
+    return f"It is not a kind of file that is read: {remedy}."
 
 
 def file_reader(name: str, by_suffix: Mapping[str, str] = BY_SUFFIX) -> FileReader | None:

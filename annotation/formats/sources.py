@@ -116,8 +116,7 @@ class Sources:
         if entry.size > 0 and not name.endswith(
             (*archives.SUFFIXES, *registry.XML_SUFFIXES, *self.by_suffix)
         ):
-            kinds = ", ".join(dict.fromkeys((".xml", *self.by_suffix, *archives.SUFFIXES)))
-            yield Skipped(entry.path, f"It is not a kind of file that is read ({kinds}).", failed=entry.named)
+            yield Skipped(entry.path, registry.why_unread(name, self.by_suffix), failed=entry.named)
             return
         limits.check_size(entry.size, limits.FILE_BYTES, "for one file")
         with entry.open() as file:
@@ -146,7 +145,7 @@ class Sources:
             named = FILE_ATTRIBUTE.search(data, 0, 1000)
             document = "" if alone else f"document {number}" + (f" ({named[1].decode()})" if named else "")
             # Most of a weekly bulk file has no tables, and need not be parsed to tell.
-            if (tag := TABLE_TAGS.get(data[data.rfind(b"<") :].rstrip())) and tag not in data:
+            if not alone and (tag := TABLE_TAGS.get(data[data.rfind(b"<") :].rstrip())) and tag not in data:
                 yield Skipped(entry.path, NO_TABLES, document)
                 continue
             if b"<sequence-cwu" in data[:300]:

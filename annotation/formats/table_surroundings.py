@@ -3,6 +3,8 @@
 Most authors use no styles, so the markup alone doesn't tell.
 """
 
+import re
+
 from annotation.formats.drafts import parted
 from annotation.formats.manuscript import MOST_PARAGRAPHS, Manuscript
 from annotation.formats.markup import Role
@@ -21,12 +23,18 @@ def surroundings(word: WordFile) -> dict[Element, Role]:
 
     manuscript = Manuscript().add(word)
     paragraphs = manuscript.finish()
+    body_size = max(paragraphs, key=lambda paragraph: len(paragraph.text)).look.size if paragraphs else 0
     found: dict[Element, Role] = {}
     previous: Role = ""
     for element, paragraph, (role, confidence) in zip(
         manuscript.elements, paragraphs, predict_roles(paragraphs), strict=True
     ):
         of_figure = CAPTION.match(paragraph.text) and not parted(Text(paragraph.text))[0]
+        set_off = (
+            paragraph.look.size < body_size
+            or paragraph.look.italic > 0.5
+            or re.search("[=±:;]", paragraph.text)
+        )
         if confidence < SURE:
             pass
         elif role == "heading":
@@ -37,7 +45,7 @@ def surroundings(word: WordFile) -> dict[Element, Role]:
             and (paragraph.below == "table" or CAPTION.match(paragraph.text))
         ):
             found[element] = "caption"
-        elif role == "other" and (paragraph.above == "table" or previous == "note"):
+        elif role == "other" and set_off and (paragraph.above == "table" or previous == "note"):
             found[element] = "note"
         previous = found.get(element, "")
     return found

@@ -13,6 +13,16 @@ Element = etree._Element
 RAISED = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
 # Brackets and commas stray into superscripts: 10<sup>−5)</sup>.
 NUMERIC = re.compile(r"[(\[]?[0-9+\-−–][0-9+\-−–.,;)\] ]*")
+# The Symbol font draws these at the codes of other characters, or at those codes plus F000.
+SYMBOL = {
+    ord(code) + offset: drawn
+    for offset in (0, 0xF000)
+    for code, drawn in zip(
+        "abcdefghijklmnopqrstuwxyzDFGLPQSWXY-£¥®°±²³´·¸¹»¢×¬\xad¯«@0123456789 ()[]<>=+,.%/",
+        "αβχδεφγηιϕκλμνοπθρστυωξψζΔΦΓΛΠΘΣΩΞΨ−≤∞→°±″≥×•÷≠≈′·←↑↓↔≅0123456789 ()[]<>=+,.%/",
+        strict=True,
+    )
+}
 
 
 class Text(Struct, frozen=True, gc=False):
@@ -46,8 +56,8 @@ def plain(text: str) -> Text:
 class TextBuilder:
     """Collects runs of text and collapses their whitespace.
 
-    A numeric superscript on a letter or digit is written in Unicode's raised characters, so that the plain
-    text never turns ten to the minus seventeen into "10−17".
+    A numeric superscript on a letter or beside a digit is written in Unicode's raised characters, so that
+    the plain text never turns ten to the minus seventeen into "10−17".
     """
 
     def __init__(self) -> None:
@@ -81,10 +91,15 @@ class TextBuilder:
         pieces: list[str] = []
         done = 0
         for level, start, end in self.scripts:
-            if level == "sup" and text[start - 1 : start].isalnum() and NUMERIC.fullmatch(text, start, end):
+            if level == "sup" and NUMERIC.fullmatch(text, start, end) and _would_fuse(text, start, end):
                 pieces += text[done:start], text[start:end].translate(RAISED)
                 done = end
         return Text("".join(pieces) + text[done:], tuple(self.scripts), tuple(self.images))
+
+
+def _would_fuse(text: str, start: int, end: int) -> bool:
+    before = text[max(start - 2, 0) : start]
+    return before[-1:].isalnum() or before[:1].isdecimal() or text[end : end + 1].isdecimal()
 
 
 def join(texts: Iterable[Text], separator: str = " ") -> Text:

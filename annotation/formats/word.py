@@ -1,12 +1,13 @@
 """Opening a Word file, and its text as it reads with all tracked changes accepted."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from io import BytesIO
 
 from annotation.formats import xml
 from annotation.formats.office import Package
-from annotation.formats.text import Element
+from annotation.formats.text import SYMBOL, Element
 from modelling.errors import UserError
 
 MAIN = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
@@ -14,17 +15,8 @@ STRICT = "http://purl.oclc.org/ooxml/wordprocessingml/main"
 W = f"{{{MAIN}}}"
 FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"  # repeats its Choice
 UNSEEN = {W + "del", W + "moveFrom", W + "pPr", W + "sdtPr", FALLBACK}
+WINGDINGS = {0xF0FB: "✗", 0xF0FC: "✓", 0xF0FD: "☒", 0xF0FE: "☑", 0xF0E0: "→", 0xF0E1: "↑", 0xF0E2: "↓"}
 CHARACTERS = {W + "tab": " ", W + "ptab": " ", W + "br": " ", W + "cr": " ", W + "noBreakHyphen": "-"}
-# The Symbol font draws these at the codes of other characters, or at those codes plus F000.
-SYMBOL = {
-    ord(code) + offset: drawn
-    for offset in (0, 0xF000)
-    for code, drawn in zip(
-        "abcdefghijklmnopqrstuwxyzDFGLPQSWXY-£¥®°±²³´·¸¹»¢×0123456789 ()[]<>=+,.%/",
-        "αβχδεφγηιϕκλμνοπθρστυωξψζΔΦΓΛΠΘΣΩΞΨ−≤∞→°±″≥×•÷≠≈′·0123456789 ()[]<>=+,.%/",
-        strict=True,
-    )
-}
 
 
 @dataclass(frozen=True)
@@ -83,7 +75,8 @@ def runs(paragraph: Element) -> Iterator[tuple[Element, str]]:
 
 
 def _characters(node: Element) -> str:
-    if node.tag == W + "sym" and node.get(W + "font") == "Symbol":
-        code = node.get(W + "char", "")
-        return next((drawn for key, drawn in SYMBOL.items() if f"{key:04X}" == code.upper()), "")
+    if node.tag == W + "sym" and re.fullmatch(
+        "(?!D[89A-F])[0-9A-F]{4}", code := node.get(W + "char", "").upper()
+    ):
+        return chr(int(code, 16)).translate(SYMBOL if node.get(W + "font") == "Symbol" else WINGDINGS)
     return node.text or "" if str(node.tag).endswith("}t") else CHARACTERS.get(node.tag, "")

@@ -34,6 +34,7 @@ OTHER_CAPTION = re.compile(r"(?i:fig|scheme|chart|abb|graph|equation)")
 
 def read(file: IO[bytes], name: str) -> Iterator[SourceDocument]:
     word = open_word(file.read())
+    limits.check(len(word.body), limits.PARAGRAPHS, "paragraphs in a document")
     document = assemble(PurePath(name).stem, list(Reader(word).parts(word.body)))
     word.package.attach_images(document)
     yield document
@@ -83,6 +84,8 @@ class Reader:
         for run, characters in runs(paragraph):
             parent = run.getparent()
             level = self.styles.run(style, run).get("vertAlign") or (None if parent is None else parent.tag)
+            if parent is not None and parent.tag == MATH + "den" and run is parent.find(MATH + "r"):
+                builder.add("/")
             builder.add(characters, LEVELS.get(level))
         for picture in visible(paragraph, *PICTURES, W + "txbxContent"):
             if link := self.links.get(link_id(picture, "embed") or link_id(picture, "id")):

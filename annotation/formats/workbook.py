@@ -1,13 +1,13 @@
 """Workbooks: a table per sheet, be it an ordinary one, in the paper's layout, or from our own export."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import PurePath
 from typing import IO
 
 from annotation.formats.document import Skipped, SourceDocument
-from annotation.formats.drafts import Draft, lift_margins, parted
+from annotation.formats.drafts import Draft, parted, sheet_drafts
 from annotation.formats.excel import Excel
 from annotation.formats.grid import Cell
 from annotation.formats.records import COLUMNS, MODEL_ORIGINS
@@ -15,6 +15,7 @@ from annotation.formats.sheets import CONTINUED, OVERFLOW
 from annotation.formats.text import Text, join, plain
 from annotation.formats.workbook_export import LABELS, LAYOUT, WORKLIST
 from modelling.errors import UserError
+from modelling.tables import Table
 
 
 def read(file: IO[bytes], name: str) -> Iterator[SourceDocument | Skipped]:
@@ -26,19 +27,20 @@ def read(file: IO[bytes], name: str) -> Iterator[SourceDocument | Skipped]:
         if not documents:
             yield Skipped(name, "It lists labels, and holds no tables.")
     else:
-        drafts = [_ordinary(excel, sheet) for sheet in excel.parts]
-        documents = [SourceDocument(name=stem, items=[draft.build() for draft in drafts if draft.cells])]
+        documents = [SourceDocument(name=stem, items=list(_ordinary(excel, excel.parts)))]
     for document in documents:
         excel.package.attach_images(document)
         yield document
 
 
-def _ordinary(excel: Excel, sheet: str) -> Draft:
-    draft = Draft(id=sheet, cells=excel.cells(sheet))
-    lift_margins(draft, sheet=True)
-    if not parted(draft.caption)[0]:
-        draft.label = parted(plain(sheet))[0]
-    return draft
+def _ordinary(excel: Excel, sheets: Iterable[str]) -> Iterator[Table]:
+    for sheet in sheets:
+        for draft in sheet_drafts(sheet, excel.cells(sheet)):
+            if not parted(draft.caption)[0]:
+                draft.label = parted(plain(sheet))[0]
+            while draft.id != sheet and draft.id in excel.parts:  # Excel names a sheet's copy "Data (2)"
+                draft.id += "′"
+            yield draft.build()
 
 
 def _exported(excel: Excel, stem: str) -> list[SourceDocument]:
@@ -69,9 +71,8 @@ def _exported(excel: Excel, stem: str) -> list[SourceDocument]:
         document.items.append(draft.build())
         if line["gold"] and line["gold_origin"] not in MODEL_ORIGINS:
             document.gold[draft.id] = line["gold"].split("|")
-    for draft in (_ordinary(excel, sheet) for sheet in unread):
-        if draft.cells:
-            documents.setdefault(stem, SourceDocument(name=stem, items=[])).items.append(draft.build())
+    for table in _ordinary(excel, unread):
+        documents.setdefault(stem, SourceDocument(name=stem, items=[])).items.append(table)
     return list(documents.values())
 
 

@@ -9,6 +9,7 @@ from annotation.formats.text import Text, join
 
 BROKEN_WORD = re.compile(r"(?<![^\W\d_])([^\W\d_]{2,})-$")
 WORD = re.compile(r"[^\W\d_]+")
+DANGLING = re.compile(r"(?:^Comparative| (?:of|and|with|for|the|from|having(?: an?)?))$")
 NUMBER = re.compile(r"[-−+<>≤≥≦≧~≈(]?\s?[.,]?\d[\d.,]*")
 
 
@@ -84,8 +85,8 @@ def open_brackets(text: str) -> int:
 def fold_body(lines: list[Line]) -> list[list[Cell]]:
     """Joins a line to the record above only where the text proves that it goes on.
 
-    The line must leave the record's first cell alone, and each of its cells must follow a comma, an open
-    bracket or half a peak. Anything less may be a heading or a record of its own, and stays as printed.
+    It must have fewer cells than the record, and each must follow a comma, an open bracket, half a peak or a
+    word that no cell ends in. Anything less may be a heading or a record of its own, and stays as printed.
     """
     rows: list[list[Cell]] = []
     parts: dict[tuple[int, int], list[Text]] = {}  # of the last record's cells
@@ -97,13 +98,14 @@ def fold_body(lines: list[Line]) -> list[list[Cell]]:
         parts.clear()
 
     for line in lines:
-        if rows and line.cells[0].column > rows[-1][0].column and not (line.ruled or line.spaced):
+        if rows and len(line.cells) < len(rows[-1]) and not (line.ruled or line.spaced):
             if not parts:
                 parts = {(cell.column, cell.columns): [cell.text] for cell in rows[-1]}
                 depth = {place: open_brackets(texts[0].plain) for place, texts in parts.items()}
             added = {(cell.column, cell.columns): cell.text for cell in line.cells}
             if all(
-                place in parts and goes_on(parts[place][-1], depth[place], text)
+                place in parts
+                and goes_on(parts[place][-1], depth[place], text, place[0] == rows[-1][0].column)
                 for place, text in added.items()
             ):
                 for place, text in added.items():
@@ -116,10 +118,16 @@ def fold_body(lines: list[Line]) -> list[list[Cell]]:
     return rows
 
 
-def goes_on(text: Text, depth: int, following: Text) -> bool:
+def goes_on(text: Text, depth: int, following: Text, first: bool) -> bool:
     """A break inside a name or a range (after a hyphen, say) is left, since a space there would change it."""
     if text.images or following.images or re.search(r"\d,\d", text.plain[-2:] + following.plain[:1]):
         return False
+    if DANGLING.search(text.plain[-14:]):
+        return True
+    if first:  # a heading may stand there, so a bracket must be seen to close
+        return depth > 0 > open_brackets(following.plain) and " " in text.plain and text.plain[-1].isalnum()
+    if re.match("(?:and|or) ", following.plain):
+        return True
     if following.plain.startswith("(") and re.search(r"\)[,;] [\d.-]+$", text.plain):  # a peak, cut in two
         return True
     return text.plain.endswith((",", ";")) or (

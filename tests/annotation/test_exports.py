@@ -9,7 +9,9 @@ from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
 
 from annotation.actions.exports import KEPT
+from annotation.formats.document import Skipped
 from annotation.formats.lines import table_line
+from annotation.formats.sources import read_paths
 from annotation.models.items import Item
 from annotation.models.projects import Role
 from modelling.paragraphs import Paragraph
@@ -153,3 +155,21 @@ def test_a_failed_export_leaves_the_earlier_file(team, tmp_path):
     with pytest.raises(CommandError, match="no release"):
         call_command("export", project=team.project.slug, output=path, release="v9")
     assert (list(tmp_path.iterdir()), path.read_text()) == ([path], "earlier")
+
+
+@pytest.mark.parametrize(
+    ("format", "path"),
+    [
+        *[("xlsx", path) for path in ("new/out", "out.zip", "out.xlsx")],
+        *[("chemtables", path) for path in ("out", "out.zip", "out.json")],
+        *[("jsonl", path) for path in ("new/out.jsonl", "out/")],
+    ],
+)
+def test_any_export_imports_again(team, tmp_path, format, path):
+    team.add(2, gold=[["RX"], ["IDE"]])
+    output = f"{tmp_path}/{path}"
+    call_command("export", project=team.project.slug, format=format, output=output, stdout=StringIO())
+    results = list(read_paths([output]))
+    assert not any(isinstance(result, Skipped) and result.failed for result in results)
+    golds = [gold for result in results if not isinstance(result, Skipped) for gold in result.gold.values()]
+    assert sorted(golds) == [["IDE"], ["RX"]]

@@ -152,3 +152,17 @@ def test_the_command_lists_rows_and_fails(team, tmp_path):
             "importlabels", tmp_path / "l.csv", project=team.project.slug, stdout=(out := StringIO())
         )
     assert "Row 7: The project has no document 'DOC9'." in out.getvalue()
+
+
+def test_labels_typed_without_quotation_marks_all_count(team):
+    team.add(2)
+    take(team, "l.csv", "document,table,labels\nDOC0,T1,RX\nDOC1, T1, SPECT, PHYS\n")
+    assert column(team, "gold") == [["RX"], ["SPECT", "PHYS"]]
+
+
+def test_label_studios_csv_and_an_annotation_with_nothing_ticked(team):
+    team.add(2)
+    take(team, "l.csv", '"id","document","label","table"\n1,"DOC0","{""choices"":[""SPECT"",""PHYS""]}","T1"')
+    done = [{"result": []}, {"result": [{"value": {"choices": ["RX"]}}]}]
+    take(team, "l.json", json.dumps([{"data": {"document": "DOC1", "table": "T1"}, "annotations": done}]))
+    assert column(team, "gold") == [["SPECT", "PHYS"], ["RX"]]

@@ -9,11 +9,13 @@ from zipfile import ZipFile
 
 import msgspec
 
-from annotation.actions.exports import write_export
+from annotation.actions.exports import file_name, write_export
 from annotation.management.database import DatabaseCommand, add_project_argument, find_project
 from annotation.models.projects import Member, Project
 from annotation.queries.exports import Export, Format
 from modelling.errors import UserError
+
+SINGLE = {"xlsx": ".xlsx", "chemtables": ".json"}  # these make several files, unless the path ends so
 
 
 class Command(DatabaseCommand):
@@ -25,9 +27,8 @@ class Command(DatabaseCommand):
         parser.add_argument(
             "--output",
             required=True,
-            type=Path,
             metavar="PATH",
-            help="a file, or - for stdout; for xlsx and chemtables a folder or .zip; .xlsx for one workbook",
+            help="a file, a folder, or - for stdout; for xlsx and chemtables a folder or .zip",
         )
         parser.add_argument("--only", choices=["all", "gold"], default="all", help="which items")
         parser.add_argument("--label", default="", metavar="CODE", help="only items whose gold has it")
@@ -39,16 +40,18 @@ class Command(DatabaseCommand):
         parser.add_argument("--release", default="", metavar="NAME", help="export this release")
         parser.add_argument("--json", action="store_true", help="print the counts as one JSON value")
 
-    def handle(self, output: Path, **options: Any) -> None:
+    def handle(self, output: str | Path, **options: Any) -> None:
         project = find_project(options["project"])
         export = msgspec.convert(options | {"batch": _batch(project, options["batch"])}, Export)
-        single = output.suffix.lower() == ".xlsx" and export.format == "xlsx"
+        member, several = Member.operator(project), export.format in SINGLE
+        folder = str(output).endswith(("/", os.sep)) or Path(output).is_dir()
+        output = Path(output)
         piped = str(output) == "-" or output.is_char_device() or output.is_fifo()
-        folder = export.format in ("xlsx", "chemtables") and not (
-            single or piped or output.suffix.lower() == ".zip"
-        )
-        if output.exists() and not piped and output.is_dir() != folder:
-            raise UserError(f"{output} is a {'file' if folder else 'folder'}, and this export is not.")
+        single = not folder and output.suffix.lower() == SINGLE.get(export.format)
+        if folder and not several:
+            output, folder = output / file_name(member, export), False
+        elif several and not (single or piped or output.suffix.lower() == ".zip" or output.exists()):
+            folder = True
         output.parent.mkdir(parents=True, exist_ok=True)
         # Written aside first, so that a failure leaves an earlier export as it was.
         partial = output.with_name(f".{output.name}.{os.getpid()}.part") if not (folder or piped) else None
@@ -57,7 +60,7 @@ class Command(DatabaseCommand):
                 partial.open("w+b") if partial else TemporaryFile() as file,
                 self.progress("Exporting") as progress,
             ):
-                scope = write_export(Member.operator(project), export, file, progress, one_workbook=single)
+                scope = write_export(member, export, file, progress, one_file=single)
                 if folder:
                     ZipFile(file).extractall(output)
                 elif piped:

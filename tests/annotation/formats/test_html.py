@@ -16,7 +16,9 @@ PAGE = """<h2>Results</h2><p>Table 1 shows the potency.</p>
 </table></div><div class="footnote">b<p>Twice.</p></div></div><p>Later text.</p>"""
 
 
-@pytest.mark.parametrize("data", [PAGE.encode(), PAGE.encode("utf-16"), PAGE.encode("cp1252")])
+@pytest.mark.parametrize(
+    "data", [PAGE.encode(), PAGE.encode("utf-16"), f"<meta charset=windows-1252>{PAGE}".encode("cp1252")]
+)
 def test_a_publishers_table(data):
     (table,) = tables("p.html", data)
     assert (table.id, table.label, table.caption) == ("t1", "Table 1", "Potency")
@@ -85,3 +87,23 @@ def test_careless_markup_reads_as_in_a_browser(markup):
 def test_a_table_in_a_menu_is_reported():
     document, skipped = results("p.html", f"<nav>{GRID}</nav>{GRID}")
     assert ([table.id for table in document.items], skipped.table) == (["table-2"], "table-1")
+
+
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [
+        ("5 <span style='font-family:Symbol'>m</span>M", "5 μM"),
+        ('<font face="Symbol"><i>d</i></font> 7.2', "δ 7.2"),
+        ("5<del>7</del><ins>8</ins>", "58"),
+        ("<span hidden>0001</span>2", "2"),
+        ("10 <sup>-3</sup>", "10 ⁻³"),
+        ("<sup>1</sup>25", "¹25"),
+    ],
+)
+def test_a_cell_reads_as_it_shows(cell, text):
+    assert tables("p.html", f"<table><tr><td>{cell}</table>")[0].rows == [[text]]
+
+
+def test_an_encoding_is_never_guessed():
+    with pytest.raises(UserError, match="save it as UTF-8"):
+        tables("p.html", PAGE.encode("cp1252"))

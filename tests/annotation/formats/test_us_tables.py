@@ -222,3 +222,18 @@ def test_any_geometry_keeps_every_cell_once_and_spans_apart(groups):
     ]
     assert len(covered) == len(set(covered))
     assert sum(bool(found.rows[row][column]) for row, column in covered) == len(found.spans)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "joined"),
+    [
+        ("Comparative", "Example 2", True),
+        ("Salt of", "lignin", True),
+        ("Oil (light", "grade)", True),
+        ("Oil (light", "Waxes", False),
+        ("Thermal", "Stability", False),
+    ],
+)
+def test_a_row_label_is_joined_only_where_it_cannot_end(first, second, joined):
+    found = table(tgroup("90 50", RULE, "Name|%", RULE, f"{first}|5", second, "Water|95", RULE))
+    assert shown(found)[1] == (f"{first} {second}|5" if joined else f"{first}|5")

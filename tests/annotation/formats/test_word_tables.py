@@ -58,3 +58,12 @@ def test_automatic_numbers_are_cell_text():
 def test_refusals(data, cause):
     with pytest.raises(UserError, match=cause):
         tables("w.docx", data)
+
+
+def test_notes_are_the_outer_tables_and_prose_is_none():
+    word = docx.Document()
+    filled(filled(word, [["a", "b"], ["1", "2"]]).cell(0, 1), [["c", "d"]])
+    word.add_paragraph("* Mean of two.")
+    filled(word, [["e", "f"], ["3", "4"]])
+    word.add_paragraph("These compounds were then tested.")
+    assert [table.notes for table in tables("w.docx", written(word.save))] == [["* Mean of two."], [], []]

@@ -76,3 +76,8 @@ def test_a_stray_cell_far_away_costs_nothing():
     book = book_of(["a", "b"])
     book.active["XFD1048576"] = "c"
     assert tables("b.xlsx", written(book.save))[0].rows == [["a", "b", ""], ["", "", "c"]]
+
+
+def test_the_symbol_font_is_greek():
+    unit = CellRichText("5 ", TextBlock(InlineFont(rFont="Symbol"), "m"), "M")
+    assert tables("b.xlsx", written(book_of([unit]).save))[0].rows == [["5 μM"]]
