@@ -6,7 +6,7 @@ transactions, and `applied` says that they all have.
 
 import secrets
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import msgspec
 import numpy as np
@@ -15,9 +15,10 @@ from django.db.models import Exists, OuterRef, Q, Subquery
 from django.utils import timezone
 
 from annotation.actions.events import log
+from annotation.actions.outcomes import lock_items, record_outcomes
 from annotation.actions.pacing import in_short_transactions
 from annotation.actions.projects import mark_stale
-from annotation.actions.settling import ask_after_all
+from annotation.actions.slots import ask
 from annotation.errors import ConflictError
 from annotation.models.items import Gold, Item, Origin, Status
 from annotation.models.learning import Acceptance, Candidate, Learning
@@ -82,6 +83,7 @@ def _freeze(
     def write(chunk: list[Candidate]) -> None:
         Candidate.objects.bulk_create(chunk)
         items = [candidate.item_id for candidate in chunk]
+        lock_items(items)
         Suggestion.objects.filter(item__in=items).delete()  # so that harmonizers don't see it either
         # Last in the queue, in the order drawn: whoever runs out of work only gets ahead with the audit.
         position = batch.candidates.filter(item=OuterRef("item")).values("position")
@@ -107,7 +109,7 @@ def advance(project: Project) -> None:
     for batch in project.acceptances.filter(
         Q(applied=False) | Q(state__in=[State.AUDITING, State.CERTIFIED])
     ):
-        if batch.state == State.AUDITING:
+        if batch.state in (State.AUDITING, State.CERTIFIED):
             _judge(project, batch)
         if not batch.applied:
             _apply(batch)
@@ -117,9 +119,13 @@ def advance(project: Project) -> None:
 
 
 def _judge(project: Project, batch: Acceptance) -> None:
+    """A certified batch is judged too: the audits that it rests on may have been withdrawn or revised."""
     verdict = judge(project.scheme, batch, batch.candidates.all())
     if verdict.state == "auditing":
         _draw(batch, verdict.audits + verdict.needed)
+    elif batch.state == State.CERTIFIED:
+        if verdict.state == "failed":
+            _move(batch, State.REVOKED, "Revoked a batch whose audits, since revised, no longer certify it.")
     elif verdict.state == "failed":
         _move(batch, State.FAILED, "An audit failed to certify the error limit; nothing was accepted.")
     else:
@@ -169,10 +175,10 @@ def _draw(batch: Acceptance, until: int) -> None:
     if until <= batch.drawn or not _unchanged(batch):
         return
     new = batch.candidates.filter(position__gte=batch.drawn, position__lt=until)
-    slots = Assignment.objects.filter(item__in=new.values("item"))
-    ask_after_all(slots.filter(item__gold_origin=Origin.ACCEPTED))
+    items = lock_items(list(new.values_list("item", flat=True)))
+    ask(batch.project, [item.id for item in items if item.gold_origin == Origin.ACCEPTED])
     position = new.filter(item=OuterRef("item")).values("position")
-    slots.update(rank=Subquery(position) + AUDIT_RANK)
+    Assignment.objects.filter(item__in=items).update(rank=Subquery(position) + AUDIT_RANK, unassisted=True)
     batch.drawn = until
     batch.save(update_fields=["drawn"])
 
@@ -187,41 +193,23 @@ def _apply(batch: Acceptance) -> None:
 
 
 def _accept(batch: Acceptance, labels: Mapping[int, int]) -> None:
-    """What an expert has begun in the meantime is left to the experts."""
+    """What an expert has begun in the meantime, or was drawn for the audit, is left to the experts."""
     begun = Assignment.objects.filter(item=OuterRef("id")).exclude(state=Slot.QUEUED)
     returned = Gold.objects.filter(item=OuterRef("id"), author__isnull=False)
-    locked = list(
-        Item.objects.select_for_update(no_key=True).filter(id__in=labels).values_list("id", flat=True)
-    )
+    drawn = batch.candidates.filter(position__lt=batch.drawn).values("item")
+    locked = [item.id for item in lock_items(labels)]
     items = Item.objects.filter(~Exists(begun), ~Exists(returned), id__in=locked, status=Status.OPEN)
     by_labels = defaultdict(list)
-    for item in items.values_list("id", flat=True):
-        by_labels[labels[item]].append(item)
+    for item in items.exclude(id__in=drawn).only("id"):
+        by_labels[labels[item.id]].append(item)
     for mask, alike in by_labels.items():
         if batch.project.scheme.allows(mask):
-            Assignment.objects.filter(item__in=alike, state=Slot.QUEUED).update(state=Slot.DROPPED)
-            _record(alike, Gold(labels=mask, origin=Origin.ACCEPTED, scheme_version=batch.scheme_version))
+            gold = Gold(labels=mask, origin=Origin.ACCEPTED, scheme_version=batch.scheme_version)
+            record_outcomes(batch.project, alike, gold)
 
 
 def _release(batch: Acceptance, labels: Mapping[int, int]) -> None:
-    accepted = Item.objects.select_for_update(no_key=True).filter(id__in=labels, gold_origin=Origin.ACCEPTED)
-    items = list(accepted.values_list("id", flat=True))
-    ask_after_all(Assignment.objects.filter(item__in=items))
-    _record(
-        items, Gold(status=Status.OPEN, scheme_version=batch.scheme_version, reason="Acceptance was revoked.")
-    )
+    accepted = [item for item in lock_items(labels) if item.gold_origin == Origin.ACCEPTED]
+    revoked = Gold(status=Status.OPEN, scheme_version=batch.scheme_version, reason="Acceptance was revoked.")
+    record_outcomes(batch.project, accepted, revoked)
     Assignment.objects.filter(item__in=labels, state=Slot.QUEUED).update(unassisted=False, rank=UNRANKED)
-
-
-def _record(items: Sequence[int], outcome: Gold) -> None:
-    """`record_outcome` for many locked items at once."""
-    same = {
-        name: getattr(outcome, name) for name in ("status", "labels", "origin", "scheme_version", "reason")
-    }
-    Gold.objects.bulk_create(Gold(item_id=item, **same) for item in items)
-    Item.objects.filter(Q(id__in=items) | Q(twin_of__in=items)).update(
-        status=outcome.status,
-        gold=outcome.labels,
-        gold_origin=outcome.origin,
-        gold_version=outcome.scheme_version if outcome.labels else None,
-    )

@@ -1,21 +1,22 @@
-"""Batches. Each assignment repeats its batch's priority and pause, so that the queue is one index."""
-
 from datetime import date
 from typing import Annotated
 
 from django.db import transaction
-from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, When
+from django.db.models import QuerySet
+from django.db.models.functions import Coalesce
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from annotation.actions.changes import apply_change, claim_name
 from annotation.actions.events import log
+from annotation.actions.outcomes import lock_items
 from annotation.actions.pacing import in_short_transactions
 from annotation.actions.projects import mark_stale
+from annotation.actions.slots import follow_batches, out_of_step
 from annotation.errors import ConflictError
 from annotation.models.documents import Batch, Document
 from annotation.models.items import Item
 from annotation.models.projects import Member
-from annotation.models.work import UNRANKED, Assignment
+from annotation.models.work import Assignment
 from annotation.values import Name
 
 Priority = Annotated[int, Meta(ge=-1000, le=1000)]
@@ -78,20 +79,12 @@ def move_documents(actor: Member, items: QuerySet[Item], batch_id: int) -> int:
 
 def _update_queue(batch: Batch) -> None:
     """Touches only slots that are out of step, so saving a batch again finishes an interrupted change."""
+    originals = Item.objects.filter(document__batch=batch).values_list(Coalesce("twin_of", "id"))
+    slots = out_of_step(Assignment.objects.filter(item__in=originals))
 
-    def write(ids: list[int]) -> None:
-        batch.refresh_from_db()  # another manager may have changed it since
-        fields: dict[str, object] = {"priority": batch.priority, "paused": batch.paused}
-        if batch.order == Batch.Order.PRINTED:  # then the queue falls back on item ids, which are as printed
-            fields |= {"rank": Case(When(ranked, then=UNRANKED), default=F("rank")), "awaited": False}
-        else:
-            fields["awaited"] = answered
-        Assignment.objects.filter(id__in=ids).update(**fields)
+    def write(items: list[int]) -> None:
+        lock_items(items)
+        follow_batches(Assignment.objects.filter(item__in=items))
 
-    answered = Exists(Assignment.objects.filter(item=OuterRef("item"), state=Assignment.State.ANSWERED))
-    ranked = Q(rank__gte=0, rank__lt=UNRANKED)  # by the model; an audit's ranks lie outside
-    in_step = Q(priority=batch.priority, paused=batch.paused)
-    in_step &= ~ranked & Q(awaited=False) if batch.order == Batch.Order.PRINTED else Q(awaited=answered)
-    slots = Assignment.objects.filter(item__document__batch=batch).exclude(state=Assignment.State.ANSWERED)
-    in_short_transactions(list(slots.exclude(in_step).order_by("id").values_list("id", flat=True)), write)
+    in_short_transactions(sorted(set(slots.values_list("item", flat=True))), write)
     mark_stale(batch.project)

@@ -9,7 +9,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from annotation.actions.indexing import start_indexing
-from annotation.actions.jobs import start_job
+from annotation.actions.jobs import start_once
 from annotation.models.jobs import Job, Queue, WorkerSign
 from annotation.models.projects import Member, Project
 
@@ -43,10 +43,7 @@ def start_learning() -> None:
     for project in due:
         with transaction.atomic():
             if due.filter(id=project.id).update(stale=False):
-                # Only the last run is of interest; there is one for every few labels.
-                if last := project.jobs.filter(kind=LEARN).order_by("id").last():
-                    project.jobs.filter(kind=LEARN, id__lt=last.id).delete()
-                start_job(Member.operator(project), LEARN, Queue.QUICK, "Learn and order the queue")
+                start_once(Member.operator(project), LEARN, Queue.QUICK, "Learn and order the queue")
         start_indexing(project)
 
 

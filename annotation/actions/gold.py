@@ -1,22 +1,18 @@
 """A harmonizer's decisions."""
 
-from collections.abc import Collection
 from typing import Annotated, Literal
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
 from msgspec import Meta, Struct
 
 from annotation.actions.outcomes import lock_item, record_outcome
+from annotation.actions.slots import drop, void  # noqa: F401
 from annotation.errors import ConflictError, ForbiddenError
 from annotation.models.items import Gold, Item, Origin, Status
 from annotation.models.projects import Member
-from annotation.models.suggestions import Suggestion
-from annotation.models.work import Assignment
+from annotation.models.work import Lease
 from annotation.queries.visibility import annotated_by, queued_for
 from annotation.values import Comment, Id
-
-State = Assignment.State
 
 
 class Decision(Struct, kw_only=True):
@@ -59,10 +55,9 @@ def decide(member: Member, decision: Decision) -> Gold:
         outcome.labels, outcome.origin = project.scheme.mask(decision.labels), Origin.HARMONIZED
     elif decision.verdict == "exclude":
         outcome.status = Status.EXCLUDED
-        drop(item.assignments.all())
     else:
         outcome.status = Status.OPEN
-        ask_again(item, _groups_to_ask(item))
+        _hand_back(member, item, annotated=outcome.self_harmonized)
     record_outcome(project, item, outcome)
     return outcome
 
@@ -81,34 +76,17 @@ def decide_run(member: Member, run: Run) -> Settled:
     return settled
 
 
-def _groups_to_ask(item: Item) -> list[int]:
-    """All of them, unless some could not label it: then the others' answers stand."""
-    groups = item.project.groups.all()
-    if item.assignments.exclude(cannot_label="").exists():
-        standing = item.assignments.filter(~Q(state=State.DROPPED), cannot_label="")
-        groups = groups.exclude(id__in=standing.values("group"))
-    return list(groups.values_list("id", flat=True))
+def ask_again(item: Item, groups: object) -> None:
+    void(item.assignments.filter(state="dropped"))
 
 
-def drop(assignments: QuerySet[Assignment]) -> None:
-    """Take those not yet answered out of the queue."""
-    unanswered = assignments.filter(state__in=Assignment.UNANSWERED)
-    unanswered.update(state=State.DROPPED, annotator=None, expires=None)
-
-
-def ask_again(item: Item, groups: Collection[int]) -> None:
-    """Queue a locked item afresh for these groups. Their annotations stay on record, and no longer count."""
-    batch = item.document.batch
-    fresh = {"priority": batch.priority, "paused": batch.paused, "unassisted": item.evaluation}
-    cleared = ["state", "annotator", "expires", "answered", "labels", "cannot_label", "scheme_version"]
-    Assignment.objects.bulk_create(
-        (Assignment(item=item, group_id=group, **fresh) for group in groups),
-        update_conflicts=True,
-        unique_fields=["item", "group"],
-        update_fields=[*cleared, "priority", "paused"],
-    )
-    # It may come from a model that was trained on this very item.
-    Suggestion.objects.filter(item=item).delete()
+def _hand_back(member: Member, item: Item, *, annotated: bool) -> None:
+    """Every group labels it again, unless some could not label it: then the others' answers stand."""
+    unable = item.assignments.exclude(cannot_label="")
+    void(unable if unable.exists() else item.assignments.all())
+    if member.group_id and not annotated:  # they have seen the other groups' answers: it is for a colleague
+        passed = {"group_id": member.group_id, "skipped": True}
+        Lease.objects.update_or_create(item=item, annotator_id=member.user_id, defaults=passed)
 
 
 def _check_standing(member: Member, item: Item) -> bool:

@@ -5,11 +5,12 @@ from msgspec import UNSET, Struct, UnsetType
 from annotation.actions.changes import apply_change, claim_name
 from annotation.actions.events import log
 from annotation.actions.pacing import in_short_transactions
+from annotation.actions.policy import Changes, change_policy
 from annotation.actions.reworking import Enrol, Resettle, Rework, rework
 from annotation.errors import ConflictError
-from annotation.models.items import Status
-from annotation.models.projects import Group, Member
+from annotation.models.projects import Group, Member, Project
 from annotation.models.work import Annotation, Assignment
+from annotation.queries.waiting import being_labelled
 from annotation.values import GroupName
 from modelling.errors import UserError
 
@@ -37,8 +38,8 @@ def add_group(actor: Member, new: NewGroup) -> Group:
             raise UserError(f"A project can have up to {MAX_GROUPS} groups.")
         group = project.groups.create(name=name, assisted=new.assisted)
         log(actor, f"Added group {name}.")
-    items = project.items.filter(status=Status.OPEN, twin_of=None).order_by("id").values_list("id", flat=True)
-    rework(actor, Rework(Enrol(group.id), list(items)), f"Fill the queue of group {name}")
+    items = being_labelled(project).values_list("id", flat=True)
+    rework(actor, Rework(Enrol(), sorted(items), required=True), f"Fill the queue of group {name}")
     return group
 
 
@@ -71,7 +72,10 @@ def remove_group(actor: Member, group_id: int) -> None:
         group.delete()
         if others.count() == 1:
             others.update(assisted=True)
+            if project.policy == Project.Policy.SECOND_ANNOTATOR:
+                change_policy(actor, Changes(policy=Project.Policy.TWO_GROUPS))
         log(actor, f"Removed group {group.name}.")
     answered = Assignment.objects.filter(item=OuterRef("id"), state=Assignment.State.ANSWERED)
-    items = project.items.filter(Exists(answered), status=Status.OPEN).values_list("id", flat=True)
-    rework(actor, Rework(Resettle(), sorted(items)), f"Settle what waited for group {group.name}")
+    items = being_labelled(project).filter(Exists(answered)).values_list("id", flat=True)
+    work = Rework(Resettle(), sorted(items), required=True)
+    rework(actor, work, f"Settle what waited for group {group.name}")

@@ -6,10 +6,10 @@ from itertools import chain
 import msgspec
 from msgspec import Struct
 
-from annotation.actions.jobs import start_job
+from annotation.actions.jobs import start_once
 from annotation.actions.pacing import in_short_transactions
 from annotation.models.items import ItemContent
-from annotation.models.jobs import Job, Queue
+from annotation.models.jobs import Queue
 from annotation.models.projects import Member, Project
 from annotation.models.search import SearchText
 from annotation.queries.search import fold, unindexed
@@ -28,9 +28,8 @@ class _Searched(Struct):
 
 
 def start_indexing(project: Project) -> None:
-    waiting = project.jobs.filter(kind="index", state=Job.State.WAITING)
-    if not waiting.exists() and unindexed(project).exists():
-        start_job(Member.operator(project), "index", Queue.FILES, "Index for search")
+    if unindexed(project).exists():
+        start_once(Member.operator(project), "index", Queue.FILES, "Index for search")
 
 
 def index_items(project: Project, progress: Callable[[int, int], None]) -> None:

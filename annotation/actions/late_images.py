@@ -6,12 +6,12 @@ from collections import defaultdict
 import msgspec
 from msgspec.structs import replace
 
-from annotation.actions.gold import ask_again
-from annotation.actions.outcomes import lock_item
+from annotation.actions.outcomes import lock_item, record_outcome
+from annotation.actions.slots import follow_batches
 from annotation.actions.twins import fingerprint, lock_originals, mirror, text_digest
 from annotation.formats.attachments import EP_IMAGE, image_key, names_document
 from annotation.formats.report import Report
-from annotation.models.items import Item, ItemContent, Status, decode_content
+from annotation.models.items import Gold, Item, ItemContent, Status, decode_content
 from annotation.models.projects import Project
 from annotation.models.work import Assignment
 from modelling.tables import Table
@@ -55,18 +55,21 @@ def add_images(project: Project, item_id: int, digests: dict[str, str], report: 
     mark, held = fingerprint(table, text_digest(table)), item.status == Status.HELD
     changes: dict[str, object] = {"fingerprint": mark}
     original = lock_originals(project, [mark]).get(mark) if mark else None
-    untouched = held or (item.status == Status.OPEN and not item.leases.exists())
+    untouched = held or (
+        item.status == Status.OPEN and not item.leases.exists() and not item.candidacies.exists()
+    )
     if original and untouched and not item.assignments.filter(state=Assignment.State.ANSWERED).exists():
         item.assignments.update(state=Assignment.State.DROPPED)
         item.assignments.filter(annotations=None).delete()
         changes |= mirror(original)
     elif held:
-        ask_again(item, list(project.groups.values_list("id", flat=True)))
-        changes["status"] = Status.OPEN
+        record_outcome(project, item, Gold(status=Status.OPEN))
     if original and "twin_of" not in changes and original.evaluation != item.evaluation:
         # Work on both is kept, so they stay apart; neither may then test a model that learned the other.
         Item.objects.filter(project=project, fingerprint=mark).update(evaluation=False)
         changes["evaluation"] = False
     Item.objects.filter(id=item.id).update(**changes)
+    if original:
+        follow_batches(original.assignments.all())
     report.images += 1
     report.released += held

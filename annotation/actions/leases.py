@@ -42,8 +42,11 @@ def lease_next(member: Member, count: int, holding: Collection[int] = ()) -> lis
 
     chosen = [id_ for id_, item in own.items() if item not in holding][:count]
     if len(chosen) < count:
-        fresh = available_to(member).exclude(item__in=holding).select_for_update(skip_locked=True)
-        chosen += fresh.order_by(*Assignment.QUEUE_ORDER).values_list("id", flat=True)[: count - len(chosen)]
+        fresh = available_to(member).exclude(item__in=holding).order_by(*Assignment.QUEUE_ORDER)
+        fresh_ids = fresh.values_list("id", flat=True)[: count - len(chosen)]
+        chosen += fresh_ids.select_for_update(skip_locked=True)
+        # What is left may only be locked for a moment, and "nothing" means "all done".
+        chosen = chosen or list(fresh_ids.select_for_update())
     renewed = [id_ for id_, item in own.items() if item in holding]
     Assignment.objects.filter(id__in=chosen + renewed, state__in=Assignment.UNANSWERED).update(
         state=State.LEASED,
@@ -51,8 +54,10 @@ def lease_next(member: Member, count: int, holding: Collection[int] = ()) -> lis
         expires=now + timedelta(minutes=member.project.lease_minutes),
     )
     handed = offers(member, chosen)
+    # That a person has seen a suggestion is never forgotten, so only one that is shown replaces the record.
+    Lease.objects.bulk_create((lease for _, lease in handed if not lease.shown), ignore_conflicts=True)
     Lease.objects.bulk_create(
-        (lease for _, lease in handed),
+        (lease for _, lease in handed if lease.shown),
         update_conflicts=True,
         unique_fields=["item", "annotator"],
         update_fields=["predicted", "shown"],

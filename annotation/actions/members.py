@@ -48,10 +48,12 @@ def add_member(actor: Member, user: User, role: Role, group_name: str = "") -> M
     elif role == Role.ANNOTATOR and member.group is None:
         sized = project.groups.annotate(size=Count("members", filter=Q(members__active=True)))
         member.group = sized.order_by("size", "id").first()
-    member.harmonizes |= role == Role.HARMONIZER
-    member.manages |= role == Role.MANAGER
+    # Whoever comes back does not get the powers with which they left.
+    member.harmonizes = role == Role.HARMONIZER or (member.harmonizes and member.active)
+    member.manages = role == Role.MANAGER or (member.manages and member.active)
     member.active = True
     member.save()
+    _bring_leases(member)
     log(actor, f"Added {user} as {role}" + (f" in group {member.group.name}." if member.group else "."))
     return member
 
@@ -101,9 +103,7 @@ def change_member(actor: Member, member_id: int, change: MemberChange) -> Member
     member.save()
     if member.group_id != old_group or member.trainee or not member.active:
         _release(member)
-        # What they were handed but never answered, they may label for their new group.
-        answered = Annotation.objects.filter(assignment__item=OuterRef("item"), author=member.user_id)
-        Lease.objects.filter(~Exists(answered), annotator=member.user_id, group__project=project).delete()
+        _bring_leases(member)
     if _standing(member) != before:
         log(actor, f"Changed {member.user} from {before} to {_standing(member)}.")
     return member
@@ -115,6 +115,14 @@ def release_leases(actor: Member, member_id: int) -> int:
     count = _release(member)
     log(actor, f"Released the {count} items that {member.user} held.")
     return count
+
+
+def _bring_leases(member: Member) -> None:
+    """What they were handed but never answered, they may label for a new group. What they saw stays known."""
+    if member.group_id:
+        answered = Annotation.objects.filter(assignment__item=OuterRef("item"), author=member.user_id)
+        own = Lease.objects.filter(~Exists(answered), annotator=member.user_id, group__project=member.project)
+        own.exclude(group=member.group_id).update(group=member.group_id)
 
 
 def _release(member: Member) -> int:

@@ -2,7 +2,7 @@ from typing import Annotated
 
 import msgspec
 from django.contrib.auth.models import User
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils.text import slugify
 from msgspec import UNSET, Meta, Struct, UnsetType
 
@@ -57,7 +57,13 @@ def create_project(
 
 def mark_stale(project: Project) -> None:
     """Have the worker learn and rank again."""
-    Project.objects.filter(id=project.id, stale=False).update(stale=True)
+    fresh = Project.objects.filter(id=project.id, stale=False)
+    if connection.features.has_select_for_update and connection.in_atomic_block:
+        # Whoever holds the project's row may be waiting for our item, so we wait for it only afterwards.
+        # That also tells a worker which has begun to learn before our change could be seen.
+        transaction.on_commit(lambda: mark_stale(project), robust=True)
+        fresh = fresh.filter(id__in=fresh.select_for_update(no_key=True, skip_locked=True))
+    fresh.update(stale=True)
 
 
 @transaction.atomic

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from django.db import connection
 
 from annotation.actions.pacing import in_short_transactions
+from annotation.models.documents import Batch
 from annotation.models.projects import Project
 from annotation.models.work import Assignment
 
@@ -38,6 +39,13 @@ def rank_changes(
 
 def write_ranks(changes: Iterable[Change]) -> None:
     def write(chunk: list[Change]) -> None:
+        # It waits for no slot, since whoever holds one may be waiting for another that is locked here.
+        slots = Assignment.objects.select_for_update(no_key=True, skip_locked=True, of=["self"])
+        slots = slots.filter(
+            id__in=[slot for _, slot in chunk], item__document__batch__order=Batch.Order.MODEL
+        )
+        free = set(slots.values_list("id", flat=True))
+        chunk = [change for change in chunk if change[1] in free]
         with connection.cursor() as cursor:  # bulk_update takes twenty times as long
             cursor.executemany(f'UPDATE {Assignment._meta.db_table} SET "rank" = %s WHERE id = %s', chunk)
 

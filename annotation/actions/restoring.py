@@ -5,6 +5,7 @@ projects go on working, and a damaged archive leaves nothing behind.
 """
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -203,6 +204,7 @@ def _require_empty(project: Project) -> None:
 
 def _new_account(name: str) -> User:
     """Whoever has that name here may be someone else, so they get neither the work nor the access."""
+    name = re.sub(r"[^\w.@+-]+", "-", name).strip("-")  # the demo's stand-ins have names that no person can
     for number in count(1):
         user, created = find_or_create_user(name if number == 1 else f"{name[:140]}+{number}")
         if created:

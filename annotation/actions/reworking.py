@@ -8,16 +8,17 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from msgspec import Struct
 
 from annotation.actions.events import log
-from annotation.actions.gold import ask_again, drop
 from annotation.actions.jobs import start_job
-from annotation.actions.outcomes import record_outcome
+from annotation.actions.outcomes import lock_items, record_outcome, record_outcomes
 from annotation.actions.pacing import in_short_transactions
 from annotation.actions.projects import mark_stale
 from annotation.actions.settling import settle
+from annotation.actions.slots import ask, drop, void
 from annotation.models.items import Gold, Item, Origin, Status
 from annotation.models.jobs import Queue
-from annotation.models.projects import Group, Member, Project
+from annotation.models.projects import Member, Project
 from annotation.models.work import Assignment, Lease
+from annotation.queries.waiting import being_labelled
 
 State = Assignment.State
 AT_ONCE = 200
@@ -32,16 +33,11 @@ class Reopen(Struct, tag=True):
     asked: datetime
 
     def apply(self, actor: Member, items: Sequence[Item]) -> None:
-        groups = list(actor.project.groups.values_list("id", flat=True))
         done = Gold.objects.filter(item__in=items, created__gte=self.asked, reason=self.reason)
         skip = set(done.values_list("item", flat=True))
-        for item in items:
-            if item.id not in skip:
-                ask_again(item, groups)
-                _record(actor, item, Status.OPEN, self.reason)
-        Assignment.objects.filter(item__in=[item for item in items if item.id not in skip]).update(
-            awaited=False
-        )
+        items = [item for item in items if item.id not in skip]
+        void(Assignment.objects.filter(item__in=items))
+        _record(actor, items, Status.OPEN, self.reason)
         Lease.objects.filter(item__in=items).update(skipped=False)
 
 
@@ -49,30 +45,17 @@ class Exclude(Struct, tag=True):
     reason: str
 
     def apply(self, actor: Member, items: Sequence[Item]) -> None:
-        drop(Assignment.objects.filter(item__in=items))
-        for item in items:
-            if item.status != Status.EXCLUDED:
-                _record(actor, item, Status.EXCLUDED, self.reason)
+        _record(
+            actor, [item for item in items if item.status != Status.EXCLUDED], Status.EXCLUDED, self.reason
+        )
 
 
 class Enrol(Struct, tag=True):
-    """Queue open items for a new group."""
-
-    group: int
+    """Queue what is being labelled for a new group."""
 
     def apply(self, actor: Member, items: Sequence[Item]) -> None:
-        if not Group.objects.filter(id=self.group).exists():
-            return
-        answered = Exists(Assignment.objects.filter(item=OuterRef("id"), state=State.ANSWERED))
-        still_open = Item.objects.filter(id__in=[item.id for item in items], status=Status.OPEN)
-        columns = ("id", "evaluation", "document__batch__priority", "document__batch__paused", answered)
-        slots = (
-            Assignment(
-                item_id=id_, group_id=self.group, unassisted=alone, priority=p, paused=paused, awaited=due
-            )
-            for id_, alone, p, paused, due in still_open.values_list(*columns)
-        )
-        Assignment.objects.bulk_create(slots, ignore_conflicts=True)
+        waiting = being_labelled(actor.project).filter(id__in=[item.id for item in items])
+        ask(actor.project, list(waiting.values_list("id", flat=True)))
 
 
 class Withdraw(Struct, tag=True):
@@ -95,23 +78,21 @@ class Withdraw(Struct, tag=True):
 
     def apply(self, actor: Member, items: Sequence[Item]) -> None:
         project = actor.project
-        groups = set(project.groups.values_list("id", flat=True))
-        answers = dict(self.answers(project).filter(item__in=items).values_list("item", "group"))
+        answers = self.answers(project).filter(item__in=items)
+        answered = set(answers.values_list("item", flat=True))
         decided = set(self.decisions(project).filter(item__in=items).values_list("item", flat=True))
+        void(answers)
+        Lease.objects.filter(item__in=answered, annotator=self.user).update(skipped=True)  # for a colleague
         for item in items:
             stands = item.status == Status.EXCLUDED or item.gold_origin in (Origin.IMPORTED, Origin.ALIGNED)
-            if item.id in answers:
-                ask_again(item, [answers[item.id]])
-                Lease.objects.filter(item=item, annotator=self.user).update(skipped=True)  # for a colleague
-                if stands:
-                    drop(item.assignments.all())
-            if item.id in decided or (item.id in answers and not stands):
-                asked = item.assignments.exclude(state=State.DROPPED).values_list("group", flat=True)
-                if unasked := groups - set(asked):
-                    ask_again(item, unasked)
-                if item.status != Status.OPEN:
-                    _record(actor, item, Status.OPEN, WITHDRAWN)
+            if item.id in decided or (item.id in answered and not stands):
+                if item.status == Status.OPEN:
+                    ask(project, [item.id])
+                else:
+                    _record(actor, [item], Status.OPEN, WITHDRAWN)
                 settle(project, item, list(item.assignments.all()))
+            elif item.id in answered:
+                drop(item.assignments.all())
 
 
 class Resettle(Struct, tag=True):
@@ -119,6 +100,7 @@ class Resettle(Struct, tag=True):
 
     def apply(self, actor: Member, items: Sequence[Item]) -> None:
         project, scheme = actor.project, actor.project.scheme
+        Enrol().apply(actor, items)  # a new group's job may still be waiting
         for item in items:
             history = list(item.history.order_by("-id")[:2])
             if history and history[0].reason == NO_LONGER_VALID and item.status == Status.DISPUTED:
@@ -129,12 +111,13 @@ class Resettle(Struct, tag=True):
                 continue
             settle(project, item, list(item.assignments.all()))
             if item.gold is not None and not scheme.allows(item.gold):
-                _record(actor, item, Status.DISPUTED, NO_LONGER_VALID)
+                _record(actor, [item], Status.DISPUTED, NO_LONGER_VALID)
 
 
 class Rework(Struct):
     change: Reopen | Exclude | Enrol | Withdraw | Resettle
     items: list[int]  # originals, not twins
+    required: bool = False  # it completes a change that has been made, so its job can't be cancelled
 
     def run(self, actor: Member, progress: Callable[[int, int], None]) -> None:
         def write(places: list[int]) -> None:
@@ -144,7 +127,7 @@ class Rework(Struct):
         in_short_transactions(range(len(self.items)), write, first=10)
 
     def apply(self, actor: Member, ids: Sequence[int]) -> None:
-        locked = list(Item.objects.select_for_update(no_key=True).filter(id__in=ids).order_by("id"))
+        locked = lock_items(ids)
         actor.project.refresh_from_db()
         self.change.apply(actor, locked)
         mark_stale(actor.project)
@@ -166,7 +149,7 @@ def rework(actor: Member, work: Rework, title: str, entry: str = "") -> Changed:
     return Changed(len(work.items))
 
 
-def _record(actor: Member, item: Item, status: Status, reason: str) -> None:
+def _record(actor: Member, items: Sequence[Item], status: Status, reason: str) -> None:
     outcome = Gold(status=status, reason=reason, author_id=actor.user_id)
     outcome.scheme_version = actor.project.scheme.version
-    record_outcome(actor.project, item, outcome)
+    record_outcomes(actor.project, items, outcome)

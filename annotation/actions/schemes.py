@@ -76,4 +76,5 @@ def _resettle(actor: Member, project: Project, restored_bits: int) -> None:
         )
         touched |= Q(gold_origin=Origin.AGREED, id__in=chose.values("item"))
     items = project.items.filter(touched, twin_of=None).values_list("id", flat=True)
-    rework(actor, Rework(Resettle(), sorted(items)), f"Apply version {scheme.version} of the scheme")
+    work = Rework(Resettle(), sorted(items), required=True)
+    rework(actor, work, f"Apply version {scheme.version} of the scheme")

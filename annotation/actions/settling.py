@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from django.db.models import OuterRef, QuerySet, Subquery
-
 from annotation.actions.outcomes import record_outcome
+from annotation.actions.slots import ask
 from annotation.models.items import Gold, Item, Origin, Status
 from annotation.models.projects import Project
 from annotation.models.suggestions import NO_VOTE, Suggestion
@@ -20,31 +19,28 @@ def settle(project: Project, item: Item, assignments: Sequence[Assignment]) -> N
     if item.decided:
         return
     scheme = project.scheme
-    if item.gold_origin in (Origin.CONFIRMED, Origin.ACCEPTED):
+    by_model = item.gold_origin in (Origin.CONFIRMED, Origin.ACCEPTED)
+    if by_model:
         answers = {scheme.current(a.labels or 0) for a in assignments if a.state == State.ANSWERED}
         basis = {scheme.current(item.gold or 0)} if item.gold_origin == Origin.CONFIRMED else set()
         if answers == basis and scheme.allows(item.gold or 0):
             return
-        ask_after_all(item.assignments.all())
+    if by_model or any(a.state == State.DROPPED for a in assignments):  # what spared a group is gone
+        ask(project, [item.id])
         assignments = list(item.assignments.all())
 
-    outcome = _outcome(scheme, [a for a in assignments if a.state != State.DROPPED])
+    outcome = _outcome(scheme, assignments)
     if outcome.status == Status.OPEN:
         if item.gold_origin == Origin.ACCEPTED and scheme.allows(item.gold or 0):
             return  # it stands until its audit is complete
         outcome = _confirm(project, item, assignments) or outcome
-    if (outcome.status, outcome.labels, outcome.origin) != (item.status, item.gold, item.gold_origin):
+    relabelled = outcome.labels is not None and outcome.scheme_version != item.gold_version
+    if relabelled or (outcome.status, outcome.labels, outcome.origin) != (
+        item.status,
+        item.gold,
+        item.gold_origin,
+    ):
         record_outcome(project, item, outcome)
-
-
-def ask_after_all(assignments: QuerySet[Assignment]) -> None:
-    """Queue those that were dropped because the model stood in for them."""
-    item = Item.objects.filter(id=OuterRef("item"))
-    assignments.filter(state=State.DROPPED).update(
-        state=State.QUEUED,
-        priority=Subquery(item.values("document__batch__priority")),
-        paused=Subquery(item.values("document__batch__paused")),
-    )
 
 
 def _outcome(scheme: Scheme, asked: Sequence[Assignment]) -> Gold:
@@ -71,7 +67,4 @@ def _confirm(project: Project, item: Item, assignments: Sequence[Assignment]) ->
         return None
     if first.annotations.filter(shown=True).exists() or item.history.exists():
         return None
-    item.assignments.filter(state__in=Assignment.UNANSWERED).update(
-        state=State.DROPPED, annotator=None, expires=None
-    )
     return Gold(labels=labels, origin=Origin.CONFIRMED, scheme_version=first.scheme_version or scheme.version)

@@ -8,15 +8,15 @@ from django.core.files.storage import default_storage
 from msgspec import Struct
 
 from annotation.actions.families import find_families, in_evaluation_set
-from annotation.actions.gold import drop
 from annotation.actions.inserting import insert
 from annotation.actions.late_images import add_images
 from annotation.actions.outcomes import record_outcome
+from annotation.actions.slots import follow_batches
 from annotation.actions.twins import MIRRORED, digest, fingerprint, lock_originals, mirror, text_digest
 from annotation.formats.document import SourceDocument
 from annotation.formats.report import Report
 from annotation.models.documents import Batch, Document, DocumentText, Filing, image_path
-from annotation.models.items import Gold, Item, ItemContent, Origin, Status
+from annotation.models.items import SCORED_ORIGINS, Gold, Item, ItemContent, Origin, Status
 from annotation.models.projects import Project
 from annotation.models.work import Assignment
 from modelling.content import Content
@@ -156,6 +156,8 @@ class Writer:
                     reason = HELD if item.status == Status.HELD else NO_CELLS
                     self.report.remark(reason, f"{document.name}, {item.source_id}")
         self.insert_items(items)
+        if grown := [document.items[0].document for document in kept if document.items]:
+            follow_batches(Assignment.objects.filter(item__document__in=grown))  # they keep their batches
         return renamed
 
     def complete(self, stored: Document, document: NewDocument) -> None:
@@ -253,23 +255,27 @@ class Writer:
                 insert(Assignment, ("item", "unassisted"), queued, group=group, **batch)
 
     def link(self, twins: list[tuple[int, NewItem]]) -> None:
-        """A twin's labels become gold where there is none. If they contradict it, both stand, unlinked."""
+        """A twin's labels become gold where people gave none. If they contradict it, both stand, unlinked."""
         originals = lock_originals(self.project, {item.fingerprint for _, item in twins})
         linked: dict[Item, list[int]] = defaultdict(list)
         for id, item in twins:
             original = originals[item.fingerprint]
-            if item.gold and original.status in (Status.OPEN, Status.DISPUTED):
-                drop(original.assignments.all())
+            if (
+                item.gold
+                and original.gold_origin not in SCORED_ORIGINS
+                and original.status != Status.EXCLUDED
+            ):
                 version = self.project.scheme.version
                 gold = Gold(labels=item.gold, origin=Origin.IMPORTED, scheme_version=version)
                 record_outcome(self.project, original, gold)
-            if item.gold and item.gold != original.gold:
+            if item.gold and item.gold != self.project.scheme.current(original.gold or 0):
                 Item.objects.filter(id=id).update(evaluation=original.evaluation)
                 self.open_items([(id, item)])
             else:
                 linked[original].append(id)
         for original, ids in linked.items():
             self.report.twins += Item.objects.filter(id__in=ids).update(**mirror(original))
+        follow_batches(Assignment.objects.filter(item__in=linked))
 
 
 def place(document: NewDocument, document_id: int, family: str) -> None:

@@ -5,10 +5,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from django.db import transaction
-
 from annotation.actions.inserting import insert
-from annotation.actions.jobs import start_job
+from annotation.actions.jobs import start_once
 from annotation.actions.pacing import in_short_transactions
 from annotation.models.items import ItemContent, decode_content
 from annotation.models.jobs import Job, Queue
@@ -28,10 +26,8 @@ class _Lengths(NamedTuple):
     caption: int
 
 
-@transaction.atomic
 def start_counting(actor: Member) -> Job:
-    active = actor.project.jobs.filter(kind=COUNT_TOKENS, state__in=Job.ACTIVE).first()
-    return active or start_job(actor, COUNT_TOKENS, Queue.FILES, "Count tokens for the statistics")
+    return start_once(actor, COUNT_TOKENS, Queue.FILES, "Count tokens for the statistics")
 
 
 def count_tokens(project: Project, progress: Callable[[int, int], None] = lambda done, total: None) -> None:

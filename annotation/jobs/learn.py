@@ -6,7 +6,7 @@ import numpy as np
 from django.utils import timezone
 
 from annotation.actions import acceptance
-from annotation.actions.jobs import start_job
+from annotation.actions.jobs import start_once
 from annotation.actions.projects import mark_stale
 from annotation.actions.ranks import HEAD, rank_changes, write_ranks
 from annotation.actions.suggestions import Suggester, write_suggestions
@@ -56,7 +56,7 @@ def run(job: Job, progress: Progress) -> None:
     acceptance.look_ahead(project, len(gold), len(lesson) - len(gold))
     _store(project, corpus, gold, None if len(lesson) > len(gold) else model)
     if _review_is_due(learning, lesson) or len(suggester.unseen_by_promoted(later)):
-        _ask_for_review(project)
+        start_once(Member.operator(project), "review", Queue.TRAINING, "Review the gold")
 
 
 def _places(
@@ -101,10 +101,3 @@ def _review_is_due(learning: Learning, lesson: Labelled) -> bool:
         return bool(lesson)
     grown = abs(len(lesson) - learning.reviewed_on) > REVIEW_AFTER_GROWTH * learning.reviewed_on
     return grown or timezone.now() - learning.reviewed > REVIEW_AFTER
-
-
-def _ask_for_review(project: Project) -> None:
-    reviews = project.jobs.filter(kind="review")
-    if not reviews.filter(state=Job.State.WAITING).exists():
-        reviews.exclude(state__in=Job.ACTIVE).delete()
-        start_job(Member.operator(project), "review", Queue.TRAINING, "Review the gold")

@@ -10,10 +10,12 @@ from annotation.models.projects import Member, Role
 from annotation.queries.queue import Offer, Remaining, remaining
 from annotation.values import Id
 
+MOST_HELD = 500
+
 
 class Wanted(Struct):
-    count: Annotated[int, Meta(ge=1, le=50)] = 1
-    holding: Annotated[list[Id], Meta(max_length=500)] = []
+    count: Annotated[int, Meta(ge=1)] = 1  # more than MOST_HELD counts as that many
+    holding: Annotated[list[Id], Meta(max_length=MOST_HELD)] = []
 
 
 class Handout(Struct):
@@ -33,9 +35,10 @@ class OneItem(Struct):
 
 @endpoint("POST", "next/", Role.ANNOTATOR)
 def next_items(member: Member, body: Wanted) -> Handout:
-    """Lease items to label, your own unanswered ones first. `holding` lists those you have in hand."""
-    items = leases.lease_next(member, body.count, body.holding)
-    rest = remaining(member) if len(items) < body.count else None
+    """Lease up to 500 items, your own unanswered ones first. `holding` lists those you have in hand."""
+    count = min(body.count, MOST_HELD)
+    items = leases.lease_next(member, count, body.holding)
+    rest = remaining(member) if len(items) < count else None
     return Handout(items, member.project.scheme.version, rest)
 
 
