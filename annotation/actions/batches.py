@@ -18,6 +18,7 @@ from annotation.models.items import Item
 from annotation.models.projects import Member
 from annotation.models.work import Assignment
 from annotation.values import Name
+from annotation.wording import counted
 
 Priority = Annotated[int, Meta(ge=-1000, le=1000)]
 
@@ -71,7 +72,7 @@ def move_documents(actor: Member, items: QuerySet[Item], batch_id: int) -> int:
     """Move these items' documents, whole; returns how many."""
     batch = actor.project.batches.get(id=batch_id)
     ids = list(items.order_by("document").values_list("document", flat=True).distinct())
-    log(actor, f"Moved {len(ids):,} document{'' if len(ids) == 1 else 's'} to the batch “{batch.name}”.")
+    log(actor, f"Moved {counted(len(ids), 'document')} to the batch “{batch.name}”.")
     in_short_transactions(ids, lambda chunk: Document.objects.filter(id__in=chunk).update(batch=batch))
     _update_queue(batch)
     return len(ids)

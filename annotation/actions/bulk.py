@@ -17,6 +17,7 @@ from annotation.queries.browsing import ItemFilter, matching_items
 from annotation.queries.search import unindexed
 from annotation.queries.visibility import decidable_items
 from annotation.values import Comment, Id
+from annotation.wording import counted
 from modelling.errors import UserError
 
 
@@ -78,4 +79,4 @@ def _ids(items: QuerySet[Item]) -> list[int]:
 
 
 def _counted(actor: Member, work: Rework) -> str:
-    return f"{len(work.items):,} {actor.project.kind}{'' if len(work.items) == 1 else 's'}"
+    return counted(len(work.items), actor.project.kind)

@@ -76,10 +76,6 @@ def decide_run(member: Member, run: Run) -> Settled:
     return settled
 
 
-def ask_again(item: Item, groups: object) -> None:
-    void(item.assignments.filter(state="dropped"))
-
-
 def _hand_back(member: Member, item: Item, *, annotated: bool) -> None:
     """Every group labels it again, unless some could not label it: then the others' answers stand."""
     unable = item.assignments.exclude(cannot_label="")

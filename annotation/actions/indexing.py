@@ -1,6 +1,6 @@
 """Filling the search index."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 
 import msgspec
@@ -13,6 +13,7 @@ from annotation.models.jobs import Queue
 from annotation.models.projects import Member, Project
 from annotation.models.search import SearchText
 from annotation.queries.search import fold, unindexed
+from modelling.progress import Progress, in_chunks
 
 READ_AT_ONCE = 200
 
@@ -32,13 +33,12 @@ def start_indexing(project: Project) -> None:
         start_once(Member.operator(project), "index", Queue.FILES, "Index for search")
 
 
-def index_items(project: Project, progress: Callable[[int, int], None]) -> None:
+def index_items(project: Project, progress: Progress) -> None:
     ids = list(unindexed(project).order_by("id").values_list("id", flat=True))
 
     def texts() -> Iterator[SearchText]:
-        for start in range(0, len(ids), READ_AT_ONCE):
-            progress(start, len(ids))
-            contents = ItemContent.objects.filter(item__in=ids[start : start + READ_AT_ONCE]).order_by("item")
+        for chunk in in_chunks(ids, READ_AT_ONCE, progress):
+            contents = ItemContent.objects.filter(item__in=chunk).order_by("item")
             for item, json in contents.values_list("item", "json"):
                 content = msgspec.json.decode(json, type=_Searched)
                 parts = chain([content.label, content.caption, content.text], content.notes, *content.rows)

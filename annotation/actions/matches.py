@@ -3,14 +3,12 @@
 from django.db import transaction
 
 from annotation.actions.events import log
-from annotation.actions.gold import ask_again, drop
 from annotation.actions.outcomes import lock_item, record_outcome
 from annotation.actions.pacing import in_short_transactions
 from annotation.errors import ConflictError
 from annotation.models.alignments import ParagraphMatch, Threshold
 from annotation.models.items import Gold, Origin, Status
 from annotation.models.projects import Member, Project
-from annotation.models.work import Assignment
 from annotation.queries.matches import reviewable, thresholds
 from modelling.errors import UserError
 
@@ -24,11 +22,8 @@ def apply_match(
     outcome = Gold(scheme_version=scheme.version, author_id=author_id)
     if holds and labels and item.status == Status.OPEN:
         outcome.labels, outcome.origin = labels, Origin.ALIGNED
-        drop(item.assignments.all())
     elif not holds and item.gold_origin == Origin.ALIGNED:
         outcome.status = Status.OPEN
-        spared = item.assignments.filter(state=Assignment.State.DROPPED).values_list("group", flat=True)
-        ask_again(item, list(spared) or project.groups.values_list("id", flat=True))
     else:
         return False
     record_outcome(project, item, outcome)

@@ -13,6 +13,7 @@ from annotation.models.projects import Group, Member, Project, Role
 from annotation.models.work import Annotation, Assignment, Lease
 from annotation.queries.team import linkable
 from annotation.values import GroupName
+from annotation.wording import counted
 from modelling.errors import UserError
 
 
@@ -113,7 +114,7 @@ def change_member(actor: Member, member_id: int, change: MemberChange) -> Member
 def release_leases(actor: Member, member_id: int) -> int:
     member = actor.project.members.get(id=member_id)
     count = _release(member)
-    log(actor, f"Released the {count} items that {member.user} held.")
+    log(actor, f"Released {counted(count, 'item')} that {member.user} held.")
     return count
 
 

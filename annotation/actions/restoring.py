@@ -7,7 +7,7 @@ projects go on working, and a damaged archive leaves nothing behind.
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from itertools import count
@@ -35,6 +35,7 @@ from annotation.models.projects import Event, Member, Project
 from annotation.queries.archive import PASSING_FOLDERS, folder_of, links, name_of, project_lookups, rows_of
 from modelling.content import Content
 from modelling.errors import UserError
+from modelling.progress import Progress
 from modelling.scheme import Scheme
 
 Row = dict[str, Any]
@@ -48,7 +49,7 @@ ENCODED = {
 }
 
 
-def restore(actor: Member, file: IO[bytes], progress: Callable[[int, int], None]) -> str:
+def restore(actor: Member, file: IO[bytes], progress: Progress) -> str:
     """Returns a sentence for the report."""
     project = actor.project
     _require_empty(project)
@@ -73,9 +74,7 @@ def restore(actor: Member, file: IO[bytes], progress: Callable[[int, int], None]
 
 
 class Loader:
-    def __init__(
-        self, project: Project, bundle: ZipFile, manifest: Manifest, progress: Callable[[int, int], None]
-    ) -> None:
+    def __init__(self, project: Project, bundle: ZipFile, manifest: Manifest, progress: Progress) -> None:
         self.project, self.bundle, self.manifest, self.progress = project, bundle, manifest, progress
         self.slug = f"Restoring-{project.id}"  # no project's own address has a capital
         self.staging = Project.objects.filter(slug=self.slug)

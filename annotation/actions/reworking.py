@@ -1,10 +1,10 @@
 """A manager's changes to many items. A few are changed at once, more by a job; each is safe to run again."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import QuerySet
 from msgspec import Struct
 
 from annotation.actions.events import log
@@ -18,7 +18,9 @@ from annotation.models.items import Gold, Item, Origin, Status
 from annotation.models.jobs import Queue
 from annotation.models.projects import Member, Project
 from annotation.models.work import Assignment, Lease
+from annotation.queries.harmonization import standing_decisions
 from annotation.queries.waiting import being_labelled
+from modelling.progress import Progress
 
 State = Assignment.State
 AT_ONCE = 200
@@ -70,10 +72,7 @@ class Withdraw(Struct, tag=True):
         return own.filter(answered__gte=self.start, answered__lt=self.end)
 
     def decisions(self, project: Project) -> QuerySet[Gold]:
-        """Those that still stand."""
-        later = Gold.objects.filter(item=OuterRef("item"), id__gt=OuterRef("id"))
-        own = Gold.objects.filter(~Exists(later), item__project=project, author=self.user)
-        own = own.filter(Q(origin=Origin.HARMONIZED) | Q(status=Status.EXCLUDED))
+        own = standing_decisions().filter(item__project=project, author=self.user)
         return own.filter(created__gte=self.start, created__lt=self.end)
 
     def apply(self, actor: Member, items: Sequence[Item]) -> None:
@@ -119,7 +118,7 @@ class Rework(Struct):
     items: list[int]  # originals, not twins
     required: bool = False  # it completes a change that has been made, so its job can't be cancelled
 
-    def run(self, actor: Member, progress: Callable[[int, int], None]) -> None:
+    def run(self, actor: Member, progress: Progress) -> None:
         def write(places: list[int]) -> None:
             progress(places[0], len(self.items))
             self.apply(actor, [self.items[place] for place in places])

@@ -4,15 +4,14 @@ from collections.abc import Callable
 
 import msgspec
 from django.db import transaction
-from django.db.models import F, Q
-from django.db.models.lookups import GreaterThan
+from django.db.models import Q
 from msgspec.structs import replace
 
 from annotation.actions.changes import lock_project
 from annotation.actions.events import log
 from annotation.actions.projects import mark_stale
 from annotation.actions.reworking import Resettle, Rework, rework
-from annotation.models.items import Origin, Status
+from annotation.models.items import Origin, Status, has_any
 from annotation.models.projects import Member, Project
 from annotation.models.suggestions import Suggestion
 from annotation.models.work import Assignment
@@ -71,9 +70,7 @@ def _resettle(actor: Member, project: Project, restored_bits: int) -> None:
     masks = project.items.values_list("gold", flat=True).distinct()
     touched = Q(status=Status.DISPUTED) | Q(gold__in=[m for m in masks if m and not scheme.allows(m)])
     if restored_bits:
-        chose = Assignment.objects.filter(
-            GreaterThan(F("labels").bitand(restored_bits), 0), group__project=project
-        )
+        chose = Assignment.objects.filter(has_any("labels", restored_bits), group__project=project)
         touched |= Q(gold_origin=Origin.AGREED, id__in=chose.values("item"))
     items = project.items.filter(touched, twin_of=None).values_list("id", flat=True)
     work = Rework(Resettle(), sorted(items), required=True)

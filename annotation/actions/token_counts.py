@@ -1,7 +1,7 @@
 """Counting the tokens of the tables that have come since the last count."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from annotation.models.jobs import Job, Queue
 from annotation.models.projects import Member, Project
 from annotation.models.statistics import TokenCount, TokenTotals
 from annotation.queries.statistics import COUNT_TOKENS, awaiting_count
+from modelling.progress import Progress, in_chunks, no_progress
 from modelling.tables import Table
 from modelling.tokenizer import tokenize
 
@@ -30,13 +31,12 @@ def start_counting(actor: Member) -> Job:
     return start_once(actor, COUNT_TOKENS, Queue.FILES, "Count tokens for the statistics")
 
 
-def count_tokens(project: Project, progress: Callable[[int, int], None] = lambda done, total: None) -> None:
+def count_tokens(project: Project, progress: Progress = no_progress) -> None:
     ids = list(awaiting_count(project).values_list("id", flat=True))
 
     def measure() -> Iterator[_Lengths]:
-        for start in range(0, len(ids), READ_AT_ONCE):
-            progress(start, len(ids))
-            contents = ItemContent.objects.filter(item__in=ids[start : start + READ_AT_ONCE])
+        for chunk in in_chunks(ids, READ_AT_ONCE, progress):
+            contents = ItemContent.objects.filter(item__in=chunk)
             for item, original, json in contents.values_list("item", "item__twin_of", "json"):
                 table = decode_content(json)
                 assert isinstance(table, Table)

@@ -1,6 +1,6 @@
 from annotation.actions.token_counts import count_tokens
-from annotation.formats.sources import Progress
 from annotation.models.jobs import Job
+from modelling.progress import Progress
 
 
 def run(job: Job, progress: Progress) -> None:

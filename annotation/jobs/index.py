@@ -1,8 +1,7 @@
-from collections.abc import Callable
-
 from annotation.actions.indexing import index_items
 from annotation.models.jobs import Job
+from modelling.progress import Progress
 
 
-def run(job: Job, progress: Callable[[int, int], None]) -> None:
+def run(job: Job, progress: Progress) -> None:
     index_items(job.project, progress)

@@ -1,6 +1,7 @@
 import msgspec
 from django.conf import settings
 from django.db import models
+from django.db.models.lookups import GreaterThan
 
 from annotation.models.documents import Document
 from annotation.models.projects import Project
@@ -27,6 +28,12 @@ class Origin(models.TextChoices):
 # The model had a hand in the last two origins, so nothing is scored against them.
 SCORED_ORIGINS = (Origin.AGREED, Origin.HARMONIZED, Origin.IMPORTED, Origin.ALIGNED)
 TRAINED_ORIGINS = (*SCORED_ORIGINS, Origin.CONFIRMED)
+DECIDED_ORIGINS = (Origin.HARMONIZED, Origin.IMPORTED, Origin.ALIGNED)  # no answer changes these
+
+
+def has_any(mask_field: str, bits: int) -> GreaterThan:
+    """As a filter: whether a stored mask holds one of these bits."""
+    return GreaterThan(models.F(mask_field).bitand(bits), 0)
 
 
 class Item(models.Model):
@@ -60,8 +67,7 @@ class Item(models.Model):
     @property
     def decided(self) -> bool:
         """Whether answers can no longer change the outcome."""
-        final = (Origin.HARMONIZED, Origin.IMPORTED, Origin.ALIGNED)
-        return self.status == Status.EXCLUDED or self.gold_origin in final
+        return self.status == Status.EXCLUDED or self.gold_origin in DECIDED_ORIGINS
 
 
 class ItemContent(models.Model):

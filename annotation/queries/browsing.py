@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
-import msgspec
-from django.db.models import F, Q, QuerySet
-from django.db.models.lookups import GreaterThan
+from django.db.models import Q, QuerySet
 from msgspec import Meta, Struct
 
 from annotation.errors import ForbiddenError
-from annotation.models.items import Item, Origin, Status
+from annotation.models.items import Item, Origin, Status, has_any
 from annotation.models.projects import Member
+from annotation.queries.items import opening
 from annotation.queries.paging import Page, Paging, page_of
 from annotation.queries.search import containing, unindexed
 from annotation.queries.team import nobody_can_label, nobody_may_harmonize
@@ -53,11 +52,6 @@ class Matches(Struct):
     unsearched: int  # newly imported items that the search does not cover yet
 
 
-class _Opening(Struct):
-    caption: str = ""
-    text: str = ""
-
-
 def matching_items(member: Member, wanted: ItemFilter) -> QuerySet[Item]:
     project = member.project
     items = Item.objects.filter(project=project)
@@ -65,7 +59,7 @@ def matching_items(member: Member, wanted: ItemFilter) -> QuerySet[Item]:
         items = containing(items, words)
     if wanted.label:
         bits = project.scheme.stored_as(project.scheme.label(wanted.label))
-        items = items.filter(GreaterThan(F("gold").bitand(bits), 0))
+        items = items.filter(has_any("gold", bits))
     if wanted.status:
         items = items.filter(status=wanted.status)
     if wanted.origin:
@@ -107,14 +101,13 @@ def browse(member: Member, wanted: ItemFilter) -> Page[Listed]:
 
 
 def _listed(member: Member, item: Item, shown: bool) -> Listed:
-    opening = msgspec.json.decode(item.content.json, type=_Opening)
     gold = item.gold if shown else None
     return Listed(
         id=item.id,
         document=item.document.name,
         source_id=item.source_id,
         label=item.label,
-        caption=(opening.caption or opening.text)[:CAPTION_LENGTH],
+        caption=opening(item.content.json).words[:CAPTION_LENGTH],
         size=(item.rows, item.columns),
         batch=item.document.batch.name,
         twin_of=item.twin_of_id,

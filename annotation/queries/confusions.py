@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from django.db.models import Exists, F, OuterRef, Q
-from django.db.models.lookups import Exact, GreaterThan
+from django.db.models.lookups import Exact
 from msgspec import Struct
 
-from annotation.models.items import Item
+from annotation.models.items import Item, has_any
 from annotation.models.projects import Member
 from annotation.models.work import Assignment
 from annotation.queries.paging import Page, Paging, page_of
@@ -37,11 +37,7 @@ def confused_items(member: Member, query: ConfusionQuery) -> Page[ConfusedItem]:
     def only(label: Label, chooser: str, other: str) -> Q:
         bits = scheme.stored_as(label)
         offered = Q(**{f"{other}scheme_version__gte": offered_since(scheme, bits)})
-        return (
-            offered
-            & GreaterThan(F(f"{chooser}labels").bitand(bits), 0)
-            & Exact(F(f"{other}labels").bitand(bits), 0)
-        )
+        return offered & has_any(f"{chooser}labels", bits) & Exact(F(f"{other}labels").bitand(bits), 0)
 
     def present(items: Sequence[Item]) -> list[ConfusedItem]:
         answers: dict[int, dict[str, list[str]]] = {item.id: {} for item in items}

@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 
 import msgspec
-from django.db.models import F, OuterRef, QuerySet, Subquery
+from django.db.models import OuterRef, QuerySet, Subquery
 from msgspec import Struct
 
 from annotation.models.documents import Document
-from annotation.models.items import SCORED_ORIGINS, Gold, Item, Origin, Status
+from annotation.models.items import SCORED_ORIGINS, Gold, Item, Origin, Status, has_any
 from annotation.models.projects import Member, Role
 from annotation.models.suggestions import Suggestion
 from annotation.models.work import Lease
 from annotation.queries.harmonization import answered_like
+from annotation.queries.items import opening
 from annotation.queries.visibility import revealed_items
 
 NEARBY = 2  # on each side
@@ -43,16 +44,10 @@ class Surroundings(Struct):
     same_dispute: list[Precedent]  # for harmonizers
 
 
-class _Opening(Struct):
-    caption: str = ""
-    text: str = ""
-    rows: list[msgspec.Raw] = []
-
-
 def _summary(json: str) -> str:
-    opening = msgspec.json.decode(json, type=_Opening)
-    cells = (cell for row in opening.rows[:3] for cell in msgspec.json.decode(row) if cell)
-    return (opening.caption or opening.text or " · ".join(cells))[:160]
+    start = opening(json)
+    cells = (cell for row in start.rows[:3] for cell in msgspec.json.decode(row) if cell)
+    return (start.words or " · ".join(cells))[:160]
 
 
 def _pointers(items: QuerySet[Item]) -> list[Pointer]:
@@ -107,7 +102,7 @@ def examples(member: Member) -> dict[str, list[Precedent]]:
     )
     chosen = {}
     for label in scheme.active:
-        labelled = gold.alias(bit=F("gold").bitand(scheme.stored_as(label))).filter(bit__gt=0)
+        labelled = gold.filter(has_any("gold", scheme.stored_as(label)))
         recent = labelled.order_by("-id").values_list("gold", "document", "id")[:30]
         by_document: dict[int, int] = {}
         for _, document, id_ in sorted(recent, key=lambda row: row[0] != label.bit):

@@ -85,14 +85,15 @@ def answered_like(item: Item) -> Q:
     return Q(*(Exists(_ANSWERS.filter(answer)) for answer in each), ~Exists(further)) & ~Q(id=item.id)
 
 
+def standing_decisions() -> QuerySet[Gold]:
+    """Harmonized gold and exclusions that nothing has replaced."""
+    later = Gold.objects.filter(item=OuterRef("item"), id__gt=OuterRef("id"))
+    return Gold.objects.filter(~Exists(later), Q(origin=Origin.HARMONIZED) | Q(status=Status.EXCLUDED))
+
+
 def decisions(member: Member, paging: Paging, *, own_group: bool) -> Page[Case]:
     """Harmonized and excluded items, latest first; or just those that were disputes of one's group."""
-    later = Gold.objects.filter(item=OuterRef("item"), id__gt=OuterRef("id"))
-    rows = Gold.objects.filter(
-        ~Exists(later),
-        Exists(revealed_items(member).filter(id=OuterRef("item"))),
-        Q(origin=Origin.HARMONIZED) | Q(status=Status.EXCLUDED),
-    )
+    rows = standing_decisions().filter(Exists(revealed_items(member).filter(id=OuterRef("item"))))
     if own_group:
         answers = Assignment.objects.filter(item=OuterRef("item"), state=Assignment.State.ANSWERED)
         differed = Exists(answers.exclude(labels=OuterRef("labels"))) | Q(status=Status.EXCLUDED)

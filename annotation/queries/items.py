@@ -24,6 +24,21 @@ class Shown(TypedDict):
     rows: NotRequired[list[list[str]]]
 
 
+class Opening(msgspec.Struct):
+    """As much of an item's content as a list shows. No cell is decoded."""
+
+    caption: str = ""
+    text: str = ""
+    rows: list[msgspec.Raw] = []
+
+    @property
+    def words(self) -> str:
+        return self.caption or self.text
+
+
+opening = msgspec.json.Decoder(Opening).decode
+
+
 def shown(item_id: int, document_id: int, document: str, title: str, json: str) -> Shown:
     """From SHOWN_COLUMNS. The content's values stay encoded, so a long table costs no more than a copy."""
     content = _split_fields(json)

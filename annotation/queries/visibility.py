@@ -4,7 +4,7 @@ items starts from `revealed_items`, or takes `revealed` as a condition."""
 from django.db.models import BooleanField, Exists, ExpressionWrapper, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 
-from annotation.models.items import Item, Origin, Status
+from annotation.models.items import DECIDED_ORIGINS, Item, Status
 from annotation.models.projects import Member, Role
 from annotation.models.trainees import Exercise
 from annotation.models.work import Annotation, Assignment
@@ -34,7 +34,7 @@ def revealed(member: Member) -> Q:
         return _EVERYTHING
     if not member.has(Role.HARMONIZER):
         # Agreed gold stays hidden: it would tell them the other group's answer while they can still correct.
-        final = Q(gold_origin__in=[Origin.HARMONIZED, Origin.IMPORTED, Origin.ALIGNED])
+        final = Q(gold_origin__in=DECIDED_ORIGINS)
         seen = (final | Q(status=Status.EXCLUDED)) & ~queued_for(member)
         return seen & ~Q(Exists(Exercise.objects.filter(item=_ORIGINAL))) if member.trainee else seen
     if member.project.self_harmonization:
@@ -44,6 +44,12 @@ def revealed(member: Member) -> Q:
 
 def revealed_items(member: Member) -> QuerySet[Item]:
     return Item.objects.filter(revealed(member), project=member.project)
+
+
+def hides_any(member: Member, **these: object) -> bool:
+    """Whether any such item is hidden from the member, and with it whatever rests on them all."""
+    items = member.project.items.filter(**these)
+    return not sees_everything(member) and items.exclude(revealed(member)).exists()
 
 
 def is_revealed(member: Member) -> ExpressionWrapper:
