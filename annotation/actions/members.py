@@ -1,3 +1,5 @@
+from typing import Literal
+
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, Q
@@ -12,9 +14,17 @@ from annotation.models.accounts import SignInLink
 from annotation.models.projects import Group, Member, Project, Role
 from annotation.models.work import Annotation, Assignment, Lease
 from annotation.queries.team import linkable
-from annotation.values import GroupName
+from annotation.values import GroupName, Name
 from annotation.wording import counted
 from modelling.errors import UserError
+
+
+class Invitation(Struct):
+    name: Name
+    role: Literal["annotator", "harmonizer", "manager"] = "annotator"
+    group: str = ""  # for an annotator, the smallest by default
+    trainee: bool = False
+    existing: bool = False  # the account of that name, if there is one, is theirs
 
 
 class MemberChange(Struct):
@@ -60,13 +70,18 @@ def add_member(actor: Member, user: User, role: Role, group_name: str = "") -> M
 
 
 @transaction.atomic
-def invite(actor: Member, name: str, role: Role, group_name: str, trainee: bool) -> tuple[Member, str | None]:
+def invite(actor: Member, invitation: Invitation) -> tuple[Member, str | None]:
     """Add a person; returns them and, unless their account is in use or elsewhere too, a sign-in link."""
-    user, _ = find_or_create_user(name)
+    user, new = find_or_create_user(invitation.name)
     if actor.project.members.filter(user=user).exists():
         raise ConflictError(f"{user} is already on the list of members. Change their roles there.")
-    member = add_member(actor, user, role, group_name)
-    if trainee:
+    if not new and not invitation.existing:  # a namesake must not get in by chance, nor one who took the name
+        raise ConflictError(
+            f"There already is an account named {user}. If it is this person's, say that they have one; "
+            "if not, choose another name."
+        )
+    member = add_member(actor, user, Role(invitation.role), invitation.group)
+    if invitation.trainee:
         member = change_member(actor, member.id, MemberChange(trainee=True))
     unused = linkable(actor).filter(id=member.id, user__last_login=None).exists()
     return member, issue_link(actor, member.id) if unused else None
@@ -78,7 +93,7 @@ def issue_link(actor: Member, member_id: int) -> str:
     user = actor.project.members.get(id=member_id).user
     if not linkable(actor).filter(id=member_id).exists():
         raise ForbiddenError(
-            f"{user} has left, has used their account or belongs to another project. "
+            f"{user} has left, has used their account, belongs to another project or signs in by company. "
             "Only the install's administrator can issue a link for an account in use."
         )
     SignInLink.objects.filter(user=user).delete()

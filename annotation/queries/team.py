@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from django.conf import settings
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from msgspec import Struct
@@ -33,6 +34,8 @@ def linkable(actor: Member) -> QuerySet[Member]:
     members = actor.project.members.filter(active=True)
     if actor.user_id is None or actor.user.is_superuser:
         return members
+    if settings.OIDC["issuer"]:  # a link's holder could stay in an account that its owner enters by address
+        members = members.exclude(user__username__contains="@")
     user = OuterRef("user")
     return members.filter(
         ~Exists(Member.objects.filter(user=user).exclude(project=actor.project)),

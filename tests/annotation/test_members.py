@@ -29,15 +29,23 @@ def test_an_account_in_use_is_added_without_a_link(team, use):
     )
     if use == "token":
         create_token(user, "script")
-    invited = team.manager.post("members/", name="omar").json()
+    assert team.manager.post("members/", name="omar").status_code == 409
+    assert not user.memberships.exists()
+    invited = team.manager.post("members/", name="omar", existing=True).json()
     assert invited["link"] is None
     assert team.manager.post(f"members/{invited['id']}/link/").status_code == 403
 
 
 def test_an_invitation_to_one_project_does_not_open_another(team):
     link = team.manager.post("members/", name="nora").json()["link"]
-    assert Team("other").manager.post("members/", name="nora").json()["link"] is None
+    assert Team("other").manager.post("members/", name="nora", existing=True).json()["link"] is None
     assert Client().get(link).status_code == 410
+
+
+def test_no_manager_gets_a_link_to_an_account_that_the_company_signs_in(team, settings):
+    settings.OIDC = settings.OIDC | {"issuer": "https://sign-in.example"}
+    assert team.manager.post("members/", name="nora@example.com").json()["link"] is None
+    assert team.manager.post("members/", name="guest").json()["link"]
 
 
 def test_the_administrator_can_reset_anyone(team):

@@ -1,5 +1,3 @@
-from typing import Literal
-
 from msgspec import Struct
 
 from annotation.actions import members
@@ -8,14 +6,6 @@ from annotation.actions.reworking import Changed
 from annotation.api.routing import endpoint
 from annotation.models.projects import Member, Role
 from annotation.queries.team import Colleague, colleagues
-from annotation.values import Name
-
-
-class Invitation(Struct):
-    name: Name
-    role: Literal["annotator", "harmonizer", "manager"] = "annotator"
-    group: str = ""  # for an annotator, the smallest by default
-    trainee: bool = False
 
 
 class Invited(Struct):
@@ -34,9 +24,9 @@ def list_members(member: Member) -> list[Colleague]:
 
 
 @endpoint("POST", "members/", Role.MANAGER, status=201)
-def invite(member: Member, body: Invitation) -> Invited:
-    """Add a person. A new account comes with a single-use sign-in link; an existing one is simply added."""
-    added, link = members.invite(member, body.name, Role(body.role), body.group, body.trainee)
+def invite(member: Member, body: members.Invitation) -> Invited:
+    """Add a person. A new account comes with a single-use sign-in link; one that exists needs `existing`."""
+    added, link = members.invite(member, body)
     return Invited(added.id, link)
 
 
