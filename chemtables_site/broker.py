@@ -6,9 +6,10 @@ from kombu.transport import sqlalchemy
 
 
 class TidyChannel(sqlalchemy.Channel):
-    def _get(self, queue: str) -> Any:
+    def _get(self, queue: str, timeout: float | None = None) -> Any:
         message = super()._get(queue)
-        self._query_all(queue).filter_by(visible=False).delete()  # kombu only hides delivered rows
+        # kombu only hides the rows that it has delivered.
+        self.session.query(self.message_cls).filter_by(visible=False).delete()
         self.session.commit()
         return message
 

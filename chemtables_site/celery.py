@@ -30,11 +30,11 @@ app.conf.update(
 
 def use_broker(queues: Sequence[str]) -> None:
     if settings.REDIS_URL:
-        app.conf.broker_url = settings.REDIS_URL
+        app.conf.update(broker_url=settings.REDIS_URL)
     else:
         # A file for each queue, since workers that start together would race to create one file's tables.
-        app.conf.broker_url = f"sqlite:///{HOME}/broker-{'-'.join(queues)}.sqlite3"
-        app.conf.broker_transport = "chemtables_site.broker:EmbeddedTransport"
+        url = f"sqlite:///{HOME}/broker-{'-'.join(queues)}.sqlite3"
+        app.conf.update(broker_url=url, broker_transport="chemtables_site.broker:EmbeddedTransport")
 
 
 def start_dispatcher(queues: Sequence[str]) -> None:

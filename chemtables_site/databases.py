@@ -12,6 +12,7 @@ from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
 from django.db.migrations.executor import MigrationExecutor
+from django.db.models import Model
 
 from annotation.queries.snapshot import snapshot
 from modelling.errors import UserError
@@ -61,8 +62,10 @@ def _opened(file: Path) -> Iterator[None]:
 
 def _copy_rows(source: str, target: str) -> None:
     """Row by row as stored: `bulk_create` would set each creation time to now."""
-    models = [User, *apps.get_app_config("annotation").get_models(include_auto_created=True)]
-    models = [model for model in models if model._meta.managed]
+    models: list[type[Model]] = [
+        User,
+        *apps.get_app_config("annotation").get_models(include_auto_created=True),
+    ]
     database = connections[target]
     quote = database.ops.quote_name
     with transaction.atomic(target), database.cursor() as cursor:

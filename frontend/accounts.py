@@ -1,12 +1,13 @@
 """Signing in and out. These are the only pages that take a form's POST themselves."""
 
-from typing import Any
+from typing import Any, cast
 
 from axes.utils import reset
 from django.conf import settings
 from django.contrib.auth import login, update_session_auth_hash, views
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm, UserCreationForm
+from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
@@ -60,12 +61,13 @@ def open_link(request: HttpRequest, secret: str) -> HttpResponse:
 def change_password(request: HttpRequest) -> HttpResponse:
     """A sign-in link is also how a forgotten password is reset, so after one the old is not asked for."""
     by_link = request.session.get(CAME_BY_LINK)
-    form = (SetPasswordForm if by_link else PasswordChangeForm)(request.user, request.POST or None)  # type: ignore[type-var]
+    user = cast(User, request.user)
+    form = (SetPasswordForm if by_link else PasswordChangeForm)(user, request.POST or None)
     if not form.is_valid():
         text = f"You are signed in as {request.user}. With a password you can sign in again without a link."
         return _form_page(request, form, "Choose a password", "Save password", text if by_link else "")
     update_session_auth_hash(request, form.save())
-    reset(username=form.user.get_username())
+    reset(username=user.username)
     request.session.pop(CAME_BY_LINK, None)
     return redirect("/")
 

@@ -25,4 +25,4 @@ def caller(request: HttpRequest) -> User:
     # A cookie, unlike a token, also comes with requests that another site makes.
     if _csrf.process_view(request, caller, (), {}):  # type: ignore[arg-type]
         raise ForbiddenError("CSRF check failed. Reload the page.")
-    return request.user  # type: ignore[return-value]
+    return request.user

@@ -2,7 +2,7 @@
 
 import re
 from functools import cache
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import msgspec
 from django.http import QueryDict
@@ -29,7 +29,7 @@ def from_fields(fields: QueryDict, expected: type[T]) -> T:
     values = {name: given for name, sent in fields.lists() if (given := [value for value in sent if value])}
     if any("\0" in value for given in values.values() for value in given):
         raise UserError(_NO_NUL)
-    lists = _list_fields(expected)
+    lists = _list_fields(cast(type, expected))
     try:
         return msgspec.convert(
             {k: v if k in lists else v[-1] for k, v in values.items()}, expected, strict=False

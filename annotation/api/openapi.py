@@ -42,7 +42,7 @@ def schema() -> Json:
 
 def _types(endpoint: Endpoint) -> dict[str, Any]:
     """Those of `query`, `body` and `return` that are data."""
-    types = {name: endpoint.hints[name] for name in ("query", "body") if name in endpoint.hints}
+    types: Json = {name: endpoint.hints[name] for name in ("query", "body") if name in endpoint.hints}
     returned = endpoint.hints["return"]
     for kind in get_args(returned) if isinstance(returned, UnionType) else [returned]:
         is_file = inspect.isclass(kind) and issubclass(kind, HttpResponseBase)
