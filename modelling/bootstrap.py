@@ -6,8 +6,9 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from modelling.metrics import RESAMPLES, Floats, Interval, defined, interval
+from modelling.metrics import Floats, Interval, defined, interval
 
+RESAMPLES = 1000
 MIN_CLUSTERS = 10  # with fewer, a bootstrap interval is far too narrow
 
 

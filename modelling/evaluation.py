@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from modelling import metrics
-from modelling.classifiers.base import Examples, Progress
+from modelling.classifiers.base import Examples
 from modelling.classifiers.registry import classifier
 from modelling.errors import UserError
+from modelling.progress import Progress
 from modelling.quality import resampled
 from modelling.reduction import one_hot
 from modelling.tables import Table

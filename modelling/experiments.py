@@ -10,13 +10,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from modelling.classifiers.base import Progress
 from modelling.classifiers.registry import classifier
 from modelling.errors import UserError
 from modelling.evaluation import Classed, Outcome, Report, train_and_predict
 from modelling.features import featurize
 from modelling.flattening import FLATTENINGS
 from modelling.lines import OUTSIDE, first_rows, lines
+from modelling.progress import Progress
 from modelling.siblings import sibling_groups
 from modelling.splits import Rows, grouped, stratified
 from modelling.tables import Table

@@ -14,7 +14,6 @@ from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float64]
 Interval = tuple[float, float]
-RESAMPLES = 1000
 
 
 def ratio(part: ArrayLike, whole: ArrayLike) -> Floats:
@@ -104,18 +103,6 @@ def scores(counts: Counts, labels: Sequence[str]) -> Scores:
         defined(counts.weighted_f1),
         {name: LabelScore(defined(p), defined(r), defined(f), int(n)) for name, p, r, f, n in columns},
     )
-
-
-def resampled(truth: NDArray, answers: NDArray, groups: ArrayLike | None = None, seed: int = 0) -> Counts:
-    """Counts with a row per bootstrap sample. Items of one group, such as a patent, are drawn together."""
-    _, member_of = np.unique(np.arange(len(truth)) if groups is None else groups, return_inverse=True)
-    size = member_of.max(initial=-1) + 1
-    random = np.random.default_rng(seed)
-    batches = []
-    for _ in range(RESAMPLES // 100):  # a hundred at a time bounds the memory
-        draws = [np.bincount(row, minlength=size) for row in random.integers(0, size, (100, size))]
-        batches.append(Counts.of(truth, answers, np.array(draws, dtype=np.float32)[:, member_of]))
-    return Counts(*(np.vstack([getattr(batch, name) for batch in batches]) for name in ("tp", "fp", "fn")))
 
 
 def interval(samples: Floats) -> Interval | None:

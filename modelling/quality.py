@@ -30,6 +30,11 @@ class Quality(Struct):
     labels: dict[int, LabelQuality] = {}  # by the label's id
 
 
+def too_few(items: int, clusters: ArrayLike) -> bool:
+    """Whether an evaluation set of so many items, from these documents, is too small to quote."""
+    return bool(items < FEWEST_ITEMS or len(np.unique(clusters)) < MIN_CLUSTERS)
+
+
 def resampled(truth: NDArray, answers: NDArray, groups: ArrayLike | None = None) -> Counts:
     """Counts as found, and then a row per bootstrap sample. Items of one group are drawn together."""
     clusters = np.arange(len(truth)) if groups is None else np.asarray(groups)
@@ -39,7 +44,7 @@ def resampled(truth: NDArray, answers: NDArray, groups: ArrayLike | None = None)
 
 
 def quality(scheme: Scheme, probabilities: NDArray, targets: NDArray[np.int8], groups: ArrayLike) -> Quality:
-    if len(np.unique(groups)) < MIN_CLUSTERS or len(targets) < FEWEST_ITEMS:
+    if too_few(len(targets), groups):
         return Quality(len(targets))
     masks, confidence = map(np.array, zip(*map(scheme.decide, probabilities.tolist()), strict=True))
     answers = masks[:, None] & np.array([label.bit for label in scheme.active]) > 0

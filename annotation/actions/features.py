@@ -11,9 +11,9 @@ from annotation.models.learning import CachedFeatures
 from annotation.models.projects import Project
 from annotation.queries.training import Ids, contents
 from modelling import features
-from modelling.classifiers.base import Progress
 from modelling.classifiers.cued import Cued
 from modelling.learning.cues import Hits
+from modelling.progress import Progress, in_chunks
 
 CHUNK = 500
 
@@ -32,9 +32,7 @@ def cache_features(model: Cued, ids: Ids, progress: Progress) -> None:
     recipe = _recipe(model)
 
     def described() -> Iterator[CachedFeatures]:
-        for start in range(0, len(ids), CHUNK):
-            progress(start, len(ids))
-            chunk = ids[start : start + CHUNK].tolist()
+        for chunk in in_chunks(ids.tolist(), CHUNK, progress):
             for item, row, hits in zip(chunk, *model.describe(contents(chunk)), strict=True):
                 yield CachedFeatures(item_id=item, recipe=recipe, features=row.tobytes(), hits=hits.tobytes())
 
@@ -49,8 +47,8 @@ def cache_features(model: Cued, ids: Ids, progress: Progress) -> None:
 def cached_features(ids: Ids) -> tuple[list[features.Features], list[Hits]]:
     """In the order given."""
     rows, hits = {}, {}
-    for start in range(0, len(ids), CHUNK):
-        chunk = CachedFeatures.objects.filter(item__in=ids[start : start + CHUNK].tolist())
-        for item, row, found in chunk.values_list("item", "features", "hits"):
+    for chunk in in_chunks(ids.tolist(), CHUNK):
+        cached = CachedFeatures.objects.filter(item__in=chunk)
+        for item, row, found in cached.values_list("item", "features", "hits"):
             rows[item], hits[item] = np.frombuffer(row, np.uint32), np.frombuffer(found, np.uint8)
     return [rows[item] for item in ids.tolist()], [hits[item] for item in ids.tolist()]

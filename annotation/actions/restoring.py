@@ -35,7 +35,7 @@ from annotation.models.projects import Event, Member, Project
 from annotation.queries.archive import PASSING_FOLDERS, folder_of, links, name_of, project_lookups, rows_of
 from modelling.content import Content
 from modelling.errors import UserError
-from modelling.progress import Progress
+from modelling.progress import Progress, in_chunks
 from modelling.scheme import Scheme
 
 Row = dict[str, Any]
@@ -125,9 +125,8 @@ class Loader:
         objects = [model(**row) for row in rows]
         size = connection.ops.bulk_batch_size(fields, objects)
         made = []
-        for start in range(0, len(objects), size):
+        for batch in in_chunks(objects, size):
             # bulk_create would stamp each row with the present time.
-            batch = objects[start : start + size]
             made += model._base_manager._insert(batch, fields, returning_fields=[pk], raw=True)  # type: ignore[attr-defined]
         for old, (new,), pending in zip(olds, made, deferred, strict=True):
             self.ids[model][old] = new

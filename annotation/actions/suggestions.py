@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from annotation.actions.pacing import in_short_transactions
 from annotation.actions.trained import load_version, promoted_version, scorer_of
 from annotation.jobs.corpus import Corpus
-from annotation.models.items import Gold, Item, Origin
+from annotation.models.items import DECIDED_ORIGINS, Gold, Item, Origin
 from annotation.models.projects import Project
 from annotation.models.suggestions import CUE_WORDS, NEAR_MATCH, Suggestion
 from annotation.queries.comparisons import near_match_gold
@@ -17,6 +17,7 @@ from annotation.queries.training import Ids, Labelled, contents
 from modelling.classifiers.base import Classifier
 from modelling.classifiers.quick import Quick
 from modelling.learning.neighbours import Sketches, nearest
+from modelling.progress import in_chunks
 from modelling.tables import Table
 
 NEIGHBOURS, LEAST_SIMILARITY = 3, 0.2
@@ -54,7 +55,7 @@ class Suggester:
         matched = np.intersect1d(ids, list(self.near_matches)).astype(np.int64)
         yield from map(self._near_match, matched.tolist())
         ids = self.unseen_by_promoted(ids, explain=explain)
-        for part in (ids[start : start + 100] for start in range(0, len(ids), 100)):
+        for part in in_chunks(ids, 100):
             scored = part, scorer_of(self.project, self._promoted_model)(part), self.promoted_source
             yield from self.explained(self._promoted_model, *scored) if explain else self.plain(*scored)
 
@@ -97,9 +98,7 @@ class Suggester:
 
     def _similar(self, ids: Ids) -> Iterator[list[int]]:
         """The nearest gold of any origin, and the nearest that annotators may see."""
-        final = self.project.items.filter(
-            gold_origin__in=[Origin.HARMONIZED, Origin.IMPORTED, Origin.ALIGNED]
-        )
+        final = self.project.items.filter(gold_origin__in=DECIDED_ORIGINS)
         visible = set(final.values_list("id", flat=True))
         rows, similarities = nearest(self.corpus.sketches(ids), self.gold_sketches, 50)
         for near, similarity in zip(rows, similarities, strict=True):

@@ -13,15 +13,17 @@ from django.db import transaction
 from django.db.models import Max
 from numpy.typing import NDArray
 
-from annotation.actions.versions import discard, lock_versions
+from annotation.actions.changes import lock_project
+from annotation.actions.versions import discard
 from annotation.models.projects import Project
 from annotation.models.versions import ModelVersion
 from annotation.queries.training import Ids, Labelled, contents, evaluation_gold, training_gold
 from annotation.queries.versions import label_ids, obstacle, version_in_use
-from modelling.classifiers.base import Classifier, Progress, no_progress
+from modelling.classifiers.base import Classifier
 from modelling.classifiers.registry import AUTOMATIC, classifier, load_model
 from modelling.content import Content
 from modelling.errors import UserError
+from modelling.progress import Progress, no_progress
 from modelling.quality import Quality, quality
 from modelling.scheme import Scheme
 
@@ -77,7 +79,7 @@ def store_version(
         with path.open("rb") as file:
             default_storage.save(version.file, File(file))
     with transaction.atomic():
-        lock_versions(project)
+        lock_project(project)
         version.number = (project.model_versions.aggregate(last=Max("number"))["last"] or 0) + 1
         version.save()
         passing = project.model_versions.filter(automatic=True, promoted=None)

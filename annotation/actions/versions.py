@@ -6,12 +6,13 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils import timezone
 
+from annotation.actions.changes import lock_project
 from annotation.actions.events import log
-from annotation.actions.jobs import start_job
+from annotation.actions.jobs import start_job, start_once
 from annotation.actions.projects import mark_stale
 from annotation.errors import ConflictError
 from annotation.models.jobs import Job, Queue
-from annotation.models.projects import Member, Project
+from annotation.models.projects import Member
 from annotation.models.versions import ModelVersion
 from annotation.queries.training import training_gold
 from annotation.queries.versions import obstacle, version_in_use
@@ -19,11 +20,6 @@ from modelling.classifiers.registry import names, require
 from modelling.errors import UserError
 
 
-def lock_versions(project: Project) -> None:
-    Project.objects.select_for_update(no_key=True).get(id=project.id)
-
-
-@transaction.atomic
 def start_training(actor: Member, name: str, epochs: int | None = None) -> Job:
     project = actor.project
     require(name)
@@ -33,17 +29,20 @@ def start_training(actor: Member, name: str, epochs: int | None = None) -> Job:
         )
     if not training_gold(project):
         raise UserError("There is no gold to learn from yet, outside the evaluation set.")
-    log(actor, f"Started training the model {name}.")
-    return start_job(actor, "train_model", Queue.TRAINING, f"Train {name}", {"name": name, "epochs": epochs})
+    with transaction.atomic():
+        log(actor, f"Started training the model {name}.")
+        return start_job(
+            actor, "train_model", Queue.TRAINING, f"Train {name}", {"name": name, "epochs": epochs}
+        )
 
 
 def start_scoring(actor: Member) -> Job:
-    return start_job(actor, "score_models", Queue.TRAINING, "Score every version")
+    return start_once(actor, "score_models", Queue.TRAINING, "Score every version")
 
 
 @transaction.atomic
 def promote(actor: Member, number: int) -> None:
-    lock_versions(actor.project)
+    lock_project(actor.project)
     version = actor.project.model_versions.get(number=number)
     if reason := obstacle(actor.project, version):
         raise ConflictError(f"Version {number} can't be used: {reason}.")
@@ -56,7 +55,7 @@ def promote(actor: Member, number: int) -> None:
 @transaction.atomic
 def roll_back(actor: Member) -> None:
     """Undo the promotion of the version in use: the one promoted before it returns, or the automatic one."""
-    lock_versions(actor.project)
+    lock_project(actor.project)
     version = version_in_use(actor.project)
     if not version or not version.promoted:
         raise ConflictError("No promoted version is in use, so there is nothing to roll back.")
@@ -68,7 +67,7 @@ def roll_back(actor: Member) -> None:
 
 @transaction.atomic
 def delete_version(actor: Member, number: int) -> None:
-    lock_versions(actor.project)
+    lock_project(actor.project)
     version = actor.project.model_versions.get(number=number)
     if version == version_in_use(actor.project):
         raise ConflictError(f"Version {number} is in use. Promote another or roll back first.")

@@ -1,6 +1,6 @@
 """A project's items by id, as learning needs them. Tables and paragraphs differ only here."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import cast
 
 import numpy as np
@@ -11,20 +11,17 @@ from annotation.actions.features import cache_features, cached_features, uncache
 from annotation.models.projects import Project
 from annotation.models.suggestions import CUE_WORDS
 from annotation.queries.training import Ids, Labelled, contents
-from modelling.classifiers.base import Classifier, Progress, no_progress
+from modelling.classifiers.base import Classifier
 from modelling.classifiers.cued import Cued
 from modelling.classifiers.registry import classifier
 from modelling.learning.neighbours import WIDTH, Sketches, sketch
 from modelling.paragraphs import Paragraph
+from modelling.progress import Progress, in_chunks, no_progress
 from modelling.weighting import Weighting
 
 CHUNK = 2000  # items in memory at a time, beside those that are held
 HELD_UNLABELLED = 6000
 FIRST_HELPING = 8000  # of tables that are new to the cache
-
-
-def chunks(ids: Ids) -> Iterator[Ids]:
-    return (ids[start : start + CHUNK] for start in range(0, len(ids), CHUNK))
 
 
 class Corpus:
@@ -59,11 +56,11 @@ class Corpus:
 
     def probabilities(self, model: Classifier, ids: Ids) -> NDArray[np.float32]:
         nothing = np.zeros((0, len(self.scheme.active)), np.float32)
-        return np.vstack([nothing, *(self._probabilities(model, part) for part in chunks(ids))])
+        return np.vstack([nothing, *(self._probabilities(model, part) for part in in_chunks(ids, CHUNK))])
 
     def sketches(self, ids: Ids) -> Sketches:
         return np.vstack(
-            [np.zeros((0, WIDTH), np.float32), *(sketch(self.matrix(part)) for part in chunks(ids))]
+            [np.zeros((0, WIDTH), np.float32), *(sketch(self.matrix(part)) for part in in_chunks(ids, CHUNK))]
         )
 
 

@@ -9,9 +9,8 @@ from django.db.models import Q
 from annotation.actions.imports import ImportJob, import_files
 from annotation.formats.archives import Entry
 from annotation.formats.report import Report
-from annotation.formats.sources import Progress
 from annotation.models.jobs import Job
-from annotation.models.projects import Member
+from modelling.progress import Progress
 
 
 def run(job: Job, progress: Progress) -> Report:
@@ -20,9 +19,7 @@ def run(job: Job, progress: Progress) -> Report:
         Entry(u.name, u.size, partial(default_storage.open, u.stored), named=True) for u in request.uploads
     ]
     try:
-        return import_files(
-            Member(project=job.project, user_id=job.author_id), entries, request.options, progress
-        )
+        return import_files(job.actor(), entries, request.options, progress)
     finally:
         discard_uploads(job)
 

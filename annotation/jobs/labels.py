@@ -1,12 +1,12 @@
 from django.core.files.storage import default_storage
 
-from annotation.actions.exports import Progress
 from annotation.actions.labels import Options, Report, import_labels
 from annotation.models.jobs import Job
+from modelling.progress import Progress
 
 
 def run(job: Job, progress: Progress) -> Report:
-    member = job.project.members.get(user=job.author_id)
+    member = job.actor()
     try:
         with default_storage.open(job.arguments["path"]) as file:
             return import_labels(member, file, job.title, Options(**job.arguments["options"]), progress)

@@ -17,8 +17,9 @@ from annotation.models.learning import Learning
 from annotation.models.projects import Member, Project
 from annotation.queries.pool import Pool, begun_counts, pool_of, upcoming
 from annotation.queries.training import Ids, Labelled, lesson_of, scrambled
-from modelling.classifiers.base import Classifier, Progress
+from modelling.classifiers.base import Classifier
 from modelling.learning.selection import STRATEGIES, Choice, mix_in
+from modelling.progress import Progress
 
 REVIEW_AFTER_GROWTH, REVIEW_AFTER = 0.02, timedelta(minutes=5)
 

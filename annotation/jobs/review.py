@@ -8,16 +8,16 @@ from django.utils import timezone
 from annotation.actions.label_errors import replace_suspects
 from annotation.actions.suggestions import Suggester, write_suggestions
 from annotation.actions.trained import promoted_version
-from annotation.jobs.corpus import Corpus, chunks, corpus_of
+from annotation.jobs.corpus import CHUNK, Corpus, corpus_of
 from annotation.models.items import Gold, Origin
 from annotation.models.jobs import Job
 from annotation.models.learning import Learning, Suspect
 from annotation.models.projects import Project
 from annotation.queries.pool import pool_of, upcoming
 from annotation.queries.training import Labelled, evaluation_gold, lesson_of
-from modelling.classifiers.base import Progress
 from modelling.learning import label_errors
 from modelling.learning.stopping import Point
+from modelling.progress import Progress, in_chunks
 from modelling.quality import quality
 
 FIRST_POINT = 12
@@ -37,7 +37,7 @@ def run(job: Job, progress: Progress) -> None:
         reviewed=timezone.now(),
         reviewed_on=len(lesson),
     )
-    for part in chunks(suggester.unseen_by_promoted(pool.ids[~pool.evaluation])):
+    for part in in_chunks(suggester.unseen_by_promoted(pool.ids[~pool.evaluation]), CHUNK):
         progress(1, 1)
         if promoted_version(project) == suggester.promoted:
             write_suggestions(suggester.by_promoted(np.intersect1d(part, pool_of(project).ids)))

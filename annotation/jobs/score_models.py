@@ -1,6 +1,6 @@
 from annotation.actions.trained import score_versions
 from annotation.models.jobs import Job
-from modelling.classifiers.base import Progress
+from modelling.progress import Progress
 
 
 def run(job: Job, progress: Progress) -> None:

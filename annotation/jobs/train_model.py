@@ -2,8 +2,8 @@ import os
 
 from annotation.actions.trained import score_versions, train_version
 from annotation.models.jobs import Job
-from modelling.classifiers.base import Progress
 from modelling.classifiers.registry import classifier
+from modelling.progress import Progress
 
 # These name files and downloads on the server, so its operator sets them, not a manager.
 FROM_ENVIRONMENT = {"encoder": "CHEMTABLES_ENCODER", "vectors": "CHEMTABLES_WORD_VECTORS"}

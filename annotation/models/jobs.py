@@ -1,7 +1,7 @@
 from django.conf import settings
 from django.db import models
 
-from annotation.models.projects import Project
+from annotation.models.projects import Member, Project
 
 
 class Queue(models.TextChoices):
@@ -39,6 +39,12 @@ class Job(models.Model):
     sent = models.DateTimeField(null=True)
     heartbeat = models.DateTimeField(null=True)
     finished = models.DateTimeField(null=True)
+
+    def actor(self) -> Member:
+        """Its author, with the standing that they have now."""
+        return (
+            self.project.members.get(user=self.author_id) if self.author_id else Member.operator(self.project)
+        )
 
 
 class WorkerSign(models.Model):

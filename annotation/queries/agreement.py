@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from annotation.models.items import Status
 from annotation.models.projects import Member
-from annotation.queries.tallies import CLUSTER, flag, tally, too_few
+from annotation.queries.tallies import CLUSTER, flag, tally
 from modelling.agreement.comparisons import Alpha, Comparison, Confusion, Tally
+from modelling.quality import too_few
 
 FLATTERY = (
     "F1 against gold flatters: where the groups agree, their answer is gold by definition. "
@@ -57,7 +58,7 @@ def _scope(found: Tally, names: list[str], disputed: NDArray) -> Scope:
     items, answers = int(compared.counts.sum()), dict(zip(names, compared.answers, strict=True))
     return Scope(
         items=items,
-        too_few=too_few(compared.counts, compared.clusters),
+        too_few=too_few(items, compared.clusters),
         awaiting_decision=int(found.counts @ disputed),
         groups={name: compared.compare(compared.gold, marks) for name, marks in answers.items()},
         between=[

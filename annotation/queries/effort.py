@@ -12,7 +12,7 @@ from annotation.models.projects import Member, Project
 from annotation.models.work import Annotation, Assignment
 from annotation.queries.acceptance import Outlook
 from annotation.queries.pool import learning_of
-from annotation.queries.visibility import revealed, revealed_items, sees_everything
+from annotation.queries.visibility import hides_gold, revealed_items
 from modelling.learning import stopping
 from modelling.learning.anchoring import Anchoring, Pair, anchoring
 
@@ -58,17 +58,10 @@ def _gold(member: Member) -> QuerySet[Item]:
     return revealed_items(member).filter(status=Status.GOLD, twin_of=None)
 
 
-def _rests_on_hidden_gold(member: Member) -> bool:
-    gold = member.project.items.filter(status=Status.GOLD)
-    return not sees_everything(member) and gold.exclude(revealed(member)).exists()
-
-
 def outlook_for(member: Member) -> Outlook | None:
     """None before the first run, and while the model rests on labels hidden from the member."""
     outlook = msgspec.convert(learning_of(member.project).outlook, Outlook | None)
-    hidden = (
-        outlook and member.group_id and (outlook.from_single_annotations or _rests_on_hidden_gold(member))
-    )
+    hidden = outlook and member.group_id and (outlook.from_single_annotations or hides_gold(member))
     return None if hidden else outlook
 
 
@@ -80,7 +73,7 @@ class Curve(Struct):
 
 
 def learning_curve(member: Member) -> Curve:
-    if _rests_on_hidden_gold(member):
+    if hides_gold(member):
         text = "The curve stays hidden from you while your group has yet to label some of the gold."
         return Curve([], 0, None, stopping.Advice("unclear", text))
     learning = learning_of(member.project)

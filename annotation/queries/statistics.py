@@ -12,11 +12,12 @@ from numpy.typing import ArrayLike, NDArray
 from annotation.models.items import Item
 from annotation.models.projects import Member, Project
 from annotation.models.statistics import TokenTotals
-from annotation.queries.tallies import CLUSTER, counted, flag, too_few
+from annotation.queries.tallies import CLUSTER, counted, flag
 from annotation.queries.visibility import revealed_items
 from modelling.agreement.comparisons import MISSING, marks_of
 from modelling.bootstrap import Estimate, Weights, estimate
 from modelling.metrics import ratio
+from modelling.quality import too_few
 
 COUNT_TOKENS = "count_tokens"
 # Where each bin of a histogram starts.
@@ -105,7 +106,7 @@ def statistics(member: Member) -> Statistics:
         gold=int(items.sum()),
         several_labels=int(items @ (chosen.sum(1) > 1)),
         evaluation_gold=int(items @ drawn),
-        too_few=too_few(items[drawn], clusters[drawn]),
+        too_few=too_few(items @ drawn, clusters[drawn]),
         uncounted=awaiting_count(project).count(),
         labels=labels,
         overlaps=[

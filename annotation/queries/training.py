@@ -14,6 +14,7 @@ from annotation.models.projects import Project
 from annotation.models.work import Assignment
 from modelling.classifiers.base import UNKNOWN, Examples
 from modelling.content import Content
+from modelling.progress import in_chunks
 from modelling.scheme import Scheme
 
 AWAY = 25  # so many single annotations mean that a group is away, and the model need not wait for it
@@ -77,14 +78,6 @@ def evaluation_gold(project: Project) -> Labelled:
     return _gold(project, SCORED_ORIGINS, evaluation=True)
 
 
-def training_examples(project: Project) -> Examples:
-    return training_gold(project).examples()
-
-
-def evaluation_examples(project: Project) -> Examples:
-    return evaluation_gold(project).examples()
-
-
 def single_annotations(project: Project) -> Labelled:
     """The answers that wait for a group that is away. A model trained on them must not score their items."""
     answered = Assignment.objects.filter(state=Assignment.State.ANSWERED)
@@ -112,7 +105,7 @@ def scrambled(ids: Ids) -> Ids:
 def contents(ids: Sequence[int]) -> list[Content]:
     """In the order given."""
     found: dict[int, Content] = {}
-    for start in range(0, len(ids), 500):
-        rows = ItemContent.objects.filter(item__in=ids[start : start + 500]).values_list("item", "json")
+    for chunk in in_chunks(ids, 500):
+        rows = ItemContent.objects.filter(item__in=chunk).values_list("item", "json")
         found |= {item: decode_content(json) for item, json in rows}
     return [found[item] for item in ids]

@@ -8,10 +8,9 @@ from django.db.models import F, Q
 from msgspec import Struct
 
 from annotation.errors import ForbiddenError
-from annotation.models.items import Status
 from annotation.models.projects import Member, Project
 from annotation.models.versions import ModelVersion
-from annotation.queries.visibility import revealed, sees_everything
+from annotation.queries.visibility import hides_gold
 from modelling.classifiers.registry import CLASSIFIERS
 from modelling.quality import Quality
 
@@ -51,8 +50,7 @@ def version_in_use(project: Project) -> ModelVersion | None:
 
 def check_unblinded(member: Member) -> None:
     """Models and their scores rest on all the gold."""
-    gold = member.project.items.filter(status=Status.GOLD)
-    if not sees_everything(member) and gold.exclude(revealed(member)).exists():
+    if hides_gold(member):
         raise ForbiddenError(
             "Models stay hidden from you while your group has yet to label some of the gold."
         )

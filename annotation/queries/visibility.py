@@ -46,10 +46,10 @@ def revealed_items(member: Member) -> QuerySet[Item]:
     return Item.objects.filter(revealed(member), project=member.project)
 
 
-def hides_any(member: Member, **these: object) -> bool:
-    """Whether any such item is hidden from the member, and with it whatever rests on them all."""
-    items = member.project.items.filter(**these)
-    return not sees_everything(member) and items.exclude(revealed(member)).exists()
+def hides_gold(member: Member) -> bool:
+    """Whether any gold is hidden from the member, and with it whatever rests on all of it."""
+    gold = member.project.items.filter(status=Status.GOLD)
+    return not sees_everything(member) and gold.exclude(revealed(member)).exists()
 
 
 def is_revealed(member: Member) -> ExpressionWrapper:

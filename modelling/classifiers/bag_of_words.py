@@ -11,20 +11,12 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.svm import LinearSVC
 
-from modelling.classifiers.base import (
-    UNKNOWN,
-    BaseSettings,
-    Classifier,
-    Examples,
-    Positive,
-    Progress,
-    Rate,
-    no_progress,
-)
+from modelling.classifiers.base import UNKNOWN, BaseSettings, Classifier, Examples, Positive, Rate
 from modelling.classifiers.files import Arrays, pack, unpack
 from modelling.classifiers.scaling import LOGITS, MARGINS, Scale, fit_scale, scaled
 from modelling.content import Content
 from modelling.lines import first_rows
+from modelling.progress import Progress, no_progress
 from modelling.tables import Table
 from modelling.tokenizer import tokenize
 

@@ -1,7 +1,7 @@
 """The one interface that every classifier has."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self, cast
@@ -17,13 +17,13 @@ from modelling.content import Content
 from modelling.errors import UserError
 from modelling.metrics import Counts
 from modelling.paragraphs import Paragraph
+from modelling.progress import Progress
 from modelling.scheme import Scheme
 from modelling.splits import stratified
 from modelling.tables import Table
 
 UNKNOWN = -1
 FEWEST = 10
-Progress = Callable[[int, int], None]  # done, total; may raise to cancel
 
 
 @dataclass(frozen=True)
@@ -39,10 +39,6 @@ class Examples:
     @property
     def tables(self) -> Sequence[Table]:
         return cast(Sequence[Table], self.items)
-
-
-def no_progress(done: int, total: int) -> None:
-    pass
 
 
 Positive = Annotated[int, msgspec.Meta(gt=0, le=100_000)]

@@ -16,12 +16,13 @@ from scipy.sparse import csc_array, csr_array, hstack
 from scipy.special import logsumexp
 
 from modelling import features
-from modelling.classifiers.base import UNKNOWN, Classifier, Examples, Progress, no_progress
+from modelling.classifiers.base import UNKNOWN, Classifier, Examples
 from modelling.classifiers.files import Arrays
 from modelling.classifiers.linear import fit_lines
 from modelling.classifiers.quick import BATCH, featurized
 from modelling.classifiers.scaling import likeliest, rivals, squashed
 from modelling.content import Content
+from modelling.progress import Progress, no_progress
 from modelling.siblings import sibling_groups, similarities
 from modelling.splits import grouped, stratified
 from modelling.weighting import Weighting

@@ -14,13 +14,14 @@ from msgspec import field
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack, vstack
 
-from modelling.classifiers.base import UNKNOWN, BaseSettings, Examples, Progress
+from modelling.classifiers.base import UNKNOWN, BaseSettings, Examples
 from modelling.classifiers.linear import telling, used_columns
 from modelling.classifiers.quick import Quick
 from modelling.classifiers.ridge import fit_ridge
 from modelling.content import Content
 from modelling.features import Features, featurize
 from modelling.learning.cues import Cues, Hits
+from modelling.progress import Progress
 from modelling.scheme import Scheme, default_scheme
 from modelling.tables import Table
 from modelling.weighting import Weighting

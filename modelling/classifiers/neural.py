@@ -14,20 +14,12 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
-from modelling.classifiers.base import (
-    UNKNOWN,
-    BaseSettings,
-    Classifier,
-    Examples,
-    Positive,
-    Progress,
-    Rate,
-    no_progress,
-)
+from modelling.classifiers.base import UNKNOWN, BaseSettings, Classifier, Examples, Positive, Rate
 from modelling.classifiers.files import Arrays
 from modelling.classifiers.scaling import LOGITS, fit_scale, scaled
 from modelling.content import Content
 from modelling.errors import UserError
+from modelling.progress import Progress, no_progress
 from modelling.splits import Rows
 from modelling.tables import Table
 

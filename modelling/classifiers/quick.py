@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from modelling import features
-from modelling.classifiers.base import Classifier, Examples, Progress, no_progress
+from modelling.classifiers.base import Classifier, Examples
 from modelling.classifiers.files import Arrays
 from modelling.classifiers.linear import fit_lines
 from modelling.classifiers.scaling import MARGINS, fit_scale, scaled
 from modelling.content import Content
 from modelling.features import NOWHERE, VIEW_SHIFT, Features, featurize, located
+from modelling.progress import Progress, no_progress
 from modelling.splits import stratified
 from modelling.tables import Table
 from modelling.weighting import Weighting

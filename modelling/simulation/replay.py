@@ -8,11 +8,11 @@ from msgspec import Struct, structs
 from numpy.typing import NDArray
 
 from modelling import metrics
-from modelling.classifiers.base import Progress, no_progress
 from modelling.classifiers.cued import Cued
 from modelling.errors import UserError
 from modelling.evaluation import Classed
 from modelling.learning.neighbours import sketch
+from modelling.progress import Progress, no_progress
 from modelling.reduction import SEPARATOR
 from modelling.scheme import MAX_LABELS, Label, Scheme, default_scheme
 from modelling.simulation.experts import Experts

@@ -20,8 +20,8 @@ from annotation.models.projects import Member, Role
 from annotation.models.suggestions import Suggestion
 from annotation.models.work import Annotation, Assignment
 from annotation.queries.training import training_gold
-from modelling.classifiers.base import no_progress
 from modelling.learning import policies
+from modelling.progress import no_progress
 from modelling.tables import Table
 from tests.exporting import exported
 from tests.team import Team, table

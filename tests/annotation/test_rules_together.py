@@ -27,8 +27,8 @@ from annotation.models.projects import Role
 from annotation.models.suggestions import Suggestion
 from annotation.models.work import Annotation, Assignment
 from annotation.queries.pool import unsettled
-from modelling.classifiers.base import no_progress
 from modelling.learning import policies
+from modelling.progress import no_progress
 from modelling.tables import Image, Table
 from tests.team import table
 

@@ -12,7 +12,7 @@ from annotation.actions.trained import AUTOMATIC_KEPT, current_version, train_ve
 from annotation.models.projects import Role
 from annotation.models.work import Assignment
 from modelling.classifiers import registry
-from modelling.classifiers.base import no_progress
+from modelling.progress import no_progress
 from modelling.quality import quality
 from tests.toy_tables import toy_tables, write_fold
 

@@ -1,8 +1,8 @@
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from annotation.actions.running import run_job
 from tests.annotation.test_versions import add_gold
+from tests.browser.workbench import serious_violations
 
 
 def test_a_manager_trains_promotes_downloads_and_rolls_back(team, visit):
@@ -18,8 +18,7 @@ def test_a_manager_trains_promotes_downloads_and_rolls_back(team, visit):
     run_job(team.project.jobs.latest("id").id)
     page.get_by_role("button", name="Promote version 1").click()
     expect(page.get_by_role("row", name="1 · svm In use")).not_to_contain_text("too few")
-    violations = Axe().run(page).response["violations"]
-    assert not [found["id"] for found in violations if found["impact"] in ("serious", "critical")]
+    assert not serious_violations(page)
 
     with page.expect_download() as download:
         page.get_by_role("link", name="Download version 1").click()
