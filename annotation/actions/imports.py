@@ -122,7 +122,12 @@ def import_files(
 
 def restore_archive(actor: Member, entry: Entry, progress: Progress, report: Report) -> bool:
     """Returns whether the file is a project's archive. Any other is left to the readers."""
-    if not entry.named or entry.size < 1 or entry.name.lower().endswith((*registry.BY_SUFFIX, ".xml")):
+    name = entry.name.lower()
+    if (
+        entry.size < 1
+        or name.endswith((*registry.BY_SUFFIX, ".xml"))
+        or not (entry.named or name.endswith(".zip"))
+    ):
         return False
     try:
         with entry.open() as file:

@@ -15,7 +15,7 @@ from annotation.formats import limits
 from annotation.formats.document import Skipped, SourceDocument
 from annotation.formats.drafts import is_caption, is_note, sheet_drafts
 from annotation.formats.grid import Cell
-from annotation.formats.records import COLUMNS
+from annotation.formats.records import COLUMNS, ONLY_LABELS
 from annotation.formats.text import plain
 from modelling.errors import UserError
 
@@ -30,7 +30,8 @@ csv.field_size_limit(limits.DOCUMENT_BYTES)
 def read(file: IO[bytes], name: str) -> Iterator[SourceDocument | Skipped]:
     cells, encoding = read_cells(file, name, sentences=True)
     if [cell.text.plain for cell in cells[: len(COLUMNS)]] == COLUMNS:
-        raise UserError("It is an export of labels, and holds no tables: import it as existing labels.")
+        yield Skipped(name, ONLY_LABELS)
+        return
     yield SourceDocument(
         name=PurePath(name).stem, items=[draft.build() for draft in sheet_drafts("1", cells)]
     )

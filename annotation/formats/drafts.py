@@ -15,6 +15,7 @@ from annotation.formats.grid import Cell, build_table
 from annotation.formats.text import EMPTY, Text, join
 from modelling.tables import Table
 
+Role = Literal["", "heading", "caption", "note"]
 QUALIFIER = re.compile(r"(?i:supplementa(?:ry|l)|suppl?\.|supporting|appendix|extended data|unlabelled) ")
 NOTE = re.compile(
     r"[*†‡§¶#ᵃᵇᶜ¹²³]|[\[(]?[a-z][\])]|[a-h] [A-Z]|[A-Za-z.]{1,6} ?= ?[A-Za-z]{2}"
@@ -45,7 +46,7 @@ class Block(Struct, frozen=True):
     """A paragraph of the text around tables. `role` is what its markup or style suggests."""
 
     text: Text
-    role: Literal["", "heading", "caption", "note"] = ""
+    role: Role = ""
 
 
 def parted(text: Text) -> tuple[str, Text]:
@@ -75,8 +76,8 @@ def lift_margins(draft: Draft, *, sheet: bool = False) -> None:
     rows = deque(_rows(draft.cells))
     if not rows:
         return
-    left = min(row[0].column for row in rows)
     wide = any(len(row) > 1 for row in rows)
+    left = min(row[0].column for row in rows if len(row) > 1 or not wide)
 
     def lone(row: list[Cell]) -> bool:
         return len(row) == 1 and row[0].rows == 1 and not row[0].text.images
@@ -92,7 +93,7 @@ def lift_margins(draft: Draft, *, sheet: bool = False) -> None:
     while len(rows) > 1 and lone(rows[0]) and len(titles) < MOST_TITLE_ROWS and not draft.caption:
         cell = rows[0][0]
         apart = rows[1][0].row > cell.row + 1
-        if not (is_caption(cell.text) or (sheet and wide and (cell.column == left or apart))):
+        if not (is_caption(cell.text) or (sheet and wide and (cell.column <= left or apart))):
             break
         rows.popleft()
         titles += [] if cell.text in titles else [cell.text]
@@ -104,7 +105,7 @@ def lift_margins(draft: Draft, *, sheet: bool = False) -> None:
     for place in range(len(lines) - tail, len(lines)):
         cell = lines[place][0]
         apart = sheet and cell.row > lines[place - 1][0].row + 1 and " " in cell.text.plain
-        if cell.column == left and (sheet or cell.columns > 1) and (is_note(cell.text) or apart):
+        if cell.column <= left and (sheet or cell.columns > 1) and (is_note(cell.text) or apart):
             draft.notes = [*(line[0].text for line in lines[place:]), *draft.notes]
             del lines[place:]
             break

@@ -14,8 +14,8 @@ from lxml import etree
 
 from annotation.formats import images, limits
 from annotation.formats.document import Skipped, SourceDocument
-from annotation.formats.drafts import Draft, assemble, is_caption
-from annotation.formats.markup import Role, blocks, read_draft, simplify_math
+from annotation.formats.drafts import Draft, Role, assemble, is_caption
+from annotation.formats.markup import blocks, read_draft, simplify_math
 from annotation.formats.text import SYMBOL, Element, Markup
 from modelling.errors import UserError
 

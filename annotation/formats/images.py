@@ -13,6 +13,7 @@ from modelling.errors import UserError
 from modelling.tables import Table
 
 SUFFIXES = {".tif", ".tiff", ".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp"}
+STRIP = 512  # rows of pixels hashed at a time, so that no second copy is held
 
 
 def to_png(data: bytes) -> tuple[str, bytes]:
@@ -29,11 +30,14 @@ def to_png(data: bytes) -> tuple[str, bytes]:
                 image = image.convert("RGBA")
             output = io.BytesIO()
             image.save(output, "PNG", compress_level=3)
-    except (OSError, ValueError, SyntaxError, TypeError, EOFError, Image.DecompressionBombError) as error:
+    except Image.DecompressionBombError as error:
+        raise UserError(f"It is over the limit of {limits.IMAGE_PIXELS:,} pixels in an image.") from error
+    except (OSError, ValueError, SyntaxError, TypeError, EOFError) as error:
         raise UserError("It is damaged, or not an image of a kind that can be shown.") from error
-    return hashlib.sha256(
-        f"{image.mode}{image.size}".encode() + image.tobytes()
-    ).hexdigest(), output.getvalue()
+    digest = hashlib.sha256(f"{image.mode}{image.size}".encode())
+    for top in range(0, image.height, STRIP):
+        digest.update(image.crop((0, top, image.width, min(top + STRIP, image.height))).tobytes())
+    return digest.hexdigest(), output.getvalue()
 
 
 def attach(document: SourceDocument, find: Callable[[str], tuple[str, bytes] | None]) -> None:

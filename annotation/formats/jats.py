@@ -11,9 +11,9 @@ from msgspec.structs import replace
 from annotation.formats import cals
 from annotation.formats.context import add_context
 from annotation.formats.document import Passage, Skipped, SourceDocument
-from annotation.formats.drafts import Block, Draft
+from annotation.formats.drafts import Block, Draft, Role
 from annotation.formats.grid import Cell
-from annotation.formats.markup import Role, blocks, read_draft, simplify_math
+from annotation.formats.markup import blocks, read_draft, simplify_math
 from annotation.formats.text import Element, Markup, Text, join
 from modelling.tables import Table
 

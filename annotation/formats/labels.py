@@ -140,7 +140,7 @@ def _spreadsheet(sheets: Iterable[list[Cell]], group: str) -> list[Labelled]:
 
 
 def _named(line: dict[int, str], names: dict[int, str]) -> dict[str, str]:
-    """Cells past the header's end go on its last column: SPECT,PHYS is often typed without quotation marks."""
+    """Cells past the header's end go on its last column: SPECT,PHYS is often typed unquoted."""
     values, last = {name: line.get(column, "") for column, name in names.items()}, max(names)
     values[names[last]] = ",".join(text for column, text in line.items() if column >= last)
     return values

@@ -16,7 +16,7 @@ TABLES = 50_000  # of one web page
 COLUMNS = 1000
 SHEET_COLUMNS = 16_384  # Excel's, which may all be saved though they are empty
 CELLS = 2_000_000  # rows times columns of one table
-IMAGE_PIXELS = 80_000_000
+IMAGE_PIXELS = 40_000_000  # A4 at 600 dpi has 35 million
 
 
 def check(amount: int, limit: int, what: str) -> None:

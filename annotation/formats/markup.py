@@ -3,13 +3,11 @@
 import re
 from collections.abc import Iterable, Mapping
 from itertools import groupby, takewhile
-from typing import Literal
 
-from annotation.formats.drafts import Block, Draft
+from annotation.formats.drafts import Block, Draft, Role
 from annotation.formats.grid import Cell, flow
 from annotation.formats.text import Element, Markup, Text, TextBuilder
 
-Role = Literal["", "heading", "caption", "note"]
 MATH_SCRIPTS = {"msub": ["sub"], "msup": ["sup"], "msubsup": ["sub", "sup"]}
 
 

@@ -2,20 +2,18 @@
 
 import posixpath
 import re
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from io import BytesIO
 from itertools import pairwise
-from lzma import LZMAError
 from typing import IO, NamedTuple
 from urllib.parse import unquote
-from zipfile import BadZipFile, ZipInfo
+from zipfile import ZipInfo
 
 from lxml import etree
 
 from annotation.formats import images, limits, xml
-from annotation.formats.archives import open_zip
+from annotation.formats.archives import DAMAGE, open_zip
 from annotation.formats.document import SourceDocument
 from annotation.formats.text import Element
 from modelling.errors import UserError
@@ -56,7 +54,7 @@ class Package:
             wanted = [f"{{*}}{tag}" for tag in tags]
             for _, element in etree.iterparse(BytesIO(data), tag=wanted, resolve_entities=False):
                 if element.getroottree().docinfo.internalDTD:
-                    raise UserError("It declares entities of its own, which are refused for safety.")
+                    raise UserError(xml.OWN_ENTITIES)
                 yield element
                 element.clear()
 
@@ -96,10 +94,9 @@ class Package:
 
     @contextmanager
     def _readable(self) -> Iterator[None]:
-        damage = (BadZipFile, zlib.error, LZMAError, etree.XMLSyntaxError, EOFError, OSError)
         try:
             yield
-        except (*damage, KeyError, RuntimeError, ValueError) as error:
+        except (*DAMAGE, etree.XMLSyntaxError, OSError, KeyError, RuntimeError, ValueError) as error:
             raise UserError(f"It is cut off, damaged, or not a {self.suffix} file.") from error
 
 

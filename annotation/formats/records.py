@@ -15,6 +15,7 @@ from modelling.tables import Table
 
 # Such gold never goes out, or comes back in, as if experts had settled it.
 MODEL_ORIGINS = ("accepted", "confirmed")
+ONLY_LABELS = "It lists labels, and holds no tables: import it as existing labels."
 COLUMNS = [
     "id",
     "document",

@@ -5,9 +5,8 @@ Most authors use no styles, so the markup alone doesn't tell.
 
 import re
 
-from annotation.formats.drafts import parted
+from annotation.formats.drafts import Role, parted
 from annotation.formats.manuscript import MOST_PARAGRAPHS, Manuscript
-from annotation.formats.markup import Role
 from annotation.formats.text import Element, Text
 from annotation.formats.word import W, WordFile, visible
 from modelling.roles.landmarks import CAPTION

@@ -9,9 +9,8 @@ from typing import IO
 
 from annotation.formats import limits
 from annotation.formats.document import SourceDocument
-from annotation.formats.drafts import Block, Draft, assemble
+from annotation.formats.drafts import Block, Draft, Role, assemble
 from annotation.formats.grid import Cell
-from annotation.formats.markup import Role
 from annotation.formats.office import link_id
 from annotation.formats.table_surroundings import surroundings
 from annotation.formats.text import Element, Level, Text, TextBuilder, join

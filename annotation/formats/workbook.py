@@ -10,7 +10,7 @@ from annotation.formats.document import Skipped, SourceDocument
 from annotation.formats.drafts import Draft, parted, sheet_drafts
 from annotation.formats.excel import Excel
 from annotation.formats.grid import Cell
-from annotation.formats.records import COLUMNS, MODEL_ORIGINS
+from annotation.formats.records import COLUMNS, MODEL_ORIGINS, ONLY_LABELS
 from annotation.formats.sheets import CONTINUED, OVERFLOW
 from annotation.formats.text import Text, join, plain
 from annotation.formats.workbook_export import LABELS, LAYOUT, WORKLIST
@@ -25,7 +25,7 @@ def read(file: IO[bytes], name: str) -> Iterator[SourceDocument | Skipped]:
     if listed and set(COLUMNS) <= set(listed[0]):
         documents = _exported(excel, stem)
         if not documents:
-            yield Skipped(name, "It lists labels, and holds no tables.")
+            yield Skipped(name, ONLY_LABELS)
     else:
         documents = [SourceDocument(name=stem, items=list(_ordinary(excel, excel.parts)))]
     for document in documents:

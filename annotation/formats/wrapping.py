@@ -1,6 +1,7 @@
 """Undoes line wrapping in US tables, whose rows are printed lines."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 
 from annotation.formats.cals import Line
@@ -9,6 +10,7 @@ from annotation.formats.text import Text, join
 
 BROKEN_WORD = re.compile(r"(?<![^\W\d_])([^\W\d_]{2,})-$")
 WORD = re.compile(r"[^\W\d_]+")
+LONGEST_JOINED = 5000  # characters; a list that goes on for pages reads better in lines
 DANGLING = re.compile(r"(?:^Comparative| (?:of|and|with|for|the|from|having(?: an?)?))$")
 NUMBER = re.compile(r"[-−+<>≤≥≦≧~≈(]?\s?[.,]?\d[\d.,]*")
 
@@ -34,6 +36,7 @@ def unwrap(texts: list[Text], prose: str) -> Text:
     return join(pieces, "")
 
 
+@lru_cache(maxsize=32)  # the same headings recur in table after table, and each look reads all the prose
 def is_compound(first: str, second: str, prose: str) -> bool:
     if f"{first[1:]}-{second}" in prose:
         return True
@@ -89,47 +92,40 @@ def fold_body(lines: list[Line]) -> list[list[Cell]]:
     word that no cell ends in. Anything less may be a heading or a record of its own, and stays as printed.
     """
     rows: list[list[Cell]] = []
-    parts: dict[tuple[int, int], list[Text]] = {}  # of the last record's cells
-    depth: dict[tuple[int, int], int] = {}
-
-    def close() -> None:
-        for cell in rows[-1] if parts else ():
-            cell.text = join(parts[cell.column, cell.columns])
-        parts.clear()
-
     for line in lines:
         if rows and len(line.cells) < len(rows[-1]) and not (line.ruled or line.spaced):
-            if not parts:
-                parts = {(cell.column, cell.columns): [cell.text] for cell in rows[-1]}
-                depth = {place: open_brackets(texts[0].plain) for place, texts in parts.items()}
-            added = {(cell.column, cell.columns): cell.text for cell in line.cells}
-            if all(
-                place in parts
-                and goes_on(parts[place][-1], depth[place], text, place[0] == rows[-1][0].column)
-                for place, text in added.items()
+            above = {(cell.column, cell.columns): cell for cell in rows[-1]}
+            pairs = [
+                (above[place], cell) for cell in line.cells if (place := (cell.column, cell.columns)) in above
+            ]
+            if len(pairs) == len(line.cells) and all(
+                goes_on(a.text, b.text, a is rows[-1][0]) for a, b in pairs
             ):
-                for place, text in added.items():
-                    parts[place].append(text)
-                    depth[place] += open_brackets(text.plain)
+                for cell, rest in pairs:
+                    cell.text = join((cell.text, rest.text))
                 continue
-        close()
         rows.append(line.cells)
-    close()
     return rows
 
 
-def goes_on(text: Text, depth: int, following: Text, first: bool) -> bool:
+def goes_on(text: Text, following: Text, first: bool) -> bool:
     """A break inside a name or a range (after a hyphen, say) is left, since a space there would change it."""
     if text.images or following.images or re.search(r"\d,\d", text.plain[-2:] + following.plain[:1]):
+        return False
+    if len(text.plain) > LONGEST_JOINED:
         return False
     if DANGLING.search(text.plain[-14:]):
         return True
     if first:  # a heading may stand there, so a bracket must be seen to close
-        return depth > 0 > open_brackets(following.plain) and " " in text.plain and text.plain[-1].isalnum()
+        return (
+            open_brackets(text.plain) > 0 > open_brackets(following.plain)
+            and " " in text.plain
+            and text.plain[-1].isalnum()
+        )
     if re.match("(?:and|or) ", following.plain):
         return True
     if following.plain.startswith("(") and re.search(r"\)[,;] [\d.-]+$", text.plain):  # a peak, cut in two
         return True
     return text.plain.endswith((",", ";")) or (
-        depth > 0 and " " in text.plain and text.plain[-1] not in "-−–—(/"
+        open_brackets(text.plain) > 0 and " " in text.plain and text.plain[-1] not in "-−–—(/"
     )

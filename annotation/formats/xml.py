@@ -4,6 +4,7 @@ import codecs
 import re
 from collections.abc import Iterator
 from html.entities import html5
+from itertools import count
 from typing import IO
 
 from lxml import etree
@@ -21,6 +22,7 @@ ENTITIES = (
     | {f"{name.upper()}gr": chr(code).upper() for name, code in GREEK.items()}
 )
 PARSED_ENTITY = re.compile(rb"<!ENTITY\s(?![^<>]*\sNDATA\s)")
+OWN_ENTITIES = "It declares entities of its own, which are refused for safety."
 BLOCK = 2**17
 
 
@@ -41,21 +43,29 @@ def split(file: IO[bytes]) -> Iterator[bytes]:
     while block := file.read(BLOCK):
         while b"<" in block[-5:] and len(block) < BLOCK + 100 and (more := file.read(5)):
             block += more  # so that a declaration is never cut in two
-        start = end = 0
-        while (end := block.find(b"<?xml", end)) >= 0:
-            if block[end + 5 : end + 6].isspace():
-                parts.append(block[start:end])
-                size += end - start
-                if b"<" in parts[0]:
-                    yield document()
-                parts, size, start = [], 0, end
-            end += 1
+        start = 0
+        for end in declarations(block):
+            parts.append(block[start:end])
+            size += end - start
+            if b"<" in parts[0]:
+                yield document()
+            parts, size, start = [], 0, end
         parts.append(block[start:])
         if (size := size + len(block) - start) > limits.DOCUMENT_BYTES:
             del parts[1:]
         if b"<" not in parts[0]:
             break
     yield document()
+
+
+def declarations(block: bytes) -> Iterator[int]:
+    """One rare byte is found six times faster than a word, for as long as it is rare."""
+    at = 0
+    for tries in count():
+        if (at := block.find(b"?" if tries < 500 else b"?xml", at + 1)) < 0:
+            return
+        if block[at - 1 : at + 4] == b"<?xml" and block[at + 4 : at + 5].isspace():
+            yield at - 1
 
 
 def outermost(element: Element, tags: set[str]) -> Iterator[Element]:
@@ -80,7 +90,7 @@ def parse(data: bytes) -> Element:
     dtd = root.getroottree().docinfo.internalDTD
     # An attachment's content is the name of its notation; a file with no content is an external entity.
     if dtd and any(not (entity.system_url and entity.content) for entity in dtd.iterentities()):  # type: ignore[union-attr]
-        raise UserError("It declares entities of its own, which are refused for safety.")
+        raise UserError(OWN_ENTITIES)
     if parser.error_log:
         replace_entities(root)
     return root
@@ -88,7 +98,7 @@ def parse(data: bytes) -> Element:
 
 def explain(error: etree.XMLSyntaxError, data: bytes) -> str:
     if PARSED_ENTITY.search(data, 0, BLOCK):
-        return "It declares entities of its own, which are refused for safety."
+        return OWN_ENTITIES
     code = error.code  # type: ignore[attr-defined]
     if code == etree.ErrorTypes.ERR_DOCUMENT_EMPTY:
         return "It is not XML."

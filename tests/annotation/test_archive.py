@@ -10,9 +10,11 @@ from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotation.actions.accounts import create_token, digest
+from annotation.actions.imports import ImportOptions, import_files
 from annotation.actions.releases import create_release
 from annotation.actions.restoring import restore
 from annotation.actions.running import run_job
+from annotation.formats.archives import on_disk
 from annotation.models.documents import image_path
 from annotation.models.projects import Event, Member, Project
 from annotation.models.suggestions import Suggestion
@@ -147,3 +149,10 @@ def test_a_damaged_archive_leaves_nothing(archive, name, change, cause):
     with pytest.raises(UserError, match=cause):
         restore(other.manager.member, BytesIO(changed(archive, name, change)), quietly)
     assert [model._base_manager.count() for model in (User, *project_lookups())] == before
+
+
+def test_from_the_folder_that_it_was_exported_to(archive, tmp_path):
+    (folder := tmp_path / "moved").mkdir()
+    (folder / "project.zip").write_bytes(archive)
+    report = import_files(Team("copy").manager.member, on_disk([folder]), ImportOptions())
+    assert report.restored.startswith("Restored 8 tables")

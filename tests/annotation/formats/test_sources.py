@@ -1,3 +1,4 @@
+import gzip
 import io
 import json
 import tarfile
@@ -40,6 +41,10 @@ def nested(depth):
 
 BAD = {
     "empty.xml": (b"", "is empty"),
+    "unused.xml": (us_patent("<p>&e;</p>").replace(b"[ ]", b'[<!ENTITY e "x">]'), "entities"),
+    "old.xls": (b"\xd0\xcf\x11\xe0", "save it as .xlsx"),
+    "bomb.json.gz": (gzip.compress(b"[" + b" " * 20_000_000), "unpack to"),
+    "lines.csv": (b"\n" * 2_000_001, "lines"),
     "cut.xml": (GOOD[:900], "cut off"),
     "article.xml": (b"<article><article-title>A</article-title>", "cut off"),
     "broken.xml": (GOOD.replace(b"</row>", b"", 1), "damaged"),

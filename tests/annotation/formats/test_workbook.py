@@ -81,3 +81,9 @@ def test_a_stray_cell_far_away_costs_nothing():
 def test_the_symbol_font_is_greek():
     unit = CellRichText("5 ", TextBlock(InlineFont(rFont="Symbol"), "m"), "M")
     assert tables("b.xlsx", written(book_of([unit]).save))[0].rows == [["5 μM"]]
+
+
+def test_a_title_left_of_the_table_leaves_its_notes_notes():
+    book = book_of(["Potency"], [None, "Ex.", "mp"], [None, 1, 20], [None, "* Dry."])
+    (table,) = tables("b.xlsx", written(book.save))
+    assert (table.caption, table.rows, table.notes) == ("Potency", [["Ex.", "mp"], ["1", "20"]], ["* Dry."])
