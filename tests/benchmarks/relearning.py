@@ -27,8 +27,8 @@ def build(size, gold):
     from annotation.models.items import Item, ItemContent
     from annotation.models.learning import CachedFeatures
     from annotation.models.work import Assignment
-    from modelling.classifiers.base import no_progress
     from modelling.classifiers.cued import Cued
+    from modelling.progress import no_progress
     from tests.team import Team
 
     folds = read_classed(sorted((SHARED / "data/chemtables").glob("*_fold_*.json.gz")))
