@@ -7,18 +7,15 @@ from typing import IO
 
 from django.core.files import File
 from django.core.files.storage import default_storage
-from django.db.models import Q
 from msgspec import Struct
 
 from annotation.actions.annotations import count_answer
 from annotation.actions.events import log
 from annotation.actions.exports import Progress, reporting
-from annotation.actions.gold import drop
-from annotation.actions.inserting import insert
 from annotation.actions.jobs import start_job
 from annotation.actions.members import find_group
+from annotation.actions.outcomes import lock_items, record_outcomes
 from annotation.actions.pacing import in_short_transactions
-from annotation.actions.projects import mark_stale
 from annotation.errors import ForbiddenError
 from annotation.models.items import SCORED_ORIGINS, Gold, Item, Origin, Status
 from annotation.models.jobs import Job, Queue
@@ -85,9 +82,8 @@ def import_labels(actor: Member, file: IO[bytes], name: str, options: Options, p
             report.problems.append(Problem(row.row, str(error)))
 
     def write(chunk: list[tuple[int, dict[int, Given]]]) -> None:
-        locked = actor.project.items.filter(id__in=dict(chunk)).order_by("id").select_for_update(no_key=True)
-        items = {item.id: item for item in locked}
-        golds: dict[int, int] = {}
+        items = {item.id: item for item in lock_items(dict(chunk))}
+        by_gold: defaultdict[int | None, list[Item]] = defaultdict(list)
         for item_id, by_row in chunk:
             try:
                 given, *others = set(by_row.values())
@@ -95,18 +91,20 @@ def import_labels(actor: Member, file: IO[bytes], name: str, options: Options, p
                     listed = ", ".join(map(str, list(by_row)[:10]))
                     raise UserError(f"Rows {listed} give different labels to the same or identical content.")
                 item = items.get(item_id)
-                if item is None or item.twin_of_id:
+                if item is None:
                     raise UserError("Its item changed during the import: import the file again.")
                 if group:
                     added = _answer(actor, item, group, given)
                 elif added := _lacks_gold(actor.project.scheme, item, given[0]):
-                    golds[item_id] = given[0] or 0
+                    by_gold[given[0]].append(item)
                 report.added += added
                 report.unchanged += len(by_row) - added
             except UserError as error:
                 report.problems += [Problem(number, str(error)) for number in by_row]
-        if golds:
-            _give_gold(actor, golds, f"From {name}")
+        for mask, lacking in by_gold.items():
+            gold = Gold(labels=mask, origin=Origin.IMPORTED, scheme_version=actor.project.scheme.version)
+            gold.author_id, gold.reason = actor.user_id, f"From {name}"
+            record_outcomes(actor.project, lacking, gold)
 
     in_short_transactions(reporting(sorted(wanted.items()), len(wanted), progress), write, first=10)
     report.problems.sort()
@@ -140,25 +138,6 @@ def _lacks_gold(scheme: Scheme, item: Item, mask: int | None) -> bool:
     if item.gold_origin in SCORED_ORIGINS and scheme.current(item.gold or 0) != mask:
         raise UserError(f"It has other gold, {' '.join(scheme.codes(item.gold or 0))}, which stays.")
     return item.gold_origin not in SCORED_ORIGINS
-
-
-def _give_gold(actor: Member, masks: dict[int, int], reason: str) -> None:
-    """What `record_outcome` does for one locked item, for many at once."""
-    version = actor.project.scheme.version
-    drop(Assignment.objects.filter(item__in=masks))
-    same = {
-        "origin": Origin.IMPORTED,
-        "scheme_version": version,
-        "author_id": actor.user_id,
-        "reason": reason,
-    }
-    insert(Gold, ("item", "labels"), list(masks.items()), **same)
-    for mask in set(masks.values()):
-        ids = [item for item, own in masks.items() if own == mask]
-        Item.objects.filter(Q(id__in=ids) | Q(twin_of__in=ids)).update(
-            status=Status.GOLD, gold=mask, gold_origin=Origin.IMPORTED, gold_version=version, spot_check=False
-        )
-    mark_stale(actor.project)
 
 
 def _answer(actor: Member, item: Item, group: Group, given: Given) -> bool:
