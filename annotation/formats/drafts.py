@@ -18,7 +18,7 @@ from modelling.tables import Table
 Role = Literal["", "heading", "caption", "note"]
 QUALIFIER = re.compile(r"(?i:supplementa(?:ry|l)|suppl?\.|supporting|appendix|extended data|unlabelled) ")
 NOTE = re.compile(
-    r"[*†‡§¶#ᵃᵇᶜ¹²³]|[\[(]?[a-z][\])]|[a-h] [A-Z]|[A-Za-z.]{1,6} ?= ?[A-Za-z]{2}"
+    r"[*†‡§¶#ᵃᵇᶜ¹²³]|[\[(]?[a-z][\])]|[a-h] [A-Z]|[A-Za-z./]{1,6}(?: ?= ?[A-Za-z]{2}|[,:] [Nn]ot )"
     r"|(?i:(?:foot)?notes?|abbreviations?|sources?|legend|key) ?[.:]"
 )
 NUMBER = re.compile(r"[<>≤≥~±+\-−]? ?\d[\d.,]*(?: ?(?:%|± ?[\d.,]+|[eE][+-]?\d+))?")

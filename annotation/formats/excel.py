@@ -43,13 +43,18 @@ class Excel:
         strings = package.stream(parts["sharedStrings"], "si") if "sharedStrings" in parts else ()
         self.strings = [_rich(string) for string in strings]
         self.formats: dict[str | None, str] = {}
+        self.greek: set[str] = set()  # the styles whose font is Symbol
         if "styles" in parts:
             styles = package.xml(parts["styles"])
             codes = {str(number): code for number, code in BUILTIN_FORMATS.items()}
             codes |= {
                 e.get("numFmtId", ""): e.get("formatCode", "")[:255] for e in styles.iterfind("*/{*}numFmt")
             }
+            fonts = enumerate(styles.iterfind("{*}fonts/{*}font"))
+            symbol = {str(n) for n, font in fonts if font.find("{*}name[@val='Symbol']") is not None}
             for number, style in enumerate(styles.iterfind("{*}cellXfs/{*}xf")):
+                if style.get("fontId") in symbol:
+                    self.greek.add(str(number))
                 self.formats[str(number)] = codes.get(style.get("numFmtId", ""), "General")
         self.characters = 0
 
@@ -77,6 +82,9 @@ class Excel:
                 letters = source.get("r", "").rstrip("0123456789")
                 column = column_index_from_string(letters) - 1 if letters else column + 1
                 if len(source) and (text := self._text(source)):
+                    # A cell of one letter can have no runs in other fonts.
+                    if self.greek and len(text.plain) == 1 and source.get("s") in self.greek:
+                        text = Text(text.plain.translate(SYMBOL))
                     cells[row, column] = Cell(text, row, column)
                     self.characters += len(text.plain)
             limits.check(len(cells), limits.CELLS, "cells in a table")

@@ -26,9 +26,9 @@ def shown(stored: str, code: str, epoch: datetime) -> str:
         return stored
     exact = Decimal(digits)
     if pattern := _pattern(code):
-        before, places, after = pattern
-        percent = exact.scaleb(2) if "%" in after else exact
-        return f"{'-' * (exact < 0)}{before}{_filled(abs(percent), places)}{after}"
+        before, places, after, percent = pattern
+        before = "-" + before.removeprefix("+") if exact < 0 else before
+        return f"{before}{_filled(abs(exact.scaleb(2 * percent)), places)}{after}"
     return f"{exact:f}" if -10 < exact.adjusted() < 20 else digits.upper()
 
 
@@ -36,14 +36,18 @@ _is_date = lru_cache(maxsize=256)(is_date_format)
 
 
 @lru_cache(maxsize=256)
-def _pattern(code: str) -> tuple[str, str, str] | None:
-    """The text before the digits, their places and the text after, if the format is that simple."""
+def _pattern(code: str) -> tuple[str, str, str, bool] | None:
+    """The text before the digits, their places, the text after and whether it counts in hundredths.
+
+    None where the format is not that simple, as when it has conditions or counts in thousands.
+    """
     tokens = TOKEN.findall(code.partition(";")[0])
     places = [place for place, token in enumerate(tokens) if token[3]]
-    if len(places) != 1 or "general" in code.lower():
+    if len(places) != 1 or re.search(r"(?i)general|\[[<>=]|[0#?],(?![0#?])", code):
         return None
     texts = ["".join(token) for token in tokens]
-    return "".join(texts[: places[0]]), texts[places[0]], "".join(texts[places[0] + 1 :])
+    percent = any(token[4] == "%" for token in tokens)  # in quotation marks it is only a unit
+    return "".join(texts[: places[0]]), texts[places[0]], "".join(texts[places[0] + 1 :]), percent
 
 
 def _filled(number: Decimal, places: str) -> str:
@@ -52,7 +56,7 @@ def _filled(number: Decimal, places: str) -> str:
         power = number.adjusted() if number else 0
         return f"{_filled(number.scaleb(-power), places)}E{power:+0{len(exponent)}d}"
     before, _, after = places.partition(".")
-    whole, _, fraction = f"{number:{',' * (',' in before.rstrip(','))}f}".partition(".")
+    whole, _, fraction = f"{number:{',' * (',' in before)}f}".partition(".")
     fraction = fraction.rstrip("0").ljust(after.count("0"), "0")
     return whole.zfill(before.count("0")) + (f".{fraction}" if fraction else "")
 

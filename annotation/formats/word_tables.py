@@ -82,7 +82,10 @@ class Reader:
         style = self.styles.id(paragraph)
         for run, characters in runs(paragraph):
             parent = run.getparent()
-            level = self.styles.run(style, run).get("vertAlign") or (None if parent is None else parent.tag)
+            look = self.styles.run(style, run)
+            level = look.get("vertAlign") or (None if parent is None else parent.tag)
+            if whole(look.get("position")) > 3 and re.fullmatch(r"[-−–]?\d{1,3}", characters):
+                level = "superscript"  # raised by hand, or by a converter from PDF
             if parent is not None and parent.tag == MATH + "den" and run is parent.find(MATH + "r"):
                 builder.add("/")
             builder.add(characters, LEVELS.get(level))

@@ -237,3 +237,12 @@ def test_any_geometry_keeps_every_cell_once_and_spans_apart(groups):
 def test_a_row_label_is_joined_only_where_it_cannot_end(first, second, joined):
     found = table(tgroup("90 50", RULE, "Name|%", RULE, f"{first}|5", second, "Water|95", RULE))
     assert shown(found)[1] == (f"{first} {second}|5" if joined else f"{first}|5")
+
+
+def test_a_footnote_with_a_drawing_leaves_the_others_notes():
+    markup = tables(tgroup("90 50", RULE, "Name|%", RULE, "Oil|5", RULE, "=Dry.", f"={drawing('key.tif')}"))
+    for start in (markup.index("Dry."), markup.index("<chemistry"))[::-1]:
+        at = markup.rindex("<entry", 0, start) + len("<entry")
+        markup = f'{markup[:at]} id="FOO-{start}"{markup[at:]}'
+    (found,) = read_one(us_patent(markup)).items
+    assert (found.notes, found.images) == (["Dry."], [Image(2, 0, "key.tif")])

@@ -2,6 +2,8 @@ from io import BytesIO
 
 import docx
 import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
 
 from modelling.errors import UserError
 from modelling.tables import Script, Span
@@ -67,3 +69,17 @@ def test_notes_are_the_outer_tables_and_prose_is_none():
     filled(word, [["e", "f"], ["3", "4"]])
     word.add_paragraph("These compounds were then tested.")
     assert [table.notes for table in tables("w.docx", written(word.save))] == [["* Mean of two."], [], []]
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ('<w:r><w:t>10</w:t></w:r><w:r><w:rPr><w:position w:val="8"/></w:rPr><w:t>3</w:t></w:r>', "10³"),
+        ("<m:f><m:num><m:r><m:t>1</m:t></m:r></m:num><m:den><m:r><m:t>2</m:t></m:r></m:den></m:f>", "1/2"),
+        ('<w:r><w:sym w:font="Wingdings" w:char="F0FC"/></w:r>', "✓"),
+    ],
+)
+def test_a_cell_reads_as_it_shows(markup, text):
+    word = docx.Document()
+    filled(word, [[""]]).cell(0, 0)._tc.append(parse_xml(f"<w:p {nsdecls('w', 'm')}>{markup}</w:p>"))
+    assert tables("w.docx", written(word.save))[0].rows == [[text]]

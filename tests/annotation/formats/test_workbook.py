@@ -24,6 +24,11 @@ def book_of(*rows):
         ("007", "General", "007"),
         ("1E5", "General", "1E5"),
         (7, "000", "007"),
+        (85, '0.0"%"', "85.0%"),
+        (85, r"0\%", "85%"),
+        (-5, "+0;-0", "-5"),
+        (123456, '0.0,"k"', "123456"),
+        (5, '[>100]">"0;0', "5"),
         (12, "General", "12"),
         (0.1 + 0.2, "General", "0.3"),
         (0.00001, "General", "0.00001"),
@@ -80,7 +85,9 @@ def test_a_stray_cell_far_away_costs_nothing():
 
 def test_the_symbol_font_is_greek():
     unit = CellRichText("5 ", TextBlock(InlineFont(rFont="Symbol"), "m"), "M")
-    assert tables("b.xlsx", written(book_of([unit]).save))[0].rows == [["5 μM"]]
+    book = book_of([unit, "d"])
+    book.active["B1"].font = openpyxl.styles.Font(name="Symbol")
+    assert tables("b.xlsx", written(book.save))[0].rows == [["5 μM", "δ"]]
 
 
 def test_a_title_left_of_the_table_leaves_its_notes_notes():
