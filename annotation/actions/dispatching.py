@@ -11,6 +11,7 @@ from django.utils import timezone
 from annotation.actions.indexing import start_indexing
 from annotation.actions.jobs import start_once
 from annotation.models.jobs import Job, Queue, WorkerSign
+from annotation.models.learning import Acceptance
 from annotation.models.projects import Member, Project
 
 MAX_ATTEMPTS = 3
@@ -37,9 +38,13 @@ def dispatch(queues: Sequence[str], send: Callable[[int, str], None]) -> None:
 
 
 def start_learning() -> None:
-    """One learning job at a time for each project that has changed."""
-    learning = Job.objects.filter(project=OuterRef("pk"), kind=LEARN, state__in=Job.ACTIVE)
-    due = Project.objects.filter(~Exists(learning), stale=True, archived=False)
+    """One learning job at a time for each project that has changed; and daily, to audit accepted gold."""
+    runs = Job.objects.filter(project=OuterRef("pk"), kind=LEARN)
+    accepted = Acceptance.objects.filter(project=OuterRef("pk"), state=Acceptance.State.CERTIFIED)
+    idle = Exists(accepted) & ~Exists(runs.filter(created__gt=timezone.now() - timedelta(days=1)))
+    due = Project.objects.filter(
+        Q(stale=True) | idle, ~Exists(runs.filter(state__in=Job.ACTIVE)), archived=False
+    )
     for project in due:
         with transaction.atomic():
             if due.filter(id=project.id).update(stale=False):

@@ -10,7 +10,7 @@ from annotation.actions.reworking import Enrol, Resettle, Rework, rework
 from annotation.errors import ConflictError
 from annotation.models.projects import Group, Member, Project
 from annotation.models.work import Annotation, Assignment
-from annotation.queries.waiting import being_labelled
+from annotation.queries.pool import being_labelled
 from annotation.values import GroupName
 from modelling.errors import UserError
 

@@ -181,7 +181,8 @@ def _adopt(actor: Member, staging: Project, settings: Row) -> None:
     groups = {group.name: group for group in staging.groups.all()}
     for member in project.members.select_related("group").exclude(group=None):
         member.group = groups.get(member.group.name) if member.group else None
-        member.save(update_fields=["group"])
+        member.trainee &= member.group is not None
+        member.save(update_fields=["group", "trainee"])
     for model in reversed(project_lookups()):
         if model not in (Project, Member, Event):
             rows_of(project, model).delete()

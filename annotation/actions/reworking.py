@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from msgspec import Struct
 
 from annotation.actions.events import log
@@ -18,12 +18,13 @@ from annotation.models.items import Gold, Item, Origin, Status
 from annotation.models.jobs import Queue
 from annotation.models.projects import Member, Project
 from annotation.models.work import Assignment, Lease
-from annotation.queries.harmonization import standing_decisions
-from annotation.queries.waiting import being_labelled
+from annotation.queries.harmonization import IS_DECISION, standing_decisions
+from annotation.queries.pool import being_labelled
 from modelling.progress import Progress
 
 State = Assignment.State
 AT_ONCE = 200
+FROM_OUTSIDE = (Origin.IMPORTED, Origin.ALIGNED)  # gold that rests on no answer
 NO_LONGER_VALID = "The scheme changed, and this gold is no longer a valid answer."
 WITHDRAWN = "Work that this rested on was withdrawn."
 
@@ -83,8 +84,10 @@ class Withdraw(Struct, tag=True):
         void(answers)
         Lease.objects.filter(item__in=answered, annotator=self.user).update(skipped=True)  # for a colleague
         for item in items:
-            stands = item.status == Status.EXCLUDED or item.gold_origin in (Origin.IMPORTED, Origin.ALIGNED)
-            if item.id in decided or (item.id in answered and not stands):
+            stands = item.status == Status.EXCLUDED or item.gold_origin in FROM_OUTSIDE
+            if item.id in decided and (earlier := self._replaced(project, item)):
+                _reinstate(project, item, earlier)
+            elif item.id in decided or (item.id in answered and not stands):
                 if item.status == Status.OPEN:
                     ask(project, [item.id])
                 else:
@@ -92,6 +95,13 @@ class Withdraw(Struct, tag=True):
                 settle(project, item, list(item.assignments.all()))
             elif item.id in answered:
                 drop(item.assignments.all())
+
+    def _replaced(self, project: Project, item: Item) -> Gold | None:
+        """Gold from outside that the withdrawn decisions replaced."""
+        own = Q(author=self.user, created__gte=self.start, created__lt=self.end)
+        earlier = item.history.exclude(own & IS_DECISION).order_by("id").last()
+        stands = earlier and earlier.origin in FROM_OUTSIDE and project.scheme.allows(earlier.labels or 0)
+        return earlier if stands else None
 
 
 class Resettle(Struct, tag=True):
@@ -105,8 +115,7 @@ class Resettle(Struct, tag=True):
             if history and history[0].reason == NO_LONGER_VALID and item.status == Status.DISPUTED:
                 earlier = history[-1]
                 if scheme.allows(earlier.labels or 0):  # the change has been undone
-                    earlier.pk, earlier.spot_check = None, False
-                    record_outcome(project, item, earlier)
+                    _reinstate(project, item, earlier)
                 continue
             settle(project, item, list(item.assignments.all()))
             if item.gold is not None and not scheme.allows(item.gold):
@@ -146,6 +155,11 @@ def rework(actor: Member, work: Rework, title: str, entry: str = "") -> Changed:
         return Changed(len(work.items), start_job(actor, "rework", Queue.FILES, title, work).id)
     work.apply(actor, work.items)
     return Changed(len(work.items))
+
+
+def _reinstate(project: Project, item: Item, earlier: Gold) -> None:
+    earlier.pk, earlier.spot_check = None, False
+    record_outcome(project, item, earlier)
 
 
 def _record(actor: Member, items: Sequence[Item], status: Status, reason: str) -> None:

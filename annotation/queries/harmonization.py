@@ -16,6 +16,7 @@ from annotation.values import Id
 from modelling.scheme import Scheme
 
 Pile = Literal["disagreements", "spot-checks", "flags"]
+IS_DECISION = Q(origin=Origin.HARMONIZED) | Q(status=Status.EXCLUDED)  # of a Gold row
 _ANSWERS = Assignment.objects.filter(item=OuterRef("id"), state=Assignment.State.ANSWERED)
 
 
@@ -86,9 +87,9 @@ def answered_like(item: Item) -> Q:
 
 
 def standing_decisions() -> QuerySet[Gold]:
-    """Harmonized gold and exclusions that nothing has replaced."""
+    """Those that nothing has replaced."""
     later = Gold.objects.filter(item=OuterRef("item"), id__gt=OuterRef("id"))
-    return Gold.objects.filter(~Exists(later), Q(origin=Origin.HARMONIZED) | Q(status=Status.EXCLUDED))
+    return Gold.objects.filter(~Exists(later), IS_DECISION)
 
 
 def decisions(member: Member, paging: Paging, *, own_group: bool) -> Page[Case]:

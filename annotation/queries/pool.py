@@ -7,7 +7,7 @@ from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 from numpy.typing import NDArray
 
 from annotation.models.documents import Batch
-from annotation.models.items import Item, Status
+from annotation.models.items import Item, Origin, Status
 from annotation.models.learning import Acceptance, Candidate, Learning
 from annotation.models.projects import Project
 from annotation.models.suggestions import NO_VOTE
@@ -17,6 +17,7 @@ from annotation.queries.training import Ids
 State = Assignment.State
 BEGUN = (State.LEASED, State.ANSWERED)
 UPCOMING = 50
+_FOLLOW_UP = Q(acceptance__state=Acceptance.State.CERTIFIED, position__lt=F("acceptance__drawn"))
 
 
 def learning_of(project: Project) -> Learning:
@@ -26,9 +27,14 @@ def learning_of(project: Project) -> Learning:
 def unsettled(project: Project) -> QuerySet[Item]:
     """Originals without an outcome, except those that an audit is drawn from."""
     auditing = Q(acceptance__state__in=[Acceptance.State.FREEZING, Acceptance.State.AUDITING])
-    drawn = Q(acceptance__state=Acceptance.State.CERTIFIED, position__lt=F("acceptance__drawn"))
-    held = Candidate.objects.filter(auditing | drawn, item=OuterRef("id"))
+    held = Candidate.objects.filter(auditing | _FOLLOW_UP, item=OuterRef("id"))
     return project.items.filter(~Exists(held), status__in=[Status.OPEN, Status.DISPUTED], twin_of=None)
+
+
+def being_labelled(project: Project) -> QuerySet[Item]:
+    """The originals that wait for the groups' answers: open ones, and accepted gold drawn for an audit."""
+    drawn = Q(Exists(Candidate.objects.filter(_FOLLOW_UP, item=OuterRef("id"))), gold_origin=Origin.ACCEPTED)
+    return project.items.filter(Q(status=Status.OPEN) | drawn, twin_of=None)
 
 
 def untouched(project: Project) -> QuerySet[Item]:

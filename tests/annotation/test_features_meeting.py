@@ -1,5 +1,6 @@
 """Cases in which one feature meets another."""
 
+from datetime import timedelta
 from io import BytesIO
 
 import pytest
@@ -7,6 +8,7 @@ from django.utils import timezone
 
 from annotation.actions import acceptance, reworking
 from annotation.actions.demo import create_demo
+from annotation.actions.dispatching import start_learning
 from annotation.actions.imports import store_documents
 from annotation.actions.jobs import start_once
 from annotation.actions.members import add_member
@@ -24,11 +26,8 @@ from modelling.learning import policies
 from modelling.progress import no_progress
 from modelling.tables import Table
 from tests.exporting import exported
+from tests.steps import agree, state, withdraw
 from tests.team import Team, table
-
-
-def state(item):
-    return Item.objects.values_list("status", "gold_origin").get(id=item)
 
 
 def patch(team, path, **body):
@@ -42,11 +41,6 @@ def suggest(team, code="RX"):
     Assignment.objects.update(unassisted=False)
     for item in team.project.items.filter(status="open", suggestion=None):
         Suggestion.objects.create(item=item, labels=team.project.scheme.mask([code]), confidence=0.9999)
-
-
-def agree(team, item, code="RX"):
-    for person in (team.a, team.b):
-        assert person.label(item, code).status_code == 201
 
 
 def remove_group(team, person):
@@ -163,14 +157,34 @@ def test_audits_that_the_verdict_turned_out_not_to_need_are_still_made(team, dra
 
 def test_accepted_gold_falls_with_the_withdrawn_audits_that_certified_it(team, drawn):
     certify(team, drawn)
-    today = str(timezone.localdate())
-    team.manager.post(f"members/{team.harmonizer.member.id}/withdrawal/", first=today, last=today)
+    withdraw(team, team.harmonizer)
     acceptance.advance(team.project)
     assert state(drawn[-1]) == ("gold", "accepted")
     for item in drawn[:2]:
         agree(team, item, "IDE")
     acceptance.advance(team.project)
     assert (Acceptance.objects.get().state, state(drawn[-1])) == ("revoked", ("open", ""))
+
+
+def test_accepted_gold_keeps_being_audited_in_a_project_where_nothing_happens(team, drawn):
+    certify(team, drawn)
+    team.configure(stale=False)
+    for _ in range(2):
+        start_learning()
+        Job.objects.update(state="done")
+    assert Job.objects.filter(kind="learn").count() == 1
+    Job.objects.update(created=timezone.now() - timedelta(days=2))
+    start_learning()
+    assert Job.objects.filter(kind="learn", state="waiting").exists()
+
+
+def test_a_withdrawn_decision_gives_way_to_the_imported_gold_that_it_replaced(team):
+    excluded, revised = team.add(2, gold=[["RX"], ["PHYS"]])
+    team.harmonizer.post("gold/", item=excluded, verdict="exclude")
+    team.harmonizer.post("gold/", item=revised, labels=["IDE"])
+    withdraw(team, team.harmonizer)
+    assert [row["gold"] for row in team.manager.get("items/").json()["results"]] == [["RX"], ["PHYS"]]
+    assert (state(revised), team.a.next()) == (("gold", "imported"), [])
 
 
 def test_the_last_group_is_assisted_under_any_policy(team):

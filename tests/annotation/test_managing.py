@@ -16,6 +16,7 @@ from annotation.models.jobs import Job
 from annotation.models.projects import Role
 from annotation.models.work import Annotation, Assignment
 from modelling.tables import Table
+from tests.steps import agree, withdraw
 from tests.team import table
 
 
@@ -27,19 +28,9 @@ def statuses():
     return list(Item.objects.order_by("id").values_list("status", flat=True))
 
 
-def agree(team, item, label="RX"):
-    team.a.label(item, label)
-    team.b.label(item, label)
-
-
 def index(team):
     start_indexing(team.project)
     run_job(Job.objects.get(kind="index", project=team.project, state="waiting").id)
-
-
-def withdraw(team, person, days_ago=0):
-    day = str(timezone.localdate() - timedelta(days=days_ago))
-    return team.manager.post(f"members/{person.member.id}/withdrawal/", first=day, last=day).json()["count"]
 
 
 def test_search_finds_any_part_of_a_cell_however_it_is_spelled(team):

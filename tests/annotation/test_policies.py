@@ -11,6 +11,7 @@ from annotation.models.suggestions import Suggestion
 from annotation.models.work import Assignment
 from annotation.queries.training import AWAY, lesson_of
 from tests.corpus import invented
+from tests.steps import state
 from tests.team import run_jobs
 
 
@@ -26,10 +27,6 @@ def truth(team):
 def choose(team, **changes):
     assert team.manager.send("patch", "effort/", **changes).status_code == 200
     run_jobs()
-
-
-def state(item):
-    return Item.objects.values_list("status", "gold_origin").get(id=item)
 
 
 def sure_items(truth):

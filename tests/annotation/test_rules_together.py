@@ -30,6 +30,7 @@ from annotation.queries.pool import unsettled
 from modelling.learning import policies
 from modelling.progress import no_progress
 from modelling.tables import Image, Table
+from tests.steps import withdraw
 from tests.team import table
 
 ANSWERS = [["RX"]] * 5 + [["IDE"], ["RX", "IDE"], ["OTHER"]]
@@ -131,9 +132,8 @@ class Walk:
         self.change("patch", f"batches/{self.batch()}/", paused=self.chance(0.3), **terms)
 
     @step(1)
-    def withdraw(self):
-        member, today = self.one([*self.people, self.team.harmonizer]).member, str(timezone.localdate())
-        self.change("post", f"members/{member.id}/withdrawal/", first=today, last=today)
+    def withdraw_work(self):
+        withdraw(self.team, self.one([*self.people, self.team.harmonizer]))
 
     @step(1)
     def move_a_person(self):
