@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from annotation.actions.indexing import start_indexing
 from annotation.actions.jobs import start_once
+from annotation.actions.uploads import discard_uploads
 from annotation.models.jobs import Job, Queue, WorkerSign
 from annotation.models.learning import Acceptance
 from annotation.models.projects import Member, Project
@@ -35,6 +36,8 @@ def dispatch(queues: Sequence[str], send: Callable[[int, str], None]) -> None:
     for job_id, queue in unsent.order_by("id").values_list("id", "queue"):
         if unsent.filter(id=job_id).update(sent=now):
             send(job_id, queue)
+    if Queue.FILES in queues:
+        discard_uploads()
 
 
 def start_learning() -> None:

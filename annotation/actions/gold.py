@@ -6,7 +6,7 @@ from django.db import transaction
 from msgspec import Meta, Struct
 
 from annotation.actions.outcomes import lock_item, record_outcome
-from annotation.actions.slots import drop, void  # noqa: F401
+from annotation.actions.slots import void
 from annotation.errors import ConflictError, ForbiddenError
 from annotation.models.items import Gold, Item, Origin, Status
 from annotation.models.projects import Member

@@ -1,11 +1,9 @@
 """Importing files: the page, the API and the command all come here."""
 
-import uuid
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Annotated
 
-from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
 from msgspec import Meta, Struct
 
@@ -16,17 +14,19 @@ from annotation.actions.jobs import start_job
 from annotation.actions.late_images import MissingImages, add_images
 from annotation.actions.pacing import in_short_transactions
 from annotation.actions.projects import mark_stale
+from annotation.actions.uploads import Upload, store_uploads
 from annotation.formats import corpus, images, limits, registry
 from annotation.formats.archives import Entry
 from annotation.formats.document import Skipped, SourceDocument
 from annotation.formats.project_archive import is_archive
 from annotation.formats.report import Report
-from annotation.formats.sources import FAILURES, UNUSED_IMAGE, Progress, Sources, failure
+from annotation.formats.sources import FAILURES, UNUSED_IMAGE, Sources, failure
 from annotation.models.documents import image_path
 from annotation.models.jobs import Job, Queue
 from annotation.models.projects import Member, Project
 from annotation.values import Name
 from modelling.errors import UserError
+from modelling.progress import Progress, no_progress
 
 LOT_BYTES = 16 * limits.MB  # of documents waiting in memory for their turn to be written
 UNCLAIMED_IMAGE = "No table lacks this image, or several patents do and its folder names none of them."
@@ -42,12 +42,6 @@ class ImportOptions(Struct, kw_only=True):
     one_manuscript: bool = False  # the Word files are parts of one manuscript
 
 
-class Upload(Struct):
-    name: str
-    size: int
-    stored: str
-
-
 class ImportJob(Struct):
     uploads: list[Upload]
     options: ImportOptions
@@ -57,11 +51,7 @@ def start_import(actor: Member, files: list[UploadedFile], options: ImportOption
     if not files:
         raise UserError("Choose at least one file.")
     corpus.ipc_prefixes(options.ipc)
-    folder = f"projects/{actor.project.id}/uploads"
-    uploads = [
-        Upload(str(file.name), file.size or 0, default_storage.save(f"{folder}/{uuid.uuid4().hex}", file))
-        for file in files
-    ]
+    uploads = store_uploads(actor.project, files)
     title = f"Import {uploads[0].name}" + (f" and {len(files) - 1:,} more" if files[1:] else "")
     return start_job(actor, "import_files", Queue.FILES, title, ImportJob(uploads, options))
 
@@ -70,7 +60,7 @@ def import_files(
     actor: Member,
     entries: Iterable[Entry],
     options: ImportOptions,
-    progress: Progress = lambda done, total: None,
+    progress: Progress = no_progress,
 ) -> Report:
     """Safe to run again: what is already in the project is left as it is."""
     project, report = actor.project, Report()

@@ -1,27 +1,26 @@
 """Taking in labels that were made elsewhere, as gold or as one group's work. Nothing is overwritten."""
 
 import re
-import uuid
 from collections import defaultdict
 from typing import IO
 
 from django.core.files import File
-from django.core.files.storage import default_storage
 from msgspec import Struct
 
 from annotation.actions.annotations import count_answer
 from annotation.actions.events import log
-from annotation.actions.exports import Progress, reporting
 from annotation.actions.jobs import start_job
 from annotation.actions.members import find_group
 from annotation.actions.outcomes import lock_items, record_outcomes
 from annotation.actions.pacing import in_short_transactions
+from annotation.actions.uploads import store_uploads
 from annotation.errors import ForbiddenError
 from annotation.models.items import SCORED_ORIGINS, Gold, Item, Origin, Status
 from annotation.models.jobs import Job, Queue
 from annotation.models.projects import Group, Member
 from annotation.models.work import Annotation, Assignment, CannotLabel
 from modelling.errors import UserError
+from modelling.progress import Progress, reporting
 from modelling.scheme import Scheme
 
 Given = tuple[int | None, str]  # a mask, or why it can't be labelled
@@ -52,8 +51,8 @@ class Report(Struct):
 
 def start_labels(actor: Member, file: File, options: Options) -> Job:
     _target(actor, options)
-    path = default_storage.save(f"projects/{actor.project.id}/uploads/{uuid.uuid4()}", file)
-    return start_job(actor, "labels", Queue.FILES, str(file.name), {"path": path, "options": options})
+    arguments = {"uploads": store_uploads(actor.project, [file]), "options": options}
+    return start_job(actor, "labels", Queue.FILES, str(file.name), arguments)
 
 
 def import_labels(actor: Member, file: IO[bytes], name: str, options: Options, progress: Progress) -> Report:

@@ -6,9 +6,5 @@ from modelling.progress import Progress
 
 
 def run(job: Job, progress: Progress) -> Report:
-    member = job.actor()
-    try:
-        with default_storage.open(job.arguments["path"]) as file:
-            return import_labels(member, file, job.title, Options(**job.arguments["options"]), progress)
-    finally:
-        default_storage.delete(job.arguments["path"])
+    with default_storage.open(job.arguments["uploads"][0]["stored"]) as file:
+        return import_labels(job.actor(), file, job.title, Options(**job.arguments["options"]), progress)

@@ -4,6 +4,8 @@ from datetime import timedelta
 from io import BytesIO
 
 import pytest
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from annotation.actions import acceptance, reworking
@@ -14,6 +16,8 @@ from annotation.actions.jobs import start_once
 from annotation.actions.members import add_member
 from annotation.actions.ranks import write_ranks
 from annotation.actions.restoring import restore
+from annotation.actions.running import run_job
+from annotation.actions.uploads import discard_uploads
 from annotation.formats.document import SourceDocument
 from annotation.models.items import Item
 from annotation.models.jobs import Job, Queue
@@ -27,7 +31,7 @@ from modelling.progress import no_progress
 from modelling.tables import Table
 from tests.exporting import exported
 from tests.steps import agree, state, withdraw
-from tests.team import Team, table
+from tests.team import Team, run_jobs, table
 
 
 def patch(team, path, **body):
@@ -229,6 +233,20 @@ def test_repeated_work_keeps_one_waiting_job_and_one_that_ended(team):
         for _ in range(2):
             start_once(team.manager.member, "index", Queue.FILES, "Index")
     assert sorted(Job.objects.values_list("state", flat=True)) == ["done", "waiting"]
+
+
+@pytest.mark.parametrize("path", ["imports/", "labels/"])
+def test_an_upload_stays_for_another_attempt_and_goes_when_its_job_has_ended(team, path):
+    sent = team.manager.client.post(f"/api{team.manager.root}{path}", {"files": ContentFile(b"a,b", "a.csv")})
+    job = Job.objects.filter(id=sent.json()["id"])
+    [upload] = job.get().arguments["uploads"]
+    run_job(job.get().id)
+    job.update(state="waiting")  # its end could not be recorded
+    discard_uploads()
+    assert default_storage.exists(upload["stored"])
+    team.manager.post(f"jobs/{job.get().id}/cancel/")
+    run_jobs()
+    assert not default_storage.exists(upload["stored"])
 
 
 def test_a_departed_manager_who_is_added_as_an_annotator_manages_nothing(team):

@@ -12,7 +12,6 @@ from annotation.actions.imports import ImportOptions, import_files
 from annotation.formats import corpus
 from annotation.models.documents import image_path
 from annotation.models.items import decode_content
-from annotation.models.jobs import Job
 from annotation.models.projects import Member, Project
 from annotation.models.work import Assignment
 from tests.exporting import exported
@@ -209,9 +208,7 @@ def test_an_upload_is_imported_in_the_background_and_then_deleted(team):
     run_jobs()
     report = team.manager.get(f"jobs/{job['id']}/").json()["result"]
     assert (report["items"], report["remarks"][0]["names"]) == (1, ["cut.xml"])
-    assert not any(
-        default_storage.exists(u["stored"]) for u in Job.objects.get(id=job["id"]).arguments["uploads"]
-    )
+    assert default_storage.listdir(f"projects/{team.project.id}/uploads") == ([], [])
 
 
 def test_bad_uploads_are_refused(team):
