@@ -63,7 +63,7 @@ JATS = f"""<article><front><journal-meta><journal-title>Invented Letters</journa
 <sec><label>2</label><title>Results</title><sec><label>2.1</label><title>Scope of the iodide</title>
 <p>{FINDINGS}<table-wrap><label>Table 1</label><caption><p>Yields of the coupling in brine.</p></caption>
 <table><tr><td><p>91</p></td></tr></table></table-wrap></p></sec></sec>
-<sec><label>3</label><title>Summary and outlook</title><p>{CLOSING}</p></sec></body>
+<sec><label>3</label><title>General outlook</title><p>{CLOSING}</p></sec></body>
 <back><ref-list><title>References</title>
 <ref><element-citation><name><surname>Dessert</surname><given-names>Alma</given-names></name><name><surname>Quill</surname>
 <given-names>Rory</given-names></name><year>2016</year><article-title>Homocoupling revisited</article-title>

@@ -24,6 +24,7 @@ STEM = 6  # letters: copy-editing changes endings
 SHORT = 8  # words, up to which one changed word is too much, so letters are compared as well
 ORDER = 0.15  # what fitting the order adds to a similarity
 INSIDE, INSIDE_LONG = 0.5, 0.4  # the share of a part that must be found in the whole
+BESIDE, MOST_BY_PLACE = 0.12, 0.55  # what each matching neighbour adds to a low similarity, and up to where
 SAME_ARTICLE = 0.2  # the share of the shorter version's text that must match
 Group = tuple[list[int], list[int]]
 
@@ -54,12 +55,13 @@ def align_paragraphs(
         aligner.pair(method, scores, threshold)
         aligner.attach_parts(0)
         aligner.attach_parts(1)
+    aligner.fill_gaps()
     aligner.join_recut()
     matches = []
     for a, b in aligner.groups:
         # A heading run into its paragraph takes the role of the longer part.
         role = max((published[j] for j in b), key=lambda paragraph: len(paragraph.text)).role
-        similarity = round(aligner.similarity(a, b), 3)
+        similarity = round(aligner.placed_similarity(a, b), 3)
         matches.append(Match(a, b, similarity, role, similarity >= thresholds[role], aligner.links(a, b)))
     _check_same_article(manuscript, published, matches)
     return matches
@@ -106,8 +108,29 @@ class Aligner:
         gains = np.where(scores >= threshold, scores - threshold + ORDER * self.order, -1)
         gains[list(self.group_of[0])] = gains[:, list(self.group_of[1])] = -1
         for i, j in METHODS[method](gains):
-            self.groups.append(([i], [j]))
-            self.group_of[0][i] = self.group_of[1][j] = self.groups[-1]
+            self._match(i, j)
+
+    def _match(self, i: int, j: int) -> None:
+        self.groups.append(([i], [j]))
+        self.group_of[0][i] = self.group_of[1][j] = self.groups[-1]
+
+    def fill_gaps(self) -> None:
+        """Two paragraphs of like length that stand alone between the same two matches are worth a review."""
+        for above_a, above_b in list(self.groups):
+            i, j = max(above_a) + 1, max(above_b) + 1
+            if self._together(i + 1, j + 1) and i not in self.group_of[0] and j not in self.group_of[1]:
+                shorter, longer = sorted((len(self.words[0][i]), len(self.words[1][j])))
+                if longer <= 2 * shorter + SHORT:
+                    self._match(i, j)
+
+    def _together(self, i: int, j: int) -> bool:
+        return i in self.group_of[0] and self.group_of[0][i] is self.group_of[1].get(j)
+
+    def placed_similarity(self, a: list[int], b: list[int]) -> float:
+        """With little else to go by, it counts that the paragraphs above and below match as well."""
+        similarity = self.similarity(a, b)
+        beside = self._together(a[0] - 1, b[0] - 1) + self._together(a[-1] + 1, b[-1] + 1)
+        return max(similarity, min(similarity + beside * BESIDE, MOST_BY_PLACE))
 
     def attach_parts(self, side: int) -> None:
         """Adds a free paragraph to a match nearby that holds its text on the other side only."""

@@ -13,7 +13,7 @@ from modelling.alignment.matching import METHODS, greedy, hungarian
 from modelling.alignment.paragraphs import align_paragraphs
 from modelling.alignment.tables import align_tables
 from modelling.errors import UserError
-from modelling.roles.generator import generate
+from modelling.roles.invented.generator import generate
 from modelling.tables import Table
 from tests.copy_editing import copy_edit, precision_and_recall
 from tests.manuscripts import ABSTRACT, CLOSING, JATS, OPENING, OTHER_JATS, ROLES, TEXTS
@@ -53,6 +53,15 @@ def test_repeated_headings_keep_their_places():
     texts = ["Method", ABSTRACT, "Method", OPENING[0], "Method", OPENING[1]]
     matches = align_paragraphs(texts, [Published(text, "body") for text in texts[2:]])
     assert [match.links for match in matches] == [[(i + 2, i)] for i in range(4)]
+
+
+@pytest.mark.parametrize(("renamed", "confident"), [("Data use", True), ("Sharing", False)])
+def test_a_rewritten_heading_is_found_by_its_place(renamed, confident):
+    published = [Published(ABSTRACT, "abstract"), Published(renamed, "heading"), Published(CLOSING, "body")]
+    _, match, _ = align_paragraphs([ABSTRACT, "Data access", CLOSING], published)
+    assert (match.links, match.confident) == ([(1, 1)], confident)
+    moved = align_paragraphs(["Data access", ABSTRACT, CLOSING], [published[0], *published[:0:-1]])
+    assert [match.a for match in moved if match.confident] == [[1], [2]]
 
 
 def test_another_article_is_refused():
