@@ -45,6 +45,7 @@ class Paragraph(Struct, kw_only=True, omit_defaults=True, tag="paragraph", tag_f
     above: Literal["", "gap", "page", "figure", "table"] = ""  # what parts it from the paragraph before
     below: Literal["", "gap", "page", "figure", "table"] = ""
 
+    manuscript: int = 0  # a checksum of its text, by which its paragraphs find each other
     index: int = 0  # from 0, among the manuscript's `count` paragraphs
     count: int = 1
     before: list[Neighbour] = []  # nearest first
@@ -57,3 +58,6 @@ class Paragraph(Struct, kw_only=True, omit_defaults=True, tag="paragraph", tag_f
     larger_above: int = 0  # how many paragraphs above are set at least as large and as bold
     peers: int = 1  # how many of the manuscript's paragraphs have its look
     peer_words: float = 0.0  # their median length
+    like_headings: bool = False  # it has the look of "Introduction", "Methods" or the like
+    echo: float = 0.0  # the share of its longer words that other paragraphs use in lower case
+    repeats: bool = False  # it says again what one of the first paragraphs said

@@ -64,7 +64,7 @@ class Roles(Classifier):
     def _inputs(self, items: Sequence[Content]) -> tuple[Matrix, Matrix]:
         paragraphs = cast(Sequence[Paragraph], items)
         features = featurize(paragraphs)
-        roles = role_probabilities(features, built_in())
+        roles = role_probabilities(paragraphs, features, built_in())
         same = np.array([[label.casefold() == role for label in self.labels] for role in ROLES], np.float32)
         habits = np.zeros((len(paragraphs), HABITS), np.float32)
         for row, p, guess in zip(habits, paragraphs, roles.argmax(axis=1), strict=True):

@@ -13,31 +13,16 @@ from numpy.typing import NDArray
 from textblob.en.taggers import PatternTagger
 
 from modelling.paragraphs import Look, Neighbour, Paragraph
-from modelling.roles.landmarks import CAPTION, PARTS, REACH, clipped
+from modelling.roles.landmarks import CAPTION, PARTS, clipped
+from modelling.roles.lists import WORDS, cues
 from modelling.roles.patterns import marks
 
 TOKEN = re.compile(r"\w+(?:[-'’.]\w+)*|[^\w\s]")
 SENTENCE_END = re.compile(r"(?<=[^\W\d][^\W\d]|.[)\]%])(?<!\bFig)(?<!\bTab)(?<!\bal)[.?!]\s+(?=[^\Wa-z])")
-HEADING_WORDS = ("abstract", "reference", "keyword", "highlight", "acknowledg")
-FLOAT_WORDS = ("table", "figure")
 PARTS_OF_SPEECH = ("NN", "VB", "JJ", "RB", "CC", "DT", "IN")
-REPORTING_VERBS = ("show", "illustr", "depict", "compar", "present", "provid", "report", "indic")
+REPORTING_VERBS = tuple(WORDS["reporting verb"])
 TAGGED = 80  # tokens: enough for a ratio, and tagging is the slowest step
-STYLE_NAMES = [
-    re.compile(names, re.IGNORECASE)
-    for names in (
-        "^(?!.*(?:fig|tab|abstract|sec|running|short)).*(?:title|titel|titre)",
-        "author|byline",
-        "affil|address|institut",
-        "abstract",
-        "key ?word",
-        r"head(?!er)|^h\d|section|überschrift",
-        "caption|legend|(?:fig|tab|scheme).*title",
-        "biblio|referen|literat",
-        "^toc|table of|note|footer|equation|date|corresp|code",
-        "list|quot",
-    )
-]
+STYLE_NAMES = [re.compile(names, re.IGNORECASE) for names in cues("style").values()]
 PARTINGS = ("gap", "page", "figure", "table")
 
 
@@ -74,7 +59,7 @@ def gazetteers(paragraph: Paragraph) -> list[float]:
     text = paragraph.text.lower()
     return [
         any(re.search(rf"\b{word}", text) for word in words if word in text)
-        for words in (HEADING_WORDS, FLOAT_WORDS)
+        for words in (WORDS["heading word"], WORDS["float word"])
     ]
 
 
@@ -91,7 +76,7 @@ def syntactic(paragraph: Paragraph) -> list[float]:
 def patterns(paragraph: Paragraph) -> list[float]:
     text, words = paragraph.text, len(paragraph.text.split())
     lengths = [words <= limit for limit in (1, 3, 6, 12, 25, 50, 100)]
-    return [*marks(text if len(text) <= 480 else f"{text[:360]} … {text[-110:]}"), *lengths]
+    return [*marks(clipped(text)), *lengths]
 
 
 def layout(paragraph: Paragraph) -> list[float]:
@@ -102,6 +87,7 @@ def layout(paragraph: Paragraph) -> list[float]:
         *(paragraph.place == place for place in ("box", "cell", "note")),
         *(side == parting for side in (paragraph.above, paragraph.below) for parting in PARTINGS),
         scaled(paragraph.peer_words),
+        paragraph.like_headings,
         paragraph.peers == 1,
         paragraph.peers / paragraph.count,
     ]
@@ -116,16 +102,19 @@ def position(paragraph: Paragraph) -> list[float]:
         *(paragraph.since_landmark <= limit for limit in (1, 2, 5, 12)),
         *(paragraph.larger_above <= limit for limit in (0, 1, 3)),
         not paragraph.section,
+        paragraph.repeats,
     ]
 
 
 def neighbours(paragraph: Paragraph) -> list[float]:
     found: list[float] = []
     for side in (paragraph.before, paragraph.after):
-        for neighbour in side:
-            found += [True, *_neighbour(neighbour, paragraph)]
-        found += [0] * ((REACH - len(side)) * (1 + NEIGHBOUR_WIDTH))
+        found += _neighbour(side[0], paragraph) if side else [0] * NEIGHBOUR_WIDTH
     return found
+
+
+def echoes(paragraph: Paragraph) -> list[float]:
+    return [paragraph.echo, paragraph.echo > 0.5]
 
 
 def styles(paragraph: Paragraph) -> list[float]:
@@ -153,6 +142,7 @@ def _neighbour(neighbour: Neighbour, paragraph: Paragraph) -> list[float]:
     look, own = neighbour.look, paragraph.look
     same = abs(look.size - own.size) < 0.3 and abs(look.bold - own.bold) + abs(look.italic - own.italic) < 0.5
     return [
+        True,
         same and look.align == own.align,
         (round(look.size), look.bold > 0.5) > (round(own.size), own.bold > 0.5),
         (round(look.size), look.bold > 0.5) < (round(own.size), own.bold > 0.5),
@@ -170,7 +160,7 @@ def _neighbour(neighbour: Neighbour, paragraph: Paragraph) -> list[float]:
 NEIGHBOUR_WIDTH = len(_neighbour(Neighbour(text="", words=0), Paragraph()))
 Group = Callable[[Paragraph], list[float]]
 THESIS: tuple[Group, ...] = (visual, shallow, gazetteers, syntactic)
-GROUPS: tuple[Group, ...] = (*THESIS, patterns, layout, position, neighbours, styles)
+GROUPS: tuple[Group, ...] = (*THESIS, patterns, layout, position, neighbours, echoes, styles)
 COLUMN_GROUPS = np.array([group.__name__ for group in GROUPS for _ in group(Paragraph(text="a"))])
 
 

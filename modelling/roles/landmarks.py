@@ -1,10 +1,12 @@
 """What can be told of a manuscript's layout without a model, and recorded on each of its paragraphs."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from statistics import median
+from zlib import crc32
 
 from modelling.paragraphs import Look, Neighbour, Paragraph
+from modelling.roles.lists import cues
 
 REACH = 2  # neighbours on each side
 PROSE_WORDS = 50
@@ -13,36 +15,16 @@ NUMBERING = re.compile(
     r"|(?:\d{1,3}\.)+|[IVX]+\.|[A-Za-z][.)](?=\s))\s*"
 )
 CAPTION = re.compile(
-    r"\(?(?:(?:supp\w*\.?|extended data|appendix|additional|online|SI)\s+)?"
-    r"(?:fig(?:ur[ea])?|tab(?:le|elle|leau|la|ela)?|scheme|chart|graph|plate|box|exhibit|abb(?:ildung)?"
-    r"|табл(?:иц[аяі])?|рис(?:унок)?|мал(?:юнок)?)\.?\s*(?:№\s*)?"
-    r"(?:[A-Z]{0,2}[-.]?\d+(?:[.-]\d+){0,3}[a-z]?|(?-i:[IVX]+|[A-Z]))\b",
+    r"\(?(?:(?:{supplement})?(?:{float})\.?\s*(?:(?:№|no\.?|[:–-])\s*)?"
+    r"(?:[A-Z]{{0,2}}[-.]?\d+(?:[.-]\d+){{0,3}}[a-z]?|(?-i:[IVX]+|[A-Z]))|S\d+ (?:{float}))\b".format_map(
+        cues("label")
+    ),
     re.IGNORECASE,
 )
-PARTS = {
-    "abstract": "(?:structured |extended )?abstract|summary|synopsis|résumé|resumen|resumo|zusammenfassung"
-    "|анотація|аннотация|резюме",
-    "keywords": r"key[ -]?(?:words?|terms)|index terms|mots[ -]cl[ée]s|palabras clave|schlüsselwörter"
-    r"|ключ\w+ слова",
-    "highlights": "highlights|graphical abstract|key (?:points|messages|findings)|significance(?: statement)?"
-    "|(?:author|lay|plain language) summary|take[ -]home messages?",
-    "contents": "(?:table of )?contents|list of (?:figures|tables)",
-    "main": r"(?:general )?introduction(?: and \w+)?|background|main(?: text)?|(?:materials? (?:and"
-    r"|&) )?methods?"
-    r"|methodology|experimental(?: \w+)?|results?(?: (?:and|&) discussions?)?|discussion|conclusions?"
-    "|einleitung|introducción|вступ|введение|актуальність|результат[иы]|висновки|выводы",
-    "back": r"acknowledge?ments?|funding(?: \w+)?|(?:declarations? of )?(?:conflicts? of"
-    r"|competing) interests?"
-    r"|authors?['’]?s? contributions?|data availability(?: statement)?|declarations?"
-    r"|(?:list of )?abbreviations"
-    r"|(?:supplementary|supplemental|supporting) \w+|appendi(?:x|ces)(?: \w{1,3})?|(?:foot|end)?notes",
-    "references": r"(?:\w+ )?references?(?: (?:and|&) \w+| list| cited)?|bibliograph(?:y|ie)"
-    r"|(?:literature|works) cited"
-    r"|literature|literatur(?:verzeichnis)?|références|refer[eê]ncias|citations"
-    r"|(?:список )?(?:\w+ )?л[іи]тератур[аиы]",
-    "legends": r"(?:figures?|tables?)(?: and (?:figures?|tables?))?(?: (?:legends?|captions?))?"
-    r"|legends?(?: \w+ figures)?",
-}
+PARTS = cues("part")
+TERM = re.compile(r"[^\W\d_]{5,}")
+STEM = 6  # letters
+FRONT = 20  # paragraphs
 LAST_OF_ABSTRACT = re.compile("conclusion|interpretation|discussion|implication", re.IGNORECASE)
 PART = re.compile(
     "(?:" + "|".join(f"(?P<{part}>{names})" for part, names in PARTS.items()) + r")\s*(?:$|[:.—–(]|- )",
@@ -76,35 +58,54 @@ def looks_like_heading(paragraph: Paragraph) -> bool:
 
 def situate(paragraphs: list[Paragraph]) -> list[Paragraph]:
     """Numbers the paragraphs of one manuscript and gives each its surroundings, in place."""
-    lengths = [len(paragraph.text.split()) for paragraph in paragraphs]
-    total = sum(paragraph.look.size * words for paragraph, words in zip(paragraphs, lengths, strict=True))
-    near = [
-        Neighbour(text=clipped(p.text), words=n, look=p.look)
-        for p, n in zip(paragraphs, lengths, strict=True)
-    ]
-    alike = defaultdict(list)
-    for neighbour in near:
-        alike[_appearance(neighbour.look)].append(neighbour.words)
-    typical = {appearance: median(words) for appearance, words in alike.items()}
-    mean_size = round(total / max(sum(lengths), 1), 2)
-    section, parts, prose, sizes = "", Parts(), 0, defaultdict[float, int](int)
+    near = [Neighbour(text=clipped(p.text), words=len(p.text.split()), look=p.look) for p in paragraphs]
+    _compare_looks(paragraphs, [neighbour.words for neighbour in near])
+    _find_echoes(paragraphs)
+    manuscript = crc32(" ".join(paragraph.text for paragraph in paragraphs).encode(errors="replace"))
+    section, parts, prose = "", Parts(), 0
     for index, paragraph in enumerate(paragraphs):
         paragraph.id, paragraph.index, paragraph.count = f"p{index + 1}", index, len(paragraphs)
+        paragraph.manuscript = manuscript
         paragraph.before = near[max(index - REACH, 0) : index][::-1]
         paragraph.after = near[index + 1 : index + 1 + REACH]
         paragraph.section, paragraph.landmark = section, parts.current
         paragraph.since_landmark, paragraph.prose_above = index - parts.began, prose
-        paragraph.mean_size = mean_size
-        prominence = min(round(paragraph.look.size), 72) + 0.5 * (paragraph.look.bold > 0.5)
-        paragraph.larger_above = sum(count for size, count in sizes.items() if size >= prominence)
-        appearance = _appearance(paragraph.look)
-        paragraph.peers, paragraph.peer_words = len(alike[appearance]), typical[appearance]
-        sizes[prominence] += 1
-        prose += lengths[index] >= PROSE_WORDS
+        prose += near[index].words >= PROSE_WORDS
         if looks_like_heading(paragraph):
             section = paragraph.text
         parts.follow(paragraph)
     return paragraphs
+
+
+def _compare_looks(paragraphs: list[Paragraph], lengths: list[int]) -> None:
+    alike, total = defaultdict(list), 0.0
+    for paragraph, words in zip(paragraphs, lengths, strict=True):
+        alike[_appearance(paragraph.look)].append(words)
+        total += paragraph.look.size * words
+    typical = {appearance: median(words) for appearance, words in alike.items()}
+    of_headings = {_appearance(p.look) for p in paragraphs if named_part(p.text) == ("main", True)}
+    mean_size, sizes = round(total / max(sum(lengths), 1), 2), Counter[float]()
+    for paragraph in paragraphs:
+        appearance = _appearance(paragraph.look)
+        paragraph.mean_size, paragraph.like_headings = mean_size, appearance in of_headings
+        paragraph.peers, paragraph.peer_words = len(alike[appearance]), typical[appearance]
+        prominence = min(round(paragraph.look.size), 72) + 0.5 * (paragraph.look.bold > 0.5)
+        paragraph.larger_above = sum(count for size, count in sizes.items() if size >= prominence)
+        sizes[prominence] += 1
+
+
+def _find_echoes(paragraphs: list[Paragraph]) -> None:
+    """In any language, the text takes up the words of the title, and not the names of people and places."""
+    terms = [TERM.findall(paragraph.text) for paragraph in paragraphs]
+    plain = [{term[:STEM] for term in found if term.islower()} for found in terms]
+    used, front = Counter(stem for stems in plain for stem in stems), list[set[str]]()
+    for index, (paragraph, found) in enumerate(zip(paragraphs, terms, strict=True)):
+        stems = {term[:STEM].lower() for term in found}
+        echoed = sum(used[stem] > (stem in plain[index]) for stem in stems)
+        paragraph.echo = round(echoed / max(len(stems), 1), 2)
+        paragraph.repeats = any(len(stems & earlier) > 0.7 * len(stems | earlier) for earlier in front)
+        if index < FRONT and 2 < len(stems) < 30:
+            front.append(stems)
 
 
 class Parts:

@@ -1,81 +1,75 @@
-"""The built-in role model: a few small networks, trained on invented manuscripts.
+"""The built-in role model: small networks that read a manuscript forwards and backwards.
 
-`python -m modelling.roles.network` trains it anew, as any change to the features or the generator needs.
+So a paragraph's role depends on all the others: once a title has passed, a bold line is no longer one.
 """
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache
+from math import inf
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import expit, softmax
 
 from modelling.classifiers.files import Arrays
-from modelling.roles.features import COLUMN_GROUPS, featurize
+from modelling.paragraphs import Paragraph
 from modelling.scheme import default_scheme
 
 Matrix = NDArray[np.float32]
 ROLES = [label.code for label in default_scheme("paragraph").labels]
+TITLE, LONGEST_TITLE, SURE = ROLES.index("title"), 60, 0.8
 PATH = Path(__file__).with_name("built_in.npz")
-MANUSCRIPTS = 1800
-KEPT = {"body": 0.35, "reference": 0.2, "heading": 0.45, "caption": 0.6}  # the common roles are thinned out
-HIDDEN, EPOCHS = 64, 12
-# Real manuscripts break the generator's habits, so training hides features and whole groups at random.
-HIDE_FEATURE = 0.1
-HIDE_GROUP = {
-    "neighbours": 0.3,
-    "position": 0.03,
-    "layout": 0.2,
-    "styles": 0.2,
-    "syntactic": 0.2,
-    "visual": 0.1,
-}
-
-
-def invented(seeds: Iterable[int]) -> tuple[Matrix, NDArray[np.intp]]:
-    from modelling.roles.generator import generate
-
-    rows, answers = [], []
-    for seed in seeds:
-        random = np.random.default_rng(seed)
-        kept = [
-            (p, role) for p, role in zip(*generate(seed), strict=True) if random.random() < KEPT.get(role, 1)
-        ]
-        rows.append(featurize([paragraph for paragraph, _ in kept]))
-        answers += [ROLES.index(role) for _, role in kept]
-    return np.concatenate(rows), np.array(answers)
-
-
-def train(features: Matrix, answers: NDArray[np.intp], networks: int = 3) -> Arrays:
-    from sklearn.neural_network import MLPClassifier
-
-    random, trained = np.random.default_rng(0), []
-    for seed in range(networks):
-        network = MLPClassifier(
-            (HIDDEN,), alpha=0.01, batch_size=128, learning_rate_init=0.002, random_state=seed
-        )
-        for _ in range(EPOCHS):
-            shown = features * (random.random(features.shape, np.float32) > HIDE_FEATURE)
-            for group, share in HIDE_GROUP.items():
-                shown[np.ix_(random.random(len(shown)) < share, np.isin(COLUMN_GROUPS, group))] = 0
-            network.partial_fit(shown, answers, classes=range(len(ROLES)))
-        trained.append((*network.coefs_, *network.intercepts_))
-    layers = zip(("inner", "outer", "inner_bias", "outer_bias"), zip(*trained, strict=True), strict=True)
-    return {name: np.stack(layer).astype(np.float16) for name, layer in layers}
 
 
 @cache
 def built_in() -> Arrays:
     with np.load(PATH) as file:
-        return dict(file)
+        return {name: array.astype(np.float32) for name, array in file.items()}
 
 
-def role_probabilities(features: Matrix, weights: Arrays) -> Matrix:
-    hidden = np.maximum(features @ weights["inner"].astype(np.float32) + weights["inner_bias"][:, None], 0)
-    scores = (hidden @ weights["outer"].astype(np.float32) + weights["outer_bias"][:, None]).mean(axis=0)
-    odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-    return odds / odds.sum(axis=1, keepdims=True)
+def role_probabilities(paragraphs: Sequence[Paragraph], features: Matrix, weights: Arrays) -> Matrix:
+    """The paragraphs may come in any order and from many manuscripts, whole or in part."""
+    manuscripts = defaultdict(list)
+    for row in sorted(range(len(paragraphs)), key=lambda row: paragraphs[row].index):
+        manuscripts[paragraphs[row].manuscript].append(row)
+    found = np.empty((len(paragraphs), len(ROLES)), np.float32)
+    for rows in manuscripts.values():
+        found[rows] = one_title([paragraphs[row] for row in rows], read(features[rows], weights))
+    return found
 
 
-if __name__ == "__main__":
-    np.savez_compressed(PATH, allow_pickle=False, **train(*invented(range(MANUSCRIPTS))))
+def one_title(paragraphs: list[Paragraph], probabilities: Matrix) -> Matrix:
+    """A title is short, and once prose has followed it, it can only be repeated."""
+    prose_above = inf
+    for paragraph, row in zip(paragraphs, probabilities, strict=True):
+        late = paragraph.prose_above > prose_above and not paragraph.repeats
+        if late or len(paragraph.text.split()) > LONGEST_TITLE:
+            row[TITLE] = 0
+        elif row[TITLE] > SURE:
+            prose_above = min(prose_above, paragraph.prose_above)
+    return probabilities / probabilities.sum(axis=1, keepdims=True)
+
+
+def read(features: Matrix, weights: Arrays) -> Matrix:
+    """One manuscript, in order. Each array has torch's name and shape, and a first axis for the network."""
+
+    def linear(inputs: Matrix, name: str) -> Matrix:
+        return inputs @ weights[name.format("weight")].swapaxes(1, 2) + weights[name.format("bias")][:, None]
+
+    def recur(inputs: Matrix, direction: str) -> Matrix:
+        gates = linear(inputs, "reader.{}_ih_l0" + direction)
+        width = gates.shape[2] // 3
+        state, states = np.zeros((len(gates), 1, width), np.float32), []
+        for new in gates.swapaxes(0, 1)[:, :, None]:
+            old = linear(state, "reader.{}_hh_l0" + direction)
+            opened = expit(new + old)
+            reset, keep = opened[..., :width], opened[..., width:-width]
+            state = keep * state + (1 - keep) * np.tanh(new[..., -width:] + reset * old[..., -width:])
+            states.append(state)
+        return np.concatenate(states, axis=1)
+
+    own = np.maximum(linear(features, "own.{}"), 0)
+    both = np.concatenate([own, recur(own, ""), recur(own[:, ::-1], "_reverse")[:, ::-1]], axis=2)
+    return softmax(linear(both, "roles.{}"), axis=2).mean(axis=0)

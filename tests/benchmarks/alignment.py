@@ -15,7 +15,7 @@ from annotation.formats.manuscript import read_files
 from annotation.formats.published import read_published
 from modelling.alignment.matching import METHODS
 from modelling.alignment.paragraphs import align_paragraphs
-from modelling.roles.generator import generate
+from modelling.roles.invented.generator import generate
 from tests.copy_editing import copy_edit, precision_and_recall
 
 

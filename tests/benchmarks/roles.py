@@ -1,6 +1,6 @@
-"""F1 per role of the built-in model, and what each group of features adds.
+"""F1 per role of the built-in model, what a project's gold adds, and what each group of features adds.
 
-    python -m tests.benchmarks.roles [LABELS.json...] [--ablate]
+    python -m tests.benchmarks.roles [LABELS.json...] [--gold LABELS.json] [--ablate]
 
 A labels file maps the path of each .docx to its paragraphs' roles, in the order that `structure` prints.
 """
@@ -15,81 +15,64 @@ from annotation.formats.manuscript import read_files
 from modelling.classifiers.base import Examples
 from modelling.classifiers.roles import Roles
 from modelling.metrics import Counts
-from modelling.roles import network
 from modelling.roles.features import COLUMN_GROUPS, GROUPS, THESIS, featurize
-from modelling.roles.network import ROLES
+from modelling.roles.invented.generator import generate
+from modelling.roles.network import ROLES, role_probabilities
 
 UNSEEN = range(10**6, 10**6 + 100)
+ONE_HOT = np.eye(len(ROLES), dtype=np.int8)
 
 
-def labelled_sets(path):
-    """All manuscripts, and apart from each other those that do and don't style their headings."""
-    sets = {}
-    for file, roles in json.loads(path.read_text()).items():
-        paragraphs = read_files([Path(file)])
-        levels = [p.look.outline for p, role in zip(paragraphs, roles, strict=True) if role == "heading"]
-        styled = 2 * np.count_nonzero(levels) > len(levels)
-        found = featurize(paragraphs), [ROLES.index(role) for role in roles]
-        for name in ("all", "styled" if styled else "unstyled"):
-            sets.setdefault(name, []).append(found)
-    return {
-        f"{path.stem}, {name} ({len(found)})": tuple(map(np.concatenate, zip(*found, strict=True)))
-        for name, found in sets.items()
-    }
+def labelled(path):
+    return [(read_files([Path(file)]), roles) for file, roles in json.loads(path.read_text()).items()]
 
 
-def report(name, answers, probabilities):
-    given = probabilities.argmax(axis=1)
-    counts = Counts.of(*(np.eye(len(ROLES), dtype=np.int8)[roles] for roles in (answers, given)))
+def is_styled(paragraphs, roles):
+    levels = [p.look.outline for p, role in zip(paragraphs, roles, strict=True) if role == "heading"]
+    return 2 * np.count_nonzero(levels) > len(levels)
+
+
+def examples(manuscripts):
+    answers = [ROLES.index(role) for _, roles in manuscripts for role in roles]
+    return Examples(
+        [paragraph for paragraphs, _ in manuscripts for paragraph in paragraphs], ONE_HOT[answers]
+    )
+
+
+def report(name, test, probabilities):
+    counts = Counts.of(test.targets, ONE_HOT[probabilities.argmax(axis=1)])
     cells = [f"{100 * f1:.0f} ({n})" if n else "–" for f1, n in zip(counts.f1, counts.support, strict=True)]
     print(f"| {name} | {' | '.join(cells)} | {100 * counts.micro_f1:.1f} | {100 * counts.macro_f1:.1f} |")
 
 
-def teach(first, second):
-    """What gold adds: the first set of manuscripts is a project's, and the second is scored."""
-    train, test = (
-        [
-            pair
-            for file, roles in json.loads(path.read_text()).items()
-            for pair in zip(read_files([Path(file)]), roles, strict=True)
-        ]
-        for path in (first, second)
-    )
-    model = Roles(ROLES, single_label=True)
-    model.fit(
-        Examples([p for p, _ in train], np.array([[role == r for r in ROLES] for _, role in train], np.int8))
-    )
-    answers = [ROLES.index(role) for _, role in test]
-    report(
-        f"{second.stem}, with the gold of {first.stem}", answers, model.probabilities([p for p, _ in test])
-    )
+def ablate(test):
+    """One network on a quarter of the usual training manuscripts, for each choice of groups."""
+    from modelling.roles import training
 
-
-def ablate(sets):
-    """One network on a third of the usual training manuscripts, for each choice of groups."""
-    features, answers = network.invented(range(network.MANUSCRIPTS // 3))
+    lessons, features = training.invented(range(training.MANUSCRIPTS // 4)), featurize(test.items)
     thesis, everything = ({group.__name__ for group in groups} for groups in (THESIS, GROUPS))
     choices = {"thesis": thesis} | {f"thesis without {group}": thesis - {group} for group in sorted(thesis)}
     choices |= {f"thesis with {group}": thesis | {group} for group in sorted(everything - thesis)}
     for choice, groups in (choices | {"everything": everything}).items():
         kept = np.isin(COLUMN_GROUPS, list(groups))
-        weights = network.train(features * kept, answers, networks=1)
-        for name, (rows, roles) in sets.items():
-            if "styled" not in name:
-                report(f"{choice}: {name}", roles, network.role_probabilities(rows * kept, weights))
+        weights = training.train([(rows * kept, roles) for rows, roles in lessons], networks=1)
+        report(choice, test, role_probabilities(test.items, features * kept, weights))
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("labels", nargs="*", type=Path)
+    parser.add_argument("labels", nargs="*", type=Path, help="scored as one set")
+    parser.add_argument("--gold", type=Path, help="a project's own manuscripts, to learn from first")
     parser.add_argument("--ablate", action="store_true")
     options = parser.parse_args()
-    sets = {name: found for path in options.labels for name, found in labelled_sets(path).items()}
-    sets = sets or {"invented": network.invented(UNSEEN)}
+    manuscripts = [found for path in options.labels for found in labelled(path)] or [*map(generate, UNSEEN)]
+    model = Roles(ROLES, single_label=True)
+    if options.gold:
+        model.fit(examples(labelled(options.gold)))
     print(f"| F1 (paragraphs) | {' | '.join(ROLES)} | micro | macro |")
-    for name, (features, answers) in sets.items():
-        report(name, answers, network.role_probabilities(features, network.built_in()))
-    if len(options.labels) == 2:
-        teach(*options.labels)
+    for name, wanted in (("all", (True, False)), ("styled", (True,)), ("unstyled", (False,))):
+        if chosen := [found for found in manuscripts if is_styled(*found) in wanted]:
+            test = examples(chosen)
+            report(f"{name} ({len(chosen)})", test, model.probabilities(test.items))
     if options.ablate:
-        ablate(sets)
+        ablate(examples(manuscripts))

@@ -11,8 +11,9 @@ from modelling.classifiers.registry import load_model
 from modelling.classifiers.roles import Roles, predict_roles
 from modelling.paragraphs import Paragraph
 from modelling.roles import features, network
-from modelling.roles.generator import generate
+from modelling.roles.invented.generator import generate
 from modelling.roles.landmarks import situate
+from modelling.roles.names import name_marks
 from tests.manuscripts import ROLES, word_file
 
 
@@ -22,8 +23,50 @@ def test_the_built_in_model_reads_a_manuscript_without_styles():
 
 
 def test_the_built_in_model_fits_the_present_features():
-    rows, answers = network.invented(range(10**6, 10**6 + 10))
-    assert (network.role_probabilities(rows, network.built_in()).argmax(axis=1) == answers).mean() > 0.95
+    pairs = [pair for seed in range(10**6, 10**6 + 10) for pair in zip(*generate(seed), strict=True)]
+    found = predict_roles([paragraph for paragraph, _ in pairs])
+    assert np.mean([given == role for (given, _), (_, role) in zip(found, pairs, strict=True)]) > 0.95
+
+
+def test_manuscripts_may_come_mixed_and_out_of_order():
+    first, second = generate(1)[0], generate(2)[0]
+    model, order = Roles(network.ROLES), np.random.default_rng(0).permutation(len(first + second))
+    apart = np.vstack([model.probabilities(first), model.probabilities(second)])
+    assert model.probabilities([(first + second)[i] for i in order]) == pytest.approx(apart[order], abs=1e-5)
+
+
+def test_a_title_is_short_and_returns_only_as_a_repeat():
+    title, prose = "Copper catalysis under water", "word " * 70
+    texts = [prose, title, "A second line", prose, "Another bold line", title.upper()]
+    sure = np.full((len(texts), len(network.ROLES)), 0.01, np.float32)
+    sure[:, network.TITLE] = 0.91
+    found = network.one_title(situate([Paragraph(text=text) for text in texts]), sure)
+    assert list(found.argmax(axis=1) == network.TITLE) == [False, True, True, False, False, True]
+    assert found.sum(axis=1) == pytest.approx(1)
+
+
+def test_reading_in_numpy_equals_the_network_that_was_trained():
+    torch = pytest.importorskip("torch")
+    from modelling.roles.training import Network
+
+    trained, rows = Network(), features.featurize(generate(1)[0])
+    weights = {name: array.numpy()[None] for name, array in trained.state_dict().items()}
+    expected = trained(torch.from_numpy(rows)[None])[0].softmax(dim=1).detach().numpy()
+    assert network.read(rows, weights) == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("Margaret O'Neill, MD, MPH1,2; Rajesh K. Subramanian, Ph.D.3", True),
+        ("PIETER VAN DEN BERG* AND SVEN ÅKESSON", True),
+        ("Олена Коваль, Іван Шевченко", True),
+        ("Minimum Wages and Factory Automation", False),
+        ("Kyoto University", False),
+    ],
+)
+def test_people_are_told_from_titles_and_places(text, named):
+    assert (name_marks(text)[0] > 0.75) == named
 
 
 def test_the_features_of_the_thesis():
