@@ -70,7 +70,7 @@ def import_files(
     if project.kind == Project.Kind.PARAGRAPH:
         from annotation.actions.manuscripts import BY_SUFFIX, ManuscriptImport
 
-        sources.by_suffix, manuscripts = BY_SUFFIX, ManuscriptImport(joined=options.one_manuscript)
+        sources.by_suffix, manuscripts = BY_SUFFIX, ManuscriptImport(project, joined=options.one_manuscript)
         results = manuscripts.sift(results)
     loose: set[str] = set()
     came_alone = True

@@ -9,11 +9,12 @@ import msgspec
 from django.db import transaction
 
 from annotation.actions.events import log
+from annotation.actions.manuscript_tables import keep_word_files
 from annotation.actions.matches import apply_match
 from annotation.formats.document import Skipped, SourceDocument
 from annotation.models.alignments import Alignment, ParagraphMatch
 from annotation.models.documents import Document
-from annotation.models.projects import Member
+from annotation.models.projects import Member, Project
 from annotation.queries.manuscripts import paragraphs_of
 from annotation.queries.matches import thresholds
 from modelling.alignment.matches import Published
@@ -28,8 +29,8 @@ Result = SourceDocument | Skipped
 class ManuscriptImport:
     """An XML file finds its manuscript by its text, so it may have any name and come at any later time."""
 
-    def __init__(self, *, joined: bool = False) -> None:
-        self.joined = joined
+    def __init__(self, project: Project, *, joined: bool = False) -> None:
+        self.project, self.joined = project, joined
         self.articles: list[SourceDocument] = []
 
     def sift(self, results: Iterable[Result]) -> Iterator[Result]:
@@ -40,15 +41,15 @@ class ManuscriptImport:
                 self.articles.append(result)
             elif isinstance(result, SourceDocument) and self.joined:
                 parts.append(result)
+            elif isinstance(result, SourceDocument):
+                yield keep_word_files(self.project, result)
             else:
-                failed |= (
-                    isinstance(result, Skipped) and result.failed and result.file.lower().endswith(".docx")
-                )
+                failed |= result.failed and result.file.lower().endswith(".docx")
                 yield result
         if parts and failed:
             yield Skipped(parts[0].file, "Another part of this manuscript could not be read.", failed=True)
         elif parts:
-            yield _join(parts)
+            yield keep_word_files(self.project, _join(parts))
 
     def align(self, actor: Member) -> Iterator[Skipped]:
         """Call when the manuscripts are stored. Says of each article what came of it."""
@@ -69,7 +70,7 @@ def _join(parts: list[SourceDocument]) -> SourceDocument:
 
     paragraphs = situate([cast(Paragraph, item) for part in parts for item in part.items])
     whole = as_document(parts[0].name.rpartition("-")[0], paragraphs)
-    whole.file = parts[0].file
+    whole.file, whole.files = parts[0].file, {name: data for p in parts for name, data in p.files.items()}
     return whole
 
 

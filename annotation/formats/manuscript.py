@@ -174,10 +174,14 @@ def read_files(paths: Iterable[Path]) -> list[Paragraph]:
 
 
 def read(file: IO[bytes], name: str) -> Iterator[SourceDocument]:
-    paragraphs = Manuscript().add(open_word(file.read())).finish()
-    if not paragraphs:
+    data = file.read()
+    word = open_word(data)
+    document = as_document(Path(name).stem, Manuscript().add(word).finish())
+    if not document.items:
         raise UserError("It holds no paragraphs.")
-    yield as_document(Path(name).stem, paragraphs)
+    if next(visible(word.body, W + "tbl"), None) is not None:
+        document.files = {document.name: data}  # so that its tables can be imported later
+    yield document
 
 
 def as_document(stem: str, paragraphs: list[Paragraph]) -> SourceDocument:

@@ -84,11 +84,7 @@ def _caption(section: Element, paragraph: Paragraph, previous: Element | None) -
     """A line without a label continues the caption before it."""
     text, label = paragraph.text, CAPTION.match(paragraph.text)
     if label or previous is None:
-        is_table = (
-            label[0].casefold().count("tab") or label[0].startswith("Таб")
-            if label
-            else paragraph.below == "table"
-        )
+        is_table = re.search("(?i)tab|таб|[cq]uadro|表", label[0]) if label else paragraph.below == "table"
         holder = add(section, "table-wrap" if is_table else "fig")
         if label:
             add(holder, "label", label[0].lstrip("("))

@@ -108,10 +108,7 @@ class Reader:
             yield text, "keywords" if named_part(text) == ("keywords", False) else role
             yield from self.set_apart(element, role)
         elif tag in FLOATS:
-            if (caption := self.labelled(element, *element.iterfind("caption/*"))) or element.find(
-                "caption"
-            ) is not None:
-                yield caption, "caption"
+            yield self.labelled(element, *element.iterfind("caption/*")), "caption"
             for child in element.iterchildren("*"):
                 if child.tag not in ("caption", "label"):
                     yield from self.element(child, "other")

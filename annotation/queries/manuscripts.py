@@ -1,14 +1,18 @@
 """Manuscripts, with as much of their paragraphs' roles as a member may see."""
 
 from collections.abc import Sequence
+from hashlib import sha256
+from itertools import count, takewhile
 from typing import cast
 
+from django.core.files.storage import default_storage
 from django.db.models import Count, F, Q, QuerySet
 from msgspec import Struct
 
 from annotation.models.documents import Document
 from annotation.models.items import Item, Status, decode_content
 from annotation.models.projects import Member, Project
+from annotation.queries.members import memberships
 from annotation.queries.paging import Page, Paging, page_of
 from annotation.queries.visibility import is_revealed, revealed
 from modelling.errors import UserError
@@ -58,12 +62,12 @@ def manuscript_page(member: Member, paging: Paging) -> Page[ManuscriptRow]:
             for d in documents
         ]
 
-    documents = _manuscripts(member).annotate(aligned=F("alignment__file"))
+    documents = manuscripts_of(member).annotate(aligned=F("alignment__file"))
     return page_of(documents, paging, present, newest_first=True)
 
 
 def roled_manuscript(member: Member, document_id: int) -> RoledManuscript:
-    document, scheme = _manuscripts(member).get(id=document_id), member.project.scheme
+    document, scheme = manuscripts_of(member).get(id=document_id), member.project.scheme
     items = document.items.annotate(seen=is_revealed(member)).order_by("id")
     columns = "id", "content__json", "seen", "gold", "gold_origin", "evaluation", "status"
     found, evaluation = [], False
@@ -82,7 +86,23 @@ def roled_manuscript(member: Member, document_id: int) -> RoledManuscript:
     return RoledManuscript(document.id, document.name, document.title, evaluation, found)
 
 
-def _manuscripts(member: Member) -> QuerySet[Document]:
+def manuscripts_of(member: Member) -> QuerySet[Document]:
     if member.project.kind != Project.Kind.PARAGRAPH:
         raise UserError("This project labels tables. Manuscripts need a project that labels paragraphs.")
     return member.project.documents.all()
+
+
+def word_folder(project: Project, manuscript: str) -> str:
+    """Where those of a manuscript's files that hold tables lie in the default storage, numbered from 1."""
+    return f"projects/{project.id}/manuscripts/{sha256(manuscript.encode()).hexdigest()[:32]}"
+
+
+def word_files(project: Project, manuscript: str) -> list[str]:
+    paths = (f"{word_folder(project, manuscript)}/{number}" for number in count(1))
+    return list(takewhile(default_storage.exists, paths))
+
+
+def table_projects(member: Member) -> QuerySet[Member]:
+    """The same person's places as manager of a project of tables."""
+    found = memberships(member.user).filter(manages=True, project__archived=False)
+    return found.filter(project__kind=Project.Kind.TABLE).order_by("project__name")

@@ -6,7 +6,7 @@ from django.utils.safestring import SafeString
 
 from annotation.models.projects import Member, Project, Role
 from annotation.queries.imports import recent_imports
-from annotation.queries.manuscripts import manuscript_page, roled_manuscript
+from annotation.queries.manuscripts import manuscript_page, roled_manuscript, table_projects, word_files
 from annotation.queries.matches import BANDS, MatchFilter, RoleMatches, match_page, role_matches
 from annotation.queries.paging import Paging
 from frontend.routing import Context, Nav, page
@@ -38,6 +38,8 @@ def manuscript(member: Member, document: int) -> Context:
         ],
         "legend": [(code, colour, counts[code]) for code, colour in colours.items() if counts[code]],
         "unknown": counts[""],
+        "sends_tables": member.manages and word_files(member.project, found.name),
+        "receivers": table_projects(member),
     }
 
 

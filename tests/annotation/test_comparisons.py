@@ -2,6 +2,8 @@ import pytest
 
 from annotation.actions.imports import store_documents
 from annotation.formats.document import SourceDocument
+from annotation.models.suggestions import NEAR_MATCH
+from annotation.models.work import Assignment
 from annotation.queries.comparisons import near_match_gold
 from modelling.tables import Table
 from tests.team import run_jobs
@@ -48,6 +50,21 @@ def test_a_near_match_shows_its_cells_and_gets_gold_only_as_a_suggestion(team, n
     team.project.items.update(evaluation=True)
     assert near_match_gold(team.project) == {}
     assert team.manager.post("compare/").status_code == 400
+
+
+def test_the_suggestion_reaches_an_assisted_group_only(team):
+    add_family(team)
+    Assignment.objects.update(unassisted=False)
+    team.manager.post("compare/")
+    run_jobs()
+    run_jobs()
+    near = team.project.items.get(document__name="US2B2", source_id="T2").id
+    assisted, blind = (
+        next(item for item in person.post("next/", count=5).json()["items"] if item["id"] == near)
+        for person in (team.b, team.a)
+    )
+    assert (assisted["suggestion"]["labels"], assisted["suggestion"]["source"]) == (["PHARM"], NEAR_MATCH)
+    assert blind["suggestion"] is None
 
 
 @pytest.mark.parametrize(("b", "message"), [("US1A1", "two different"), ("US9", "no document called 'US9'")])

@@ -3,7 +3,7 @@ import pytest
 from annotation.models.projects import Role
 from annotation.models.suggestions import Suggestion
 from tests.manuscripts import JATS, OTHER_JATS, PARAGRAPHS, ROLES, TITLE, upload, word_file
-from tests.team import Team
+from tests.team import Team, run_jobs
 
 UNMATCHED, DOUBTFUL = 3, 13
 
@@ -66,6 +66,27 @@ def test_bad_files_get_a_message_and_no_labels(team):
         "other.xml",
     ]
     assert not team.project.items.exclude(gold=None).exists()
+
+
+@pytest.mark.parametrize("joined", ["true", "false"])
+def test_its_tables_join_a_project_that_the_same_person_manages(team, joined):
+    upload(team.manager, {"m.docx": word_file()}, one_manuscript=joined)
+    upload(team.manager, {"plain.docx": word_file(PARAGRAPHS[:6])})
+    tabled, plain = (
+        f"manuscripts/{document.id}/tables/" for document in team.project.documents.order_by("id")
+    )
+    tables = Team("tables")
+    assert team.manager.post(tabled, project="tables").status_code == 400
+    tables.join(team.manager.user.username, Role.MANAGER)
+    assert team.a.post(tabled, project="tables").status_code == 403
+    assert team.manager.post(tabled, project=team.project.slug).status_code == 400
+    assert "No Word file with tables" in team.manager.post(plain, project="tables").json()["detail"]
+    for _ in range(2):
+        assert team.manager.post(tabled, project="tables").status_code == 202
+        run_jobs()
+    (table,) = tables.a.post("next/", count=5).json()["items"]
+    assert (table["rows"][0], table["label"]) == (["Iodide", "Yield"], "Table 1")
+    assert dict(PARAGRAPHS)["caption"] == f"Table 1. {table['caption']}"
 
 
 def test_a_review_gives_and_takes_gold(team, items):

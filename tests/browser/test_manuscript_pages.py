@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from annotation.models.projects import Role
 from annotation.models.work import Annotation
 from tests.annotation.test_comparisons import add_family
 from tests.browser.workbench import serious_violations
@@ -32,6 +33,17 @@ class TestParagraphs:
         page.locator(".match a").click()
         expect(page.locator(".line:target a")).to_have_text("heading aligned")
         assert not serious_violations(page)
+
+    def test_send_the_tables_to_another_project(self, team, visit):
+        tables = Team("tables")
+        tables.join(team.manager.user.username, Role.MANAGER)
+        upload(team.manager, {"m.docx": word_file()})
+        page = visit(team.manager, f"manuscripts/{team.project.documents.get().id}/")
+        assert not serious_violations(page)
+        page.get_by_role("button", name="Import tables").click()
+        page.wait_for_url("**/projects/tables/import/")
+        run_jobs()
+        assert tables.project.items.count() == 1
 
     def test_label_a_paragraph_by_key(self, team, visit):
         upload(team.manager, {"m.docx": word_file(), "p.xml": JATS})

@@ -2,9 +2,11 @@ from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 from msgspec import Struct
 
+from annotation.actions.manuscript_tables import send_tables
 from annotation.actions.matches import review_match, set_threshold
 from annotation.api.routing import endpoint
 from annotation.models.projects import Member, Role
+from annotation.queries.jobs import JobStatus, job_status
 from annotation.queries.manuscripts import ManuscriptRow, RoledManuscript, manuscript_page, roled_manuscript
 from annotation.queries.matches import (
     MatchFilter,
@@ -15,7 +17,16 @@ from annotation.queries.matches import (
     role_matches,
 )
 from annotation.queries.paging import Page, Paging
-from annotation.values import Id
+from annotation.values import Id, Name
+
+
+class Receiver(Struct):
+    project: Name  # its slug
+
+
+class SentTables(Struct):
+    project: str
+    job: JobStatus
 
 
 class Verdict(Struct):
@@ -49,6 +60,13 @@ def get_outline(member: Member, document: int) -> HttpResponse:
     xml = outline([p.paragraph for p in found.paragraphs], [p.role or "unlabelled" for p in found.paragraphs])
     disposition = content_disposition_header(as_attachment=True, filename=f"{found.name}.xml")
     return HttpResponse(xml, "application/xml", headers={"Content-Disposition": disposition})
+
+
+@endpoint("POST", "manuscripts/<int:document>/tables/", Role.MANAGER, status=202)
+def import_tables(member: Member, document: int, body: Receiver) -> SentTables:
+    """Import a manuscript's tables, with captions and mentions, into a project of tables that you manage."""
+    receiver, job = send_tables(member, document, body.project)
+    return SentTables(body.project, job_status(receiver, job))
 
 
 @endpoint("GET", "alignments/", Role.HARMONIZER)
