@@ -150,11 +150,10 @@ def read_passages(root: Element, dialect: Dialect, tables: dict[str, Element]) -
     indented = (root.text or "").endswith((" ", "\t"))
     raised = [tag for tag, level in markup.levels.items() if level == "sup" or indented]
     # Most paragraphs need none of the markup's rules, and lxml flattens those far faster.
-    special = {
-        ancestor
-        for element in root.iter(*raised, *markup.breaks, *markup.hidden)
-        for ancestor in element.iterancestors()
-    }
+    special: set[Element] = set()
+    for element in root.iter(*raised, *markup.breaks - {"entry"}, *markup.hidden, "tgroup"):
+        while (parent := element.getparent()) is not None and parent not in special:
+            special.add(element := parent)
     for part in root:
         if part.tag not in dialect.parts:
             continue

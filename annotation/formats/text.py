@@ -44,8 +44,9 @@ EMPTY = Text()
 
 
 def collapse(text: str) -> str:
+    text = text.strip()
     if text.isprintable() and "  " not in text:  # the plain space is the only printable whitespace
-        return text.strip()
+        return text
     return " ".join(text.replace("\0", "").split())
 
 
