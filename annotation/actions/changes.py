@@ -10,7 +10,7 @@ from annotation.models.projects import Member, Project
 
 
 def lock_project(project: Project) -> Project:
-    """The project as it now is. Lock no item after it: whoever holds an item may be waiting for it."""
+    """The project as it now is. Lock it before any item."""
     return Project.objects.select_for_update(no_key=True).get(id=project.id)
 
 

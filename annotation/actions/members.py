@@ -9,6 +9,7 @@ from annotation.actions.accounts import create_link, find_or_create_user
 from annotation.actions.changes import lock_project
 from annotation.actions.events import log
 from annotation.actions.leases import release
+from annotation.actions.outcomes import lock_items
 from annotation.errors import ConflictError, ForbiddenError
 from annotation.models.accounts import SignInLink
 from annotation.models.projects import Group, Member, Project, Role
@@ -118,8 +119,8 @@ def change_member(actor: Member, member_id: int, change: MemberChange) -> Member
         raise ConflictError("A project always keeps a manager. Make someone else a manager first.")
     member.save()
     if member.group_id != old_group or member.trainee or not member.active:
-        _release(member)
         _bring_leases(member)
+        _release(member)
     if _standing(member) != before:
         log(actor, f"Changed {member.user} from {before} to {_standing(member)}.")
     return member
@@ -138,7 +139,9 @@ def _bring_leases(member: Member) -> None:
     if member.group_id:
         answered = Annotation.objects.filter(assignment__item=OuterRef("item"), author=member.user_id)
         own = Lease.objects.filter(~Exists(answered), annotator=member.user_id, group__project=member.project)
-        own.exclude(group=member.group_id).update(group=member.group_id)
+        behind = own.exclude(group=member.group_id)
+        lock_items(list(behind.values_list("item", flat=True)))  # an answer may be on its way
+        behind.update(group=member.group_id)
 
 
 def _release(member: Member) -> int:

@@ -45,6 +45,19 @@ def test_an_item_that_is_locked_for_a_moment_does_not_mean_all_done(team, meanwh
     assert handed.result() == items
 
 
+def test_whoever_is_moved_while_their_answer_is_stored_does_not_get_the_item_again(team, meanwhile):
+    [item] = team.add(1)
+    team.a.next()
+    team.a.post("skips/", item=item)
+    team.a.send("delete", "skips/")
+    team.configure(stale=True)
+    path = f"members/{team.a.member.id}/"
+    with transaction.atomic():
+        team.a.label(item, "RX")
+        moved = meanwhile(lambda: team.manager.send("patch", path, group="B"), 1)
+    assert (moved.result().status_code, team.a.next()) == (204, [])
+
+
 def test_ranking_waits_for_no_answer(team, meanwhile):
     team.add(1)
     held, free = Assignment.objects.order_by("id").values_list("id", flat=True)
