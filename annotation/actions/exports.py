@@ -1,10 +1,10 @@
 """Writing an export, for the page, the API and the command alike."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from tempfile import TemporaryFile
-from typing import IO, TypeVar
+from typing import IO
 
 from django.core.files import File
 from django.core.files.storage import default_storage
@@ -22,9 +22,8 @@ from annotation.queries.exports import Export, Scope
 from annotation.queries.releases import find_release, frozen_records, summary
 from annotation.queries.snapshot import snapshot
 from modelling.errors import UserError
+from modelling.progress import Progress, reporting
 
-T = TypeVar("T")
-Progress = Callable[[int, int], None]
 STREAMED = {"jsonl": "application/jsonl", "csv": "text/csv; charset=utf-8"}
 KEPT = 10  # finished exports, for each person and project
 
@@ -111,12 +110,6 @@ def prepare(member: Member, job: Job, export: Export, progress: Progress) -> Pre
 
 def stored_path(job: Job) -> str:
     return f"projects/{job.project_id}/exports/{job.id}"
-
-
-def reporting(values: Iterable[T], total: int, progress: Progress) -> Iterator[T]:
-    for done, value in enumerate(values):
-        progress(done, total)
-        yield value
 
 
 def _source(member: Member, export: Export) -> tuple[Iterator[Record], list[str]]:

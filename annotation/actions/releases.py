@@ -8,7 +8,6 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 
 from annotation.actions.events import log
-from annotation.actions.exports import Progress, reporting
 from annotation.actions.jobs import start_job
 from annotation.errors import ConflictError
 from annotation.models.jobs import Job, Queue
@@ -19,6 +18,7 @@ from annotation.queries.exports import Export, records, require_full_view, scope
 from annotation.queries.releases import Summary
 from annotation.queries.snapshot import snapshot
 from modelling.errors import UserError
+from modelling.progress import Progress, reporting
 
 
 def start_release(actor: Member, name: str) -> Job:

@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+from annotation.wording import counted
+
 MOST_NAMES = 1000
 
 
@@ -39,17 +41,14 @@ class Report(Struct):
             found.names.append(name)
 
     def summary(self, kind: str = "table") -> str:
-        def count(number: int, noun: str) -> str:
-            return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
         parts = {
             "with gold": self.gold,
             "identical to another": self.twins,
             "waiting for an image": self.held,
         }
         details = ", ".join(f"{number:,} {what}" for what, number in parts.items() if number)
-        text = f"Added {count(self.items, kind)} from {count(self.documents, 'new document')}"
+        text = f"Added {counted(self.items, kind)} from {counted(self.documents, 'new document')}"
         text = f"{text}{details and f' ({details})'}." if self.items else f"Added no {kind}s."
         if self.images:
-            text += f" {count(self.images, 'earlier table')} got images; {self.released:,} no longer held."
+            text += f" {counted(self.images, 'earlier table')} got images; {self.released:,} no longer held."
         return f"{self.restored} {text}".strip() if self.items else self.restored or text

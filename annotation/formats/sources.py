@@ -16,8 +16,8 @@ from annotation.formats.archives import Entry
 from annotation.formats.attachments import Attachments
 from annotation.formats.document import Skipped, SourceDocument
 from modelling.errors import UserError
+from modelling.progress import Progress, no_progress
 
-Progress = Callable[[int, int], None]
 Results = Iterator[SourceDocument | Skipped]
 
 FAILURES = (UserError, OSError, *archives.DAMAGE)
@@ -34,7 +34,7 @@ FILE_ATTRIBUTE = re.compile(rb' file="((?:US|EP)\w+)', re.IGNORECASE)
 
 def read_paths(
     paths: Iterable[str | Path],
-    progress: Progress = lambda done, total: None,
+    progress: Progress = no_progress,
     by_suffix: Mapping[str, str] = registry.BY_SUFFIX,
 ) -> Results:
     """Bad input never raises: it is yielded as Skipped, and the rest goes on. Progress is in bytes."""
@@ -61,7 +61,7 @@ class Sources:
     def __init__(
         self,
         entries: Iterable[Entry],
-        progress: Progress = lambda done, total: None,
+        progress: Progress = no_progress,
         by_suffix: Mapping[str, str] = registry.BY_SUFFIX,
     ) -> None:
         self.entries = list(entries)

@@ -1,9 +1,9 @@
-from annotation.actions.exports import Progress
 from annotation.actions.releases import create_release
 from annotation.models.jobs import Job
+from modelling.progress import Progress
 
 
 def run(job: Job, progress: Progress) -> None:
     name = job.arguments["name"]
     if job.attempts == 1 or not job.project.releases.filter(name=name).exists():
-        create_release(job.project.members.get(user=job.author_id), name, progress)
+        create_release(job.actor(), name, progress)

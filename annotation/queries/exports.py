@@ -6,13 +6,12 @@ from functools import cache
 from itertools import islice
 from typing import Literal
 
-from django.db.models import Count, F, Q, QuerySet
-from django.db.models.lookups import GreaterThan
+from django.db.models import Count, Q, QuerySet
 from msgspec import Struct
 
 from annotation.errors import ForbiddenError
 from annotation.formats.records import Answer, Record
-from annotation.models.items import SCORED_ORIGINS, Gold, Item, ItemContent, Status, decode_content
+from annotation.models.items import SCORED_ORIGINS, Gold, Item, ItemContent, Status, decode_content, has_any
 from annotation.models.projects import Member
 from annotation.models.suggestions import Suggestion
 from annotation.models.work import Assignment
@@ -52,7 +51,7 @@ def scoped_items(member: Member, export: Export) -> QuerySet[Item]:
     if export.only == "gold" or export.label or export.format == "chemtables":
         wanted = [scheme.label(export.label)] if export.label else scheme.active
         bits = sum(map(scheme.stored_as, wanted))
-        items = items.filter(revealed(member), GreaterThan(F("gold").bitand(bits), 0))
+        items = items.filter(revealed(member), has_any("gold", bits))
     if export.format == "chemtables":
         items = items.filter(twin_of=None, gold_origin__in=SCORED_ORIGINS)
     return items

@@ -20,12 +20,9 @@ from annotation.models.projects import Event, Member, Project
 from annotation.models.suggestions import Suggestion
 from annotation.queries.archive import LEFT_OUT, links, name_of, project_lookups, rows_of
 from modelling.errors import UserError
+from modelling.progress import no_progress
 from tests.exporting import exported, worked_on
 from tests.team import Team, run_jobs
-
-
-def quietly(done, total):
-    pass
 
 
 @pytest.fixture
@@ -34,14 +31,14 @@ def archive(team):
     default_storage.save(image_path(team.project.id, "abc"), ContentFile(b"drawing"))
     pdf = default_storage.save(f"projects/{team.project.id}/pdfs/a.pdf", ContentFile(b"%PDF-"))
     team.project.documents.filter(name="DOC0").update(pdf=pdf)
-    create_release(team.manager.member, "v1", quietly)
+    create_release(team.manager.member, "v1", no_progress)
     team.configure(lease_minutes=7)
     return exported(team.project, format="archive")
 
 
 def restored(data):
     other = Team("copy")
-    restore(other.manager.member, BytesIO(data), quietly)
+    restore(other.manager.member, BytesIO(data), no_progress)
     other.project.refresh_from_db()
     return other
 
@@ -126,7 +123,7 @@ def test_no_secrets(team):
 
 def test_only_into_an_empty_project(team, archive):
     with pytest.raises(UserError, match="empty project"):
-        restore(team.manager.member, BytesIO(archive), quietly)
+        restore(team.manager.member, BytesIO(archive), no_progress)
 
 
 @pytest.mark.parametrize(
@@ -147,7 +144,7 @@ def test_a_damaged_archive_leaves_nothing(archive, name, change, cause):
     other = Team("copy")
     before = [model._base_manager.count() for model in (User, *project_lookups())]
     with pytest.raises(UserError, match=cause):
-        restore(other.manager.member, BytesIO(changed(archive, name, change)), quietly)
+        restore(other.manager.member, BytesIO(changed(archive, name, change)), no_progress)
     assert [model._base_manager.count() for model in (User, *project_lookups())] == before
 
 

@@ -1,6 +1,6 @@
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.browser.workbench import serious_violations
 from tests.patents import simple, us_patent
 from tests.team import run_jobs
 
@@ -24,5 +24,4 @@ def test_a_manager_uploads_files_and_reads_the_report(team, visit):
     expect(report).to_contain_text("Added 1 table from 1 new document.")
     expect(report).to_contain_text("<i>cut.xml: It is cut off before its end.")
     expect(report).to_contain_text("1 In none of the chosen IPC classes.")
-    violations = Axe().run(page).response["violations"]
-    assert [v["id"] for v in violations if v["impact"] in ("serious", "critical")] == []
+    assert serious_violations(page) == []
