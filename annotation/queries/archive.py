@@ -1,7 +1,7 @@
 """All that belongs to a project, found by following the models' foreign keys."""
 
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache
 from graphlib import TopologicalSorter
 from typing import IO, Any
@@ -16,6 +16,7 @@ from django.db.models import ForeignKey, Model, QuerySet
 from annotation.formats.project_archive import FILES, MANIFEST, VERSION, Manifest, rows_member
 from annotation.formats.records import member
 from annotation.models.projects import Project
+from modelling.progress import Progress
 
 # Secrets, work in progress, and what is worked out again by itself.
 LEFT_OUT = {"apitoken", "signinlink", "workersign", "job", "searchtext", "cachedfeatures"}
@@ -58,7 +59,7 @@ def folder_of(project: Project) -> str:
     return f"projects/{project.id}/"
 
 
-def write_archive(project: Project, out: IO[bytes], progress: Callable[[int, int], None]) -> None:
+def write_archive(project: Project, out: IO[bytes], progress: Progress) -> None:
     counts = {name_of(model): rows_of(project, model).count() for model in project_lookups()}
     manifest = Manifest(VERSION, folder_of(project), rows=counts)
     encode, people, done, total = msgspec.json.Encoder().encode, set[int](), 0, sum(counts.values())
