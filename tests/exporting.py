@@ -7,6 +7,7 @@ from annotation.actions.exports import write_export
 from annotation.models.projects import Member
 from annotation.models.suggestions import Suggestion
 from annotation.queries.exports import Export
+from modelling.progress import no_progress
 from tests.team import table
 
 
@@ -34,7 +35,7 @@ def worked_on(team):
 
 def exported(project, **choices):
     out = BytesIO()
-    write_export(Member.operator(project), Export(**choices), out, lambda done, total: None)
+    write_export(Member.operator(project), Export(**choices), out, no_progress)
     return out.getvalue()
 
 

@@ -9,13 +9,14 @@ from annotation.actions.labels import Options, import_labels
 from annotation.models.items import Item
 from annotation.models.projects import Role
 from modelling.errors import UserError
+from modelling.progress import no_progress
 from tests.exporting import exported, lines_of, worked_on
 from tests.team import Team, run_jobs, table
 
 
 def take(team, name, data, **options):
     file = BytesIO(data.encode() if isinstance(data, str) else data)
-    return import_labels(team.manager.member, file, name, Options(**options), lambda done, total: None)
+    return import_labels(team.manager.member, file, name, Options(**options), no_progress)
 
 
 def column(team, name):
