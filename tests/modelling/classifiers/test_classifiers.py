@@ -1,5 +1,8 @@
+import json
+
 import numpy as np
 import pytest
+from django.core.management import call_command
 
 from modelling.classifiers import registry
 from modelling.classifiers.base import UNKNOWN, Examples
@@ -9,7 +12,7 @@ from modelling.classifiers.registry import CLASSIFIERS, classifier, load_model, 
 from modelling.errors import UserError
 from modelling.evaluation import Classed, train_and_predict
 from modelling.tables import Table
-from tests.toy_tables import CODES, toy_examples, toy_tables
+from tests.toy_tables import CODES, toy_examples, toy_tables, write_fold
 
 SMALL = {"epochs": 5, "batch_size": 16, "rows": 2, "columns": 3, "learning_rate": 0.003}
 SETTINGS = {
@@ -119,6 +122,15 @@ def test_word_vectors_stay_frozen_and_travel_in_the_file(tmp_path):
     assert "Melting" in loaded.words
     with pytest.raises(UserError, match=r"vectors\.txt is not in word2vec"):
         trained.fit(toy_examples(24))
+
+
+def test_the_length_experiment_tries_both_flattenings(encoder, tmp_path):
+    fold = write_fold(tmp_path / "fold.json", *toy_tables(20))
+    settings = ["--set", f"encoder={encoder}", "--set", "epochs=1", "--sizes", "8", "16"]
+    call_command("experiment", "length", "--train", fold, "--output", str(tmp_path), *settings)
+    tried = [result["trial"]["settings"] for result in json.loads((tmp_path / "length.json").read_text())]
+    assert len({(each["flattening"], each["length"]) for each in tried}) == 4
+    assert (tmp_path / "length.png").exists()
 
 
 def test_a_file_cannot_choose_code_for_its_encoder(encoder, tmp_path):
