@@ -62,7 +62,7 @@ class Outcome:
             scores.per_label,
             {name: dict(zip(labels, row, strict=True)) for name, row in zip(labels, confusion, strict=True)},
             metrics.interval(samples.micro_f1[1:]),
-            metrics.calibration_error(self.confidence[rows], (truth & answers).any(1)),
+            metrics.calibration_error(self.confidence[rows], (truth & answers).sum(1)),
             self.train_seconds,
         )
 

@@ -55,11 +55,12 @@ def length(figure: Figure, results: Sequence[Result]) -> None:
 
 
 def heat_map(axes: Axes, values: NDArray, names: Sequence[Any], digits: int) -> None:
-    shades = axes.imshow(values, cmap="Blues").norm
+    axes.imshow(values, cmap="Blues")
+    dark = values.min() + 0.6 * np.ptp(values)
     axes.set_xticks(range(len(names)), names, rotation=45, ha="right")
     axes.set_yticks(range(len(names)), names)
     for (row, column), value in np.ndenumerate(values):
-        colour = "white" if shades(value) > 0.6 else "black"
+        colour = "white" if value > dark else "black"
         axes.text(column, row, f"{value:.{digits}f}", ha="center", va="center", color=colour, size="small")
 
 

@@ -87,7 +87,7 @@ class Best(Classifier):
         self.weighting = Weighting.fit(rows)
         matrix = self.weighting.matrix(rows)
         folds = stratified(train.targets, [1 / FOLDS] * FOLDS, self.seed)
-        importance = [np.ones(len(rows))]
+        importance: list[NDArray] = [np.ones(len(rows))]
         if len(rows) <= MOST_NEIGHBOURS and (groups := sibling_groups(matrix)).max() >= FOLDS:
             apart = grouped(groups, FOLDS)
             folds += apart

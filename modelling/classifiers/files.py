@@ -53,7 +53,8 @@ def read_model(path: Path) -> tuple[Header, Arrays]:
     with path.open("rb") as file:
         try:
             with np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
-                if any(member.compress_type != zipfile.ZIP_STORED for member in archive.zip.infolist()):
+                members = archive.zip.infolist() if archive.zip else []
+                if any(member.compress_type != zipfile.ZIP_STORED for member in members):
                     raise damaged(path)  # it could unpack to any size
                 if unpack(archive["header"])["format"] != FORMAT:
                     raise outdated(path)

@@ -18,7 +18,8 @@ def rivals(scores: NDArray) -> NDArray:
     """For each label, the highest score among the others."""
     if scores.shape[1] == 1:
         return np.zeros_like(scores)
-    second, first = np.sort(scores)[:, -2:].T[:, :, None]
+    ranked = np.sort(scores)
+    second, first = ranked[:, -2:-1], ranked[:, -1:]
     return np.where(scores == first, second, first)
 
 
