@@ -11,7 +11,7 @@ from annotation.errors import ForbiddenError
 from annotation.models.projects import Member, Project
 from annotation.models.versions import ModelVersion
 from annotation.queries.visibility import hides_gold
-from modelling.classifiers.registry import CLASSIFIERS
+from modelling.classifiers.registry import AUTOMATIC, CLASSIFIERS
 from modelling.quality import Quality
 
 
@@ -64,7 +64,7 @@ def versions(member: Member) -> list[Version]:
     return [
         Version(
             row.number,
-            row.name,
+            AUTOMATIC[project.kind] if row.automatic else row.name,  # the worker trains a variant of it
             row.automatic,
             row.author.username if row.author else None,
             row.settings,

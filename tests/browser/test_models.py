@@ -24,4 +24,4 @@ def test_a_manager_trains_promotes_downloads_and_rolls_back(team, visit):
         page.get_by_role("link", name="Download version 1").click()
     assert download.value.suggested_filename == "patents-svm-1.npz"
     page.get_by_role("button", name="Roll back").click()
-    expect(page.get_by_text("Suggestions come from quick")).to_be_visible()
+    expect(page.get_by_text("Suggestions come from the “quick” model")).to_be_visible()
