@@ -10,8 +10,15 @@ from modelling.roles.invented.writer import Writer
 from modelling.roles.landmarks import CAPTION, PART, situate
 
 Part = Callable[[Writer], None]
-SUMMARIES = {abstract: 0.85, margin: 0.05, keywords: 0.65, highlights: 0.2, contents: 0.06, glossary: 0.04}
-ENDINGS = {declarations: 0.8, references: 0.9, supplement: 0.45}
+SUMMARIES: dict[Part, float] = {
+    abstract: 0.85,
+    margin: 0.05,
+    keywords: 0.65,
+    highlights: 0.2,
+    contents: 0.06,
+    glossary: 0.04,
+}
+ENDINGS: dict[Part, float] = {declarations: 0.8, references: 0.9, supplement: 0.45}
 LATIN = "abcdefghijklmnopqrstuvwxyz"
 ALPHABETS = ("obcdufghajklmieqptlnivwxyz", "абцдефгхіжклмнопщрстувшчиз")
 
