@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from datetime import timedelta
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -38,17 +38,17 @@ def lease_next(member: Member, count: int, holding: Collection[int] = ()) -> lis
         elif expires and expires <= now:
             expired.append(id_)
     if expired:
-        release(leased.filter(id__in=expired, expires__lte=now))
+        release(_unlocked(leased.filter(id__in=expired, expires__lte=now)))
 
     chosen = [id_ for id_, item in own.items() if item not in holding][:count]
     if len(chosen) < count:
         fresh = available_to(member).exclude(item__in=holding).order_by(*Assignment.QUEUE_ORDER)
-        fresh_ids = fresh.values_list("id", flat=True)[: count - len(chosen)]
-        chosen += fresh_ids.select_for_update(skip_locked=True)
+        fresh_ids = fresh.values_list("id", flat=True)
+        chosen += fresh_ids.select_for_update(skip_locked=True)[: count - len(chosen)]
         # What is left may only be locked for a moment, and "nothing" means "all done".
-        chosen = chosen or list(fresh_ids.select_for_update())
+        chosen = chosen or list(fresh_ids.select_for_update()[:1])
     renewed = [id_ for id_, item in own.items() if item in holding]
-    Assignment.objects.filter(id__in=chosen + renewed, state__in=Assignment.UNANSWERED).update(
+    _unlocked(Assignment.objects.filter(id__in=chosen + renewed, state__in=Assignment.UNANSWERED)).update(
         state=State.LEASED,
         annotator=member.user_id,
         expires=now + timedelta(minutes=member.project.lease_minutes),
@@ -63,6 +63,13 @@ def lease_next(member: Member, count: int, holding: Collection[int] = ()) -> lis
         update_fields=["predicted", "shown"],
     )
     return [offer for offer, _ in handed]
+
+
+def _unlocked(slots: QuerySet[Assignment]) -> QuerySet[Assignment]:
+    """Leasing locks no items, so it must not wait for a slot: its holder may be waiting for one of ours."""
+    if not connection.features.has_select_for_update:
+        return slots
+    return slots.filter(id__in=slots.select_for_update(skip_locked=True).values("id"))
 
 
 def release(assignments: QuerySet[Assignment]) -> int:

@@ -2,7 +2,7 @@ from typing import Literal
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Count, Exists, OuterRef, Q
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from msgspec import UNSET, Struct, UnsetType
 
 from annotation.actions.accounts import create_link, find_or_create_user
@@ -119,8 +119,8 @@ def change_member(actor: Member, member_id: int, change: MemberChange) -> Member
         raise ConflictError("A project always keeps a manager. Make someone else a manager first.")
     member.save()
     if member.group_id != old_group or member.trainee or not member.active:
-        _bring_leases(member)
         _release(member)
+        _bring_leases(member)
     if _standing(member) != before:
         log(actor, f"Changed {member.user} from {before} to {_standing(member)}.")
     return member
@@ -134,18 +134,23 @@ def release_leases(actor: Member, member_id: int) -> int:
     return count
 
 
+def _unanswered_leases(member: Member) -> QuerySet[Lease]:
+    answered = Annotation.objects.filter(assignment__item=OuterRef("item"), author=member.user_id)
+    return Lease.objects.filter(~Exists(answered), annotator=member.user_id, group__project=member.project)
+
+
 def _bring_leases(member: Member) -> None:
     """What they were handed but never answered, they may label for a new group. What they saw stays known."""
     if member.group_id:
-        answered = Annotation.objects.filter(assignment__item=OuterRef("item"), author=member.user_id)
-        own = Lease.objects.filter(~Exists(answered), annotator=member.user_id, group__project=member.project)
-        behind = own.exclude(group=member.group_id)
-        lock_items(list(behind.values_list("item", flat=True)))  # an answer may be on its way
-        behind.update(group=member.group_id)
+        _unanswered_leases(member).exclude(group=member.group_id).update(group=member.group_id)
 
 
 def _release(member: Member) -> int:
-    return release(Assignment.objects.filter(group__in=member.project.groups.all(), annotator=member.user_id))
+    """It waits for any answer of theirs that is being stored."""
+    held = Assignment.objects.filter(group__in=member.project.groups.all(), annotator=member.user_id)
+    leased = held.filter(state=Assignment.State.LEASED).values_list("item", flat=True)
+    lock_items([*leased, *_unanswered_leases(member).values_list("item", flat=True)])
+    return release(held)
 
 
 def _standing(member: Member) -> str:

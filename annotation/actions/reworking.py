@@ -82,7 +82,6 @@ class Withdraw(Struct, tag=True):
         answered = set(answers.values_list("item", flat=True))
         decided = set(self.decisions(project).filter(item__in=items).values_list("item", flat=True))
         void(answers)
-        Lease.objects.filter(item__in=answered, annotator=self.user).update(skipped=True)  # for a colleague
         for item in items:
             stands = item.status == Status.EXCLUDED or item.gold_origin in FROM_OUTSIDE
             if item.id in decided and (earlier := self._replaced(project, item)):
@@ -95,6 +94,7 @@ class Withdraw(Struct, tag=True):
                 settle(project, item, list(item.assignments.all()))
             elif item.id in answered:
                 drop(item.assignments.all())
+        Lease.objects.filter(item__in=answered, annotator=self.user).update(skipped=True)  # for a colleague
 
     def _replaced(self, project: Project, item: Item) -> Gold | None:
         """Gold from outside that the withdrawn decisions replaced."""

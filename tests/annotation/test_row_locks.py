@@ -58,6 +58,16 @@ def test_whoever_is_moved_while_their_answer_is_stored_does_not_get_the_item_aga
     assert (moved.result().status_code, team.a.next()) == (204, [])
 
 
+def test_leasing_waits_for_no_slot_while_it_holds_another(team, meanwhile):
+    held, free = team.add(2)
+    team.a.next()
+    with transaction.atomic():
+        Assignment.objects.filter(item=held).update(priority=1)
+        handed = meanwhile(lambda: team.a.next(2), 10)
+        assert handed.done()
+    assert handed.result() == [held, free]
+
+
 def test_ranking_waits_for_no_answer(team, meanwhile):
     team.add(1)
     held, free = Assignment.objects.order_by("id").values_list("id", flat=True)
