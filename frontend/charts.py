@@ -86,7 +86,7 @@ def _chart(title: str, height: float, marks: Sequence[str], figures: Sequence[st
 def _figure(mark: Bar | Point, show: Format) -> str:
     _, value, low, high = mark
     if value is None:
-        return "undefined"
+        return "no data"
     return show(value) + ("" if low is None or high is None else f" ({show(low)}–{show(high)})")
 
 

@@ -89,7 +89,8 @@ def _frame(member: Member, here: str) -> Context:
         for p in PAGES
         if p.nav and p.role and member.has(p.role) and p.nav.when(member)
     ]
-    current = max((url for *_, url in links if here.startswith(url)), key=len, default="")
+    above = (url for *_, url in links if here.startswith(url) and url != root)
+    current = max(above, key=len, default=here)
     items = f"{project.kind.title()}s"
     navigation = [
         {

@@ -8,10 +8,10 @@ from annotation.models.projects import Member, Role
 from annotation.queries.agreement import Scope, agreement
 from annotation.queries.agreement_breakdowns import by_annotator, trend
 from annotation.queries.confusions import ConfusionQuery, confused_items
-from annotation.queries.tallies import MIN_ITEMS
 from frontend import charts
 from frontend.routing import Context, Nav, page
 from modelling.bootstrap import MIN_CLUSTERS
+from modelling.quality import FEWEST_ITEMS
 
 NOTHING = "(nothing)"
 
@@ -35,7 +35,7 @@ def groups(member: Member, query: ScopeChoice) -> Context:
         "scopes": [("Evaluation set", "evaluation", found.evaluation), ("All items", "all", found)],
         "gold_rows": rows,
         "matrix": _matrix(scope, codes, quotable),
-        "min_items": MIN_ITEMS,
+        "min_items": FEWEST_ITEMS,
         "min_documents": MIN_CLUSTERS,
     }
 

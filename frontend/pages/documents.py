@@ -24,7 +24,7 @@ def item(member: Member, item_id: int) -> Context:
         "details": details,
         "document": found.document,
         "table": content if isinstance(content, Table) else None,
-        "label": found.label or member.project.kind.title(),
+        "label": (found.label or found.source_id) if isinstance(content, Table) else "Paragraph",
         "surroundings": surroundings(member, item_id),
         "status": details.case and Status(details.case.status).label,
     }

@@ -1,3 +1,7 @@
+import time
+
+from django.conf import settings
+
 from annotation.errors import ForbiddenError
 from annotation.models.projects import Member, Role
 from annotation.models.work import Assignment
@@ -5,6 +9,8 @@ from annotation.queries.dashboard import dashboard, open_disagreements
 from annotation.queries.jobs import recent_jobs
 from annotation.queries.versions import versions
 from frontend.routing import Context, Nav, page
+
+STARTED = time.monotonic()
 
 
 @page("", Role.MEMBER, "manage/home.html", Nav("Work", 0, "Overview"))
@@ -18,6 +24,9 @@ def home(member: Member) -> Context:
         context["board"] = board = dashboard(member)
         context["disagreements"] = board.disagreements
         context["unstaffed"] = [group.name for group in board.groups if not group.annotators]
+        context["twins"] = member.project.items.filter(twin_of__isnull=False).count()
+        # Workers take longer to start than the web process does.
+        context["starting"] = time.monotonic() - STARTED < settings.JOB_SILENCE_SECONDS
         context["jobs"] = recent_jobs(member, count=6)
         try:
             context["model"] = next((version for version in versions(member) if version.in_use), None)

@@ -31,8 +31,6 @@ def label(member: Member, query: Correcting) -> Context | HttpResponseRedirect:
         "correcting": history(member, HistoryFilter(item=query.item, limit=1)).results if query.item else [],
         "progress": progress(member),
         "leaseMinutes": project.lease_minutes,
-        # With the time, so that what an earlier install left in this browser is never sent to this one.
-        "outbox": f"{member.user_id}:{project.id}:{project.created.timestamp()}",
     }
     return {"start": start, "assisted": is_assisted(member), "inabilities": CannotLabel.choices}
 

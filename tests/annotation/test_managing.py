@@ -193,7 +193,7 @@ def test_the_dashboard_counts_progress_pace_and_what_is_stuck(team):
     group = board["groups"][0]
     assert (group["answered"], group["asked"], group["per_day"]) == (2, 10, pytest.approx(1, rel=0.001))
     assert board["finish"] == str(timezone.localdate() + timedelta(days=8))
-    assert b"No worker is alive" in lead.page().content
+    assert board["queues_without_worker"]
     lead.send("patch", "settings/", self_harmonization=True)
     board = lead.get("dashboard/").json()
     assert (board["disagreements"], board["nobody_may_harmonize"]) == (1, 0)

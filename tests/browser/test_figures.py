@@ -1,28 +1,21 @@
-import pytest
 from playwright.sync_api import expect
 
 from annotation.models.jobs import Job
-from tests.browser.workbench import serious_violations
 from tests.team import run_jobs
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_from_the_demo_to_the_tables_behind_a_confusion(team, visit, theme):
-    page = visit(team.manager, "agreement/", color_scheme=theme)
+def test_from_the_demo_to_the_tables_behind_a_confusion(team, visit):
+    page = visit(team.manager, "agreement/")
     expect(page.get_by_text("Nothing to compare yet")).to_be_visible()
     page.goto("/")
     page.get_by_role("button", name="Create the demo project").click()
     page.wait_for_url("**/projects/demo/**")
     page.goto("/projects/demo/agreement/")
     expect(page.get_by_text("5 disagreements await a decision")).to_be_visible()
-    assert not serious_violations(page)
 
     page.get_by_role("link", name="PHARM and OTHER: 2").press("Enter")
     expect(page.get_by_role("link", name="US-INVENTED")).to_have_count(2)
-    for path in ("agreement/annotators/", "agreement/trend/", "statistics/"):
-        assert not serious_violations(page)
-        page.goto(f"/projects/demo/{path}")
-    assert not serious_violations(page)
+    page.goto("/projects/demo/statistics/")
     with page.expect_download() as download:
         page.get_by_role("link", name="Overlaps as CSV").click()
     assert "SPECT,PHYS,2" in download.value.path().read_text()

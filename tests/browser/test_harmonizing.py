@@ -4,7 +4,7 @@ from annotation.actions.imports import store_documents
 from annotation.formats.document import Passage, SourceDocument
 from annotation.models.items import Gold, Item
 from modelling.tables import Table
-from tests.browser.workbench import expect_item, press, serious_violations, ticked
+from tests.browser.workbench import expect_item, press, ticked
 
 
 def gold(team):
@@ -24,7 +24,6 @@ def test_a_harmonizers_day_by_keyboard(team, visit):
     assert ticked(page) == ["SPECT"]
     expect(page.get_by_role("checkbox", name="PHYS Physical data only A")).to_be_visible()
     expect(page.locator("#comments")).to_have_text("A: Melting points in the last column")
-    assert serious_violations(page) == []
     press(page, "Enter")
     expect(page.locator("#message")).to_contain_text("choose labels first")
 
@@ -47,7 +46,6 @@ def test_a_harmonizers_day_by_keyboard(team, visit):
 
     page = visit(team.b, "history/decisions/")
     expect(page.get_by_role("row").filter(has_text="DOC0")).to_contain_text("An exact mp counts")
-    assert serious_violations(page) == []
 
 
 def test_a_run_is_settled_together_and_starts_with_the_same_patent(team, visit):

@@ -1,6 +1,7 @@
+import pytest
 from playwright.sync_api import expect
 
-from tests.browser.workbench import serious_violations
+from annotation.models.documents import Document
 from tests.patents import simple, us_patent
 from tests.team import run_jobs
 
@@ -24,4 +25,39 @@ def test_a_manager_uploads_files_and_reads_the_report(team, visit):
     expect(report).to_contain_text("Added 1 table from 1 new document.")
     expect(report).to_contain_text("<i>cut.xml: It is cut off before its end.")
     expect(report).to_contain_text("1 In none of the chosen IPC classes.")
-    assert serious_violations(page) == []
+
+
+@pytest.mark.parametrize("dropped", [False, True])
+def test_a_folder_is_imported_with_its_paths(team, visit, tmp_path, dropped):
+    folder = tmp_path / "Patente"
+    files = {
+        "one/patent.xml": us_patent(simple()),
+        "one/patent.pdf": b"%PDF-1.4".ljust(512),
+        f"{'längerer Name ' * 9}2/patent.xml": us_patent(simple("3"), "09900002"),
+        "three/patent.xml": us_patent(simple())[:500],
+        ".DS_Store": b"\0",
+    }
+    for path, data in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(data)
+    page = visit(team.manager, "import/")
+    if dropped:
+        box = page.get_by_label("Files", exact=True).bounding_box()
+        drag = {"x": box["x"] + 9, "y": box["y"] + 9}
+        drag["data"] = {"items": [], "files": [str(folder)], "dragOperationsMask": 1}
+        session = page.context.new_cdp_session(page)
+        for step in ("dragEnter", "dragOver", "drop"):
+            session.send("Input.dispatchDragEvent", drag | {"type": step})
+    else:
+        with page.expect_file_chooser() as chooser:
+            page.get_by_role("button", name="Choose a folder").press("Enter")
+        chooser.value.set_files(folder)
+    expect(page.get_by_text("5 files")).to_be_visible()
+    page.get_by_role("button", name="Import").click()
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    run_jobs()
+    expect(page.get_by_role("article")).to_contain_text("Added 2 tables from 2 new documents.")
+    expect(page.locator("article .notice")).to_have_text(
+        ["Patente.tar/three/patent.xml: It is cut off before its end."]
+    )
+    assert [bool(document.pdf) for document in Document.objects.order_by("name")] == [True, False]

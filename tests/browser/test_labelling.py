@@ -5,7 +5,7 @@ from annotation.models.projects import Member
 from annotation.models.suggestions import Suggestion
 from annotation.models.work import Annotation, Assignment
 from modelling.paragraphs import Neighbour, Paragraph
-from tests.browser.workbench import answers_of, expect_item, expect_saved, press, serious_violations, ticked
+from tests.browser.workbench import answers_of, expect_item, expect_saved, press, ticked
 from tests.team import Team
 
 
@@ -80,7 +80,6 @@ def test_a_suggestion_is_explained_but_never_ticked_and_only_the_assisted_see_it
     press(page, "Escape", " ", "g")
     assert ticked(page) == ["RX"]
     expect(page.locator("#guide [data-label=RX]").get_by_role("button")).to_contain_text("DOC0")
-    assert serious_violations(page) == []
 
     page = visit(team.a, "label/")
     expect(page.locator("#context")).to_contain_text("Nothing more is known")
@@ -127,6 +126,24 @@ def test_a_changed_scheme_is_shown_and_used(team, visit):
     press(page, "Escape", "4")
     assert ticked(page) == ["SYNTH"]
     assert list(answers_of(team.a)) == items[:1]
+
+
+def test_a_change_is_shown_while_a_table_is_being_read(team, visit):
+    items = team.add(7)
+    team.a.label(items[0], "RX")
+    team.b.label(items[0], "PHYS")
+    annotator, harmonizer = visit(team.a, "label/"), visit(team.harmonizer, "harmonize/")
+    expect_item(annotator, items[1])
+    expect_item(harmonizer, items[0])
+    assert team.manager.post("scheme/labels/", code="TOX", hotkey="9").status_code == 201
+    for page, item in ((annotator, items[1]), (harmonizer, items[0])):
+        expect(page.get_by_role("dialog")).to_contain_text("Added TOX.")
+        press(page, "Escape")
+        expect(page.get_by_role("checkbox", name="TOX")).to_be_visible()
+        expect_item(page, item)
+        press(page, "9")
+        assert ticked(page) == ["TOX"]
+        expect(page.locator("#label-keys")).to_contain_text("9")
 
 
 def test_a_paragraph_stands_among_its_neighbours(visit):

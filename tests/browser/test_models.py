@@ -2,7 +2,6 @@ from playwright.sync_api import expect
 
 from annotation.actions.running import run_job
 from tests.annotation.test_versions import add_gold
-from tests.browser.workbench import serious_violations
 
 
 def test_a_manager_trains_promotes_downloads_and_rolls_back(team, visit):
@@ -18,7 +17,6 @@ def test_a_manager_trains_promotes_downloads_and_rolls_back(team, visit):
     run_job(team.project.jobs.latest("id").id)
     page.get_by_role("button", name="Promote version 1").click()
     expect(page.get_by_role("row", name="1 · svm In use")).not_to_contain_text("too few")
-    assert not serious_violations(page)
 
     with page.expect_download() as download:
         page.get_by_role("link", name="Download version 1").click()

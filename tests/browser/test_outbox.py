@@ -1,5 +1,6 @@
 """No answer is lost, doubled or sent in another person's name."""
 
+import pytest
 from django.conf import settings
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
@@ -32,6 +33,21 @@ def test_answers_outlast_a_dropped_connection_and_a_reload(team, visit):
     page.unroute("**/annotations/")
     expect_saved(page)
     assert answers_of(team.a) == {items[0]: ["SPECT"], items[1]: ["PHYS", "IDE"]}
+
+
+@pytest.mark.parametrize("elsewhere", ["/", "/projects/patents/guidelines/"])
+def test_any_page_sends_what_was_left_behind(team, visit, elsewhere):
+    items = team.add(2)
+    page = visit(team.a, "label/")
+    expect_item(page, items[0])
+    page.route("**/annotations/", lambda route: route.abort())
+    press(page, "1", "Enter")
+    page.goto(elsewhere)
+    expect(page.get_by_role("link", name="1 not saved yet")).to_be_visible()
+    page.unroute("**/annotations/")
+    page.reload()
+    expect(page.locator("#outcome")).to_have_text("Saved 1 answer that had been waiting")
+    assert answers_of(team.a) == {items[0]: ["SPECT"]}
 
 
 def test_an_answer_whose_receipt_was_lost_is_stored_once(team, visit):

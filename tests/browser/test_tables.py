@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from annotation.models.documents import image_path
 from modelling.tables import Image, Script, Span, Table
-from tests.browser.workbench import expect_item, press, serious_violations
+from tests.browser.workbench import expect_item, press
 
 
 def test_a_table_is_shown_as_printed(team, visit):
@@ -35,8 +35,7 @@ def test_a_table_is_shown_as_printed(team, visit):
     expect(page.locator(".caption")).to_have_text("𝛼 IC50 <i>values</i>")
     expect(page.locator("item-view :is(sub, sup)")).to_have_text(["50", "−3", "a"])
     expect(page.get_by_alt_text("Drawing C1.TIF")).to_have_js_property("naturalWidth", 30)
-    expect(page.get_by_text("Image missing: C2.TIF")).to_be_visible()
-    assert serious_violations(page) == []
+    expect(page.get_by_text("Image missing")).to_have_attribute("title", "C2.TIF")
 
 
 def test_a_long_table_builds_only_what_is_in_view_and_all_of_it_is_found(team, visit):

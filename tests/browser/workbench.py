@@ -5,6 +5,10 @@ from playwright.sync_api import expect
 
 from annotation.models.work import Assignment
 
+OPEN_DIALOGS = """window.opened = [...document.querySelectorAll("dialog:not([open])")];
+for (const dialog of opened) Object.assign(dialog, { open: true }).style.position = "static";"""
+CLOSE_DIALOGS = """for (const dialog of opened) Object.assign(dialog, { open: false }).style.position = "";"""
+
 
 def expect_item(page, item):
     expect(page.locator("[data-current-item]")).to_have_attribute("data-current-item", str(item))
@@ -29,5 +33,8 @@ def answers_of(person):
 
 
 def serious_violations(page):
-    found = Axe().run(page).response["violations"]
+    """What is in dialogs is looked at too, laid out below the page."""
+    page.evaluate(OPEN_DIALOGS)
+    found = Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]
+    page.evaluate(CLOSE_DIALOGS)
     return [(v["id"], v["nodes"][0]["target"]) for v in found if v["impact"] in ("serious", "critical")]

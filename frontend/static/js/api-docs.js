@@ -1,1 +1,1 @@
-SwaggerUIBundle({ url: "/api/schema/", dom_id: "#reference", validatorUrl: null, tagsSorter: "alpha" });
+SwaggerUIBundle({ url: "/api/schema/", dom_id: "#reference", validatorUrl: null, tagsSorter: "alpha", filter: true });

@@ -1,5 +1,6 @@
 /** Choosing items in the browser, and acting on them. */
 import { api } from "./api.js";
+import { reload } from "./outcome.js";
 
 const form = document.getElementById("bulk");
 const bar = form.querySelector(".bulk-bar");
@@ -35,9 +36,8 @@ form.addEventListener("submit", async (event) => {
     const { count, job } = await api("POST", form.dataset.bulk, { ...body, batch: batch.value || null });
     const done = { reopen: "Reopened", exclude: "Excluded", move: "Documents moved", train: "Given to trainees" };
     if (job) return location.assign(`${document.body.dataset.root}#jobs`);
-    sessionStorage.setItem("bulk-outcome", `${done[action.value]}: ${count.toLocaleString("en")}`);
+    reload(`${done[action.value]}: ${count.toLocaleString("en")}`);
     form.reset();
-    location.reload();
   } catch (error) {
     problem.textContent = error.message;
     problem.hidden = false;

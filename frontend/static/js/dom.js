@@ -16,3 +16,6 @@ export function element(tag, attributes = {}, ...children) {
 
 /** What the template wrote with the `page_data` filter. @param {string} id */
 export const pageData = (id) => JSON.parse(document.getElementById(id).textContent);
+
+/** @param {number} count @param {string} noun */
+export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;

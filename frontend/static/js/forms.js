@@ -1,13 +1,15 @@
 /**
  * Sends <form data-api="METHOD /path/"> to the API, then reloads the page.
  *   data-then="/path/{field}/"  go there instead, filled in from the answer
- *   data-show="field"           show that field of the answer, once, to be copied
+ *   data-show="field"           show that field of the answer, once, to be copied; data-about says what it is
+ *   data-done="Text"            what to say after the reload
  *   data-confirm="Question?"    ask first
  * A submit button may carry any of these itself. A name ending in [] is a list, a lone checkbox is a
  * boolean, and an empty field is left out, unless it has data-empty (sent as "", or null for a date or list).
  */
 import { api } from "./api.js";
 import { element } from "./dom.js";
+import { reload } from "./outcome.js";
 
 /** @param {HTMLFormElement} form @param {HTMLElement | null} submitter */
 function bodyOf(form, submitter) {
@@ -24,16 +26,28 @@ function bodyOf(form, submitter) {
   return body;
 }
 
-/** @param {string} secret */
-function showOnce(secret) {
+/** @param {string} secret @param {string} about @param {() => void} onclose */
+function showOnce(secret, about, onclose) {
   const field = element("input", { readonly: true, value: secret, "aria-label": "To copy" });
+  const copy = ({ target }) => {
+    field.select();
+    // navigator.clipboard is withheld from pages on plain http.
+    if (document.execCommand("copy")) target.textContent = "Copied";
+  };
+  const local = /^http:..(127\.|localhost|\[::1)/.test(secret);
   const dialog = element(
     "dialog",
-    { class: "stack", "aria-label": "Copy this now", onclose: () => location.reload() },
+    { class: "stack", "aria-label": "Copy this now", onclose },
     element("h2", {}, "Copy this now"),
-    element("p", { class: "muted" }, "It is shown only once."),
+    element("p", { class: "muted" }, `${about} It is shown only once.`),
     field,
-    element("form", { method: "dialog" }, element("button", { class: "primary" }, "Done")),
+    local && element("p", { class: "notice warn" }, "This address works only on this computer. For colleagues elsewhere, start ChemTables with ", element("code", {}, "--host 0.0.0.0"), "."),
+    element(
+      "form",
+      { method: "dialog", class: "row" },
+      element("button", { type: "button", class: "primary", onclick: copy }, "Copy"),
+      element("button", {}, "Done"),
+    ),
   );
   document.body.append(dialog);
   dialog.showModal();
@@ -48,12 +62,15 @@ document.addEventListener("submit", async (event) => {
   if (form.ariaBusy || (options.confirm && !confirm(options.confirm))) return;
   form.querySelector(".form-error")?.remove();
   form.ariaBusy = "true";
+  const control = form.contains(document.activeElement) ? document.activeElement : (event.submitter ?? form);
   try {
     const [method, path] = options.api.split(" ");
     const answer = await api(method, path, bodyOf(form, event.submitter));
-    if (answer?.[options.show]) showOnce(answer[options.show]);
+    const usual = method.match(/PATCH|PUT/) ? "Saved" : answer?.state === "waiting" ? "Started" : "Done";
+    const finish = () => reload(options.done ?? usual, control);
+    if (answer?.[options.show]) showOnce(answer[options.show], options.about, finish);
     else if (options.then) location.assign(options.then.replace(/{(\w+)}/g, (_, key) => encodeURIComponent(answer[key])));
-    else location.reload();
+    else finish();
   } catch (error) {
     form.append(element("p", { class: "notice bad form-error", role: "alert" }, error.message));
   } finally {

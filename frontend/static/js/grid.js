@@ -29,7 +29,7 @@ export function scripted(text, scripts) {
 const searchable = (text) => text.normalize("NFKC").toLowerCase().replaceAll("−", "-").replace(/\s+/g, "");
 
 function picture({ name, digest }) {
-  if (!digest) return element("span", { class: "missing-image" }, `Image missing: ${name}`);
+  if (!digest) return element("span", { class: "missing-image", title: name }, "Image missing");
   return element("img", { src: `${document.body.dataset.root}images/${digest}`, alt: `Drawing ${name}`, decoding: "async" });
 }
 

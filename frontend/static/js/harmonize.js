@@ -1,19 +1,19 @@
 /** The harmonization page: a list of cases, one of them open. */
 import { api } from "./api.js";
-import { certainty, chips, showGuide, turnGuideTo } from "./context.js";
+import { certainty, chips, turnGuideTo } from "./context.js";
 import { afterPaint, announce, bindActions, byId, focusItem, keepOnly, leaveOnEnter, nameOf, noun, prepare, say, show, showVacancy } from "./desk.js";
-import { element, pageData } from "./dom.js";
+import { counted, element, pageData } from "./dom.js";
 import { Picker } from "./picker.js";
 import { chooseRun } from "./runs.js";
-import { counted } from "./table.js";
+import { SchemeWatch } from "./scheme-watch.js";
 
 const GROUP_KEYS = ["a", "b", "c"];
 const { pile } = byId("cases").dataset;
 const reason = byId("reason");
-const picker = new Picker(pageData("scheme"), (label) => (chose(), turnGuideTo(label)));
 
 const cases = []; // as the API gives them, with `node`, `content` and, once dealt with, `outcome`
 let after = ""; // where the next page of them starts; null after the last
+let picker;
 let current = null;
 let [chosen, busy] = [false, false];
 
@@ -208,7 +208,11 @@ bindActions(
 );
 leaveOnEnter(reason);
 byId("more").addEventListener("click", () => readMore().catch(fail));
-byId("picker").append(picker.node);
-showGuide({ scheme: pageData("scheme") });
+const watch = new SchemeWatch(pageData("scheme"), (scheme) => {
+  // Every listed case is in the old labels, and some may now be settled.
+  if (picker) return byId("scheme-changed").addEventListener("close", () => location.reload());
+  picker = new Picker(scheme, (label) => (chose(), turnGuideTo(label)));
+  byId("picker").append(picker.node);
+});
 advance().catch(fail);
-api("GET", "guidelines/").then(showGuide, fail);
+watch.read().catch(fail);

@@ -1,7 +1,6 @@
 /** What the labelling page tells of saving, of progress, and of why there is nothing to label. */
 import { byId, noun, showVacancy } from "./desk.js";
-import { element } from "./dom.js";
-import { counted } from "./table.js";
+import { counted, element } from "./dom.js";
 
 const button = (text, onclick) => element("button", { type: "button", onclick }, text);
 

@@ -1,6 +1,6 @@
 /** The labelling page. A key changes only what is on screen and in the outbox; `sync` then talks to the server. */
 import { api } from "./api.js";
-import { certainty, chips, showGuide, turnGuideTo } from "./context.js";
+import { certainty, chips, turnGuideTo } from "./context.js";
 import { afterPaint, announce, bindActions, byId, keepOnly, leaveOnEnter, nameOf, noun, openDialog, prepare, say, show, showVacancy } from "./desk.js";
 import { element, pageData } from "./dom.js";
 import { Hand } from "./hand.js";
@@ -8,13 +8,14 @@ import { keyOf } from "./keys.js";
 import { showEnd, showProgress, showSaving } from "./label-status.js";
 import { Outbox } from "./outbox.js";
 import { Picker } from "./picker.js";
+import { SchemeWatch } from "./scheme-watch.js";
 
 const RETRY_MS = 2000;
 const POLL_MS = 10_000;
 
 const start = pageData("start");
 const hand = new Hand(start.leaseMinutes);
-const outbox = new Outbox(start.outbox, (entry) => {
+const outbox = new Outbox(document.querySelector("[data-outbox]").dataset, (entry) => {
   if (entry && !entry.refusal) {
     hand.drop(entry.body.item);
     if (entry.path === "annotations/") remember(entry.body);
@@ -25,7 +26,7 @@ const outbox = new Outbox(start.outbox, (entry) => {
 const comment = byId("comment");
 const drafts = new Map(); // by item: what was chosen before going back
 
-let { scheme, progress } = start;
+let { progress } = start;
 let picker;
 let answered = []; // own answers that can be gone back to, oldest first
 let correcting = null; // the one of them on screen
@@ -37,9 +38,8 @@ function remember(answer, content) {
   answered = [...answered.filter((earlier) => earlier.item !== answer.item), { ...answer, content }].slice(-50);
 }
 
-function useScheme(guidelines) {
+function useScheme(scheme) {
   const chosen = picker?.value ?? [];
-  scheme = guidelines.scheme;
   picker = new Picker(scheme, (label) => {
     say();
     announce(picker.value.join(", ") || "No label");
@@ -48,19 +48,7 @@ function useScheme(guidelines) {
   });
   picker.value = chosen;
   byId("picker").replaceChildren(picker.node);
-  showGuide(guidelines);
   showSuggestion();
-}
-
-async function readGuidelines(seenVersion) {
-  const guidelines = await api("GET", "guidelines/");
-  if (guidelines.scheme.version === scheme.version) showGuide(guidelines);
-  else useScheme(guidelines);
-  const unseen = guidelines.changes.filter((change) => change.version > seenVersion).reverse();
-  if (!unseen.length) return;
-  const lines = unseen.map(({ version, note }) => element("p", {}, element("b", {}, `Version ${version}: `), note || "See the guideline."));
-  byId("changes").replaceChildren(...lines);
-  openDialog("scheme-changed");
 }
 
 function showSuggestion() {
@@ -117,7 +105,7 @@ async function exchange() {
     if (refusal.status === 400 && !hand.has(body.item)) hand.putNext(await contentOf(body.item));
   }
   await hand.refill(outbox.waiting.map((entry) => entry.body.item));
-  if (hand.schemeVersion > scheme.version) await readGuidelines(scheme.version);
+  await scheme.heard(hand.schemeVersion);
   if (outbox.failure) throw outbox.failure;
   if (!outbox.waiting.length && (!current || !hand.items.length || Date.now() - progressReadAt > POLL_MS)) {
     progress = await api("GET", "history/progress/");
@@ -226,7 +214,8 @@ byId("cannot-label").addEventListener("click", (event) => {
 addEventListener("online", sync);
 addEventListener("focus", sync);
 
-useScheme({ scheme });
+const scheme = new SchemeWatch(start.scheme, useScheme);
+scheme.seen = start.seenVersion ?? scheme.version;
 const unsent = outbox.waiting.filter((entry) => entry.path === "annotations/").map((entry) => entry.body);
 for (const answer of [...start.recent, ...start.correcting.filter((asked) => asked.correctable), ...unsent]) remember(answer);
 const asked = answered.find((answer) => answer.item === start.correcting[0]?.item);
@@ -235,4 +224,4 @@ history.replaceState(null, "", location.pathname);
 refresh();
 sync();
 // With the server out of reach, the guideline is shown without its examples.
-readGuidelines(start.seenVersion ?? scheme.version).catch(() => {});
+scheme.read().catch(() => {});

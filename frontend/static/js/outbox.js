@@ -18,9 +18,10 @@ export class Outbox {
   /** Why the last attempt failed, if it did. @type {import("./api.js").ApiError | null} */
   failure = null;
 
-  /** @param {string} owner the person and project @param {(entry: Entry | null) => void} fromOtherTab */
-  constructor(owner, fromOtherTab) {
-    this.prefix = `chemtables-outbox-1:${owner}:`;
+  /** @param {DOMStringMap} owner see parts/unsent.html @param {(entry: Entry | null) => void} [fromOtherTab] */
+  constructor({ outbox, projectApi }, fromOtherTab = () => {}) {
+    this.prefix = `chemtables-outbox-1:${outbox}:`;
+    this.api = projectApi;
     addEventListener("storage", (event) => event.key?.startsWith(this.prefix) && fromOtherTab(JSON.parse(event.newValue)));
   }
 
@@ -65,7 +66,7 @@ export class Outbox {
     this.failure = null;
     for (const entry of this.waiting) {
       try {
-        await api("POST", entry.path, entry.body);
+        await api("POST", this.api + entry.path, entry.body);
         this.remove(entry);
       } catch (error) {
         if (!REFUSALS.includes(error.status)) return void (this.failure = error);

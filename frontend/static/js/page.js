@@ -1,6 +1,7 @@
 /** What every page does. */
 import { api } from "./api.js";
 import "./forms.js";
+import { reload } from "./outcome.js";
 
 document.getElementById("theme").addEventListener("click", () => {
   const root = document.documentElement;
@@ -9,10 +10,14 @@ document.getElementById("theme").addEventListener("click", () => {
   document.cookie = `theme=${root.dataset.theme}; path=/; max-age=31536000; samesite=lax`;
 });
 
-// <button data-open="id"> opens that <dialog>.
-document.addEventListener("click", (event) => {
-  const id = event.target.closest("[data-open]")?.dataset.open;
+// <button data-open="id"> opens that <dialog>; <button data-close> closes it and forgets what was typed.
+document.addEventListener("click", ({ target }) => {
+  const id = target.closest("[data-open]")?.dataset.open;
   if (id) document.getElementById(id).showModal();
+  if (!target.matches("[data-close]")) return;
+  target.form.reset();
+  target.form.querySelector(".form-error")?.remove();
+  target.closest("dialog").close();
 });
 
 let edited = false;
@@ -26,6 +31,7 @@ async function follow(row) {
     row.querySelector(".badge").textContent = job.state[0].toUpperCase() + job.state.slice(1);
   }
   if (!job.finished && job.status !== 404) setTimeout(follow, 700, row);
-  else if (!edited) location.reload(); // never under someone's typing
+  else if (!edited && !document.querySelector("dialog[open]")) reload(); // never under someone's hands
+  else row.replaceChildren(row.querySelector(".badge"), job.error || "Reload the page to see the result.");
 }
 document.querySelectorAll("[data-job]").forEach(follow);

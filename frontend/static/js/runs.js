@@ -2,8 +2,7 @@
 import { api } from "./api.js";
 import { chips } from "./context.js";
 import { byId, nameOf, noun, say } from "./desk.js";
-import { element } from "./dom.js";
-import { counted } from "./table.js";
+import { counted, element } from "./dom.js";
 
 const MOST = 60;
 

@@ -6,11 +6,8 @@
  * data-cells="[[row, column], …]" highlights cells. Class "compact" makes it small; --item-height sets its limit.
  */
 import { api } from "./api.js";
-import { element, pageData } from "./dom.js";
+import { counted, element, pageData } from "./dom.js";
 import { Grid, scripted } from "./grid.js";
-
-/** @param {number} count @param {string} noun */
-export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 function paragraph({ text = "", scripts, look = {} }, kind) {
   const emphasis = ["bold", "italic", "underline"].filter((name) => look[name] > 0.5);
@@ -71,7 +68,7 @@ class ItemView extends HTMLElement {
   /** @param {any} item as the API gives it @param {[number, number][]} [cells] to highlight */
   show(item, cells = JSON.parse(this.dataset.cells ?? "[]")) {
     this.item = item;
-    const name = item.label || (item.kind === "paragraph" ? "Paragraph" : "Table");
+    const name = item.kind === "paragraph" ? "Paragraph" : item.label || item.source_id;
     this.scroller = element("div", { class: "sheet", tabindex: 0, role: "group", "aria-label": `${name} of ${item.document}` });
     this.replaceChildren(item.kind === "paragraph" ? this.#paragraph(item) : this.#table(item, name), this.scroller);
     this.highlight(cells);

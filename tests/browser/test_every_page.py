@@ -1,0 +1,84 @@
+"""What holds on every page: access for all, word of what an action did, and the keyboard's place."""
+
+from itertools import cycle
+
+from django.utils import timezone
+from playwright.sync_api import expect
+
+from annotation.models.jobs import Job
+from annotation.models.projects import Member
+from frontend.pages import home
+from frontend.routing import PAGES
+from tests.browser.workbench import serious_violations
+from tests.site.routes import PROJECT, all_routes, furnished, values_of
+
+OUTSIDE = ["/sign-in/", "/password/", "/nowhere/"]
+
+
+def test_axe_finds_nothing_serious(visit):
+    team = furnished()
+    drawn = {PROJECT * bool(page.role) + page.route for page in PAGES if page.template}
+    values = values_of(team.project)
+    urls = [route.urls(values)[-1] for route in all_routes() if route.pattern in drawn]
+    assert len(urls) == len(drawn)
+    manager, annotator = visit(team.manager), visit(team.b)
+    found = {}
+    # The themes share all but their colours, and pages share those.
+    for url, theme in zip(urls + OUTSIDE, cycle(["light", "dark"])):
+        for page in (manager, annotator):
+            page.emulate_media(color_scheme=theme)
+            if page.goto(url).status != 403:
+                break
+        if page.locator("#desk").count():
+            page.wait_for_selector("[data-current-item], #vacancy h2:not(:text('Loading'))")
+        found[url] = serious_violations(page)
+    assert {url: violations for url, violations in found.items() if violations} == {}
+
+
+def test_a_change_is_confirmed_and_the_keyboard_stays_in_place(team, visit):
+    page = visit(team.manager, "scheme/")
+    page.on("dialog", lambda question: question.accept())
+    page.get_by_role("button", name="Edit RX").press("Enter")
+    page.get_by_role("dialog").get_by_label("Name").fill("Syntheses")
+    page.keyboard.press("Enter")
+    expect(page.locator("#outcome")).to_have_text("Saved")
+    expect(page.get_by_role("button", name="Edit RX")).to_be_focused()
+
+    page.get_by_role("button", name="Merge PHYS").press("Enter")
+    page.get_by_role("dialog").get_by_label("Into").select_option("SPECT")
+    page.get_by_role("button", name="Merge", exact=True).press("Enter")
+    expect(page.locator("tr:focus")).to_contain_text("IDE")
+    page.reload()
+    expect(page.locator("#outcome")).to_be_empty()
+
+
+def test_a_sign_in_link_is_explained_and_copied(team, visit, live_server, settings):
+    settings.BASE_URL = live_server.url
+    page = visit(team.manager, "members/", permissions=["clipboard-read"])
+    page.get_by_label("User name").fill("nora")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("dialog")).to_contain_text("works only on this computer")
+    page.get_by_role("button", name="Copy").click()
+    assert page.evaluate("navigator.clipboard.readText()").startswith(f"{live_server.url}/link/")
+    page.keyboard.press("Escape")
+    expect(page.locator("#outcome")).to_have_text("Added to the project")
+    expect(page.get_by_label("User name")).to_be_focused()
+    assert Member.objects.filter(user__username="nora").exists()
+
+
+def test_a_job_that_fails_while_someone_types_says_why(team, visit):
+    page = visit(team.manager, "import/")
+    page.set_input_files("#files", {"name": "a.xml", "mimeType": "", "buffer": b"<a/>"})
+    page.get_by_role("button", name="Import").click()
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    page.get_by_label("Batch").fill("Later")
+    Job.objects.update(state="failed", error="The disk is full.", finished=timezone.now())
+    expect(page.get_by_role("article")).to_contain_text("The disk is full.")
+    expect(page.get_by_label("Batch")).to_have_value("Later")
+
+
+def test_workers_are_missed_only_once_they_have_had_time_to_start(team, monkeypatch):
+    monkeypatch.setattr(home, "STARTED", home.time.monotonic())
+    assert "No worker is alive" not in team.manager.page("").text
+    monkeypatch.setattr(home, "STARTED", home.STARTED - 31)
+    assert "No worker is alive" in team.manager.page("").text
