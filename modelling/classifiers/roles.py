@@ -6,7 +6,6 @@ from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize
 from scipy.special import expit, logit
 
 from modelling.classifiers.base import UNKNOWN, Classifier, Examples, Progress
@@ -37,6 +36,8 @@ class Roles(Classifier):
         if not len(train.items):
             self.weights = None
             return
+        from scipy.optimize import minimize  # slow to import, and `structure` never fits
+
         train = train.take(np.random.default_rng(self.seed).permutation(len(train.items))[:MOST_EXAMPLES])
         features, prior = self._inputs(train.items)
         truth = train.targets == 1
