@@ -5,6 +5,7 @@ from itertools import cycle
 from django.utils import timezone
 from playwright.sync_api import expect
 
+from annotation.models.items import Item
 from annotation.models.jobs import Job
 from annotation.models.projects import Member
 from frontend.pages import home
@@ -33,6 +34,8 @@ def test_axe_finds_nothing_serious(visit):
             page.wait_for_selector("[data-current-item], #vacancy h2:not(:text('Loading'))")
         found[url] = serious_violations(page)
     assert {url: violations for url, violations in found.items() if violations} == {}
+    manager.evaluate("document.body.append(document.createElement('button'))")
+    assert [rule for rule, _ in serious_violations(manager)] == ["button-name"]
 
 
 def test_a_change_is_confirmed_and_the_keyboard_stays_in_place(team, visit):
@@ -82,3 +85,25 @@ def test_workers_are_missed_only_once_they_have_had_time_to_start(team, monkeypa
     assert "No worker is alive" not in team.manager.page("").text
     monkeypatch.setattr(home, "STARTED", home.STARTED - 31)
     assert "No worker is alive" in team.manager.page("").text
+
+
+def test_the_overview_says_why_its_counts_differ(team):
+    first, second = team.add(2)
+    assert "twin" not in team.manager.page("").text
+    Item.objects.filter(id=second).update(twin_of=first)
+    assert "1 table is a twin" in team.manager.page("").text
+
+
+def test_the_sidebar_marks_the_overview_only_there(team):
+    team.add(1)
+    assert 'aria-current="page">Overview' in team.manager.page("").text
+    assert "aria-current" not in team.manager.page(f"documents/{Item.objects.get().document_id}/").text
+
+
+def test_a_tables_head_keeps_its_shape_in_a_narrow_pane(team, visit):
+    [item] = team.add(1)
+    page = visit(team.manager, f"items/{item}/")
+    page.locator("item-view").evaluate("view => { view.style.width = '400px'; view.highlight([[0, 0]]); }")
+    assert page.locator(".item-head > .grow").bounding_box()["height"] < 25
+    page.locator("item-view").evaluate("view => view.classList.add('compact')")
+    expect(page.get_by_label("Find in table")).to_be_hidden()

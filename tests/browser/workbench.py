@@ -1,13 +1,17 @@
 """Steps that the tests of the labelling and harmonization pages share."""
 
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
 
 from annotation.models.work import Assignment
 
-OPEN_DIALOGS = """window.opened = [...document.querySelectorAll("dialog:not([open])")];
-for (const dialog of opened) Object.assign(dialog, { open: true }).style.position = "static";"""
-CLOSE_DIALOGS = """for (const dialog of opened) Object.assign(dialog, { open: false }).style.position = "";"""
+RUN_AXE = """async () => {
+  const closed = [...document.querySelectorAll("dialog:not([open])")];
+  for (const dialog of closed) Object.assign(dialog, { open: true }).style.position = "static";
+  const { violations } = await axe.run({ resultTypes: ["violations"], reporter: "no-passes" });
+  for (const dialog of closed) Object.assign(dialog, { open: false }).style.position = "";
+  return violations.filter((v) => /serious|critical/.test(v.impact)).map((v) => [v.id, v.nodes[0].target]);
+}"""
 
 
 def expect_item(page, item):
@@ -34,7 +38,5 @@ def answers_of(person):
 
 def serious_violations(page):
     """What is in dialogs is looked at too, laid out below the page."""
-    page.evaluate(OPEN_DIALOGS)
-    found = Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]
-    page.evaluate(CLOSE_DIALOGS)
-    return [(v["id"], v["nodes"][0]["target"]) for v in found if v["impact"] in ("serious", "critical")]
+    page.evaluate(AXE_SCRIPT)
+    return page.evaluate(RUN_AXE)
