@@ -1,6 +1,6 @@
 from annotation.actions.comparisons import compare
 from annotation.models.jobs import Job
-from modelling.classifiers.base import Progress
+from modelling.progress import Progress
 
 
 def run(job: Job, progress: Progress) -> dict[str, list[int]]:

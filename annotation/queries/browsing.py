@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 from annotation.errors import ForbiddenError
 from annotation.models.items import Item, Origin, Status, has_any
 from annotation.models.projects import Member
-from annotation.queries.items import opening
+from annotation.queries.items import summary
 from annotation.queries.paging import Page, Paging, page_of
 from annotation.queries.search import containing, unindexed
 from annotation.queries.team import nobody_can_label, nobody_may_harmonize
@@ -37,7 +37,7 @@ class Listed(Struct):
     document: str
     source_id: str
     label: str  # as printed
-    caption: str  # its start, or a paragraph's
+    caption: str  # its start, or else that of the cells or the paragraph
     size: tuple[int, int]  # rows and columns
     batch: str
     twin_of: int | None
@@ -107,7 +107,7 @@ def _listed(member: Member, item: Item, shown: bool) -> Listed:
         document=item.document.name,
         source_id=item.source_id,
         label=item.label,
-        caption=opening(item.content.json).words[:CAPTION_LENGTH],
+        caption=summary(item.content.json, CAPTION_LENGTH),
         size=(item.rows, item.columns),
         batch=item.document.batch.name,
         twin_of=item.twin_of_id,

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import msgspec
 from django.db.models import OuterRef, QuerySet, Subquery
 from msgspec import Struct
 
@@ -12,7 +11,7 @@ from annotation.models.projects import Member, Role
 from annotation.models.suggestions import Suggestion
 from annotation.models.work import Lease
 from annotation.queries.harmonization import answered_like
-from annotation.queries.items import opening
+from annotation.queries.items import summary
 from annotation.queries.visibility import revealed_items
 
 NEARBY = 2  # on each side
@@ -44,16 +43,11 @@ class Surroundings(Struct):
     same_dispute: list[Precedent]  # for harmonizers
 
 
-def _summary(json: str) -> str:
-    start = opening(json)
-    cells = (cell for row in start.rows[:3] for cell in msgspec.json.decode(row) if cell)
-    return (start.words or " · ".join(cells))[:160]
-
-
 def _pointers(items: QuerySet[Item]) -> list[Pointer]:
     rows = items.values_list("id", "document__name", "label", "source_id", "content__json")
     return [
-        Pointer(id_, name, label or source_id, _summary(json)) for id_, name, label, source_id, json in rows
+        Pointer(id_, name, label or source_id, summary(json, 160))
+        for id_, name, label, source_id, json in rows
     ]
 
 

@@ -24,19 +24,17 @@ class Shown(TypedDict):
     rows: NotRequired[list[list[str]]]
 
 
-class Opening(msgspec.Struct):
-    """As much of an item's content as a list shows. No cell is decoded."""
-
+class _Opening(msgspec.Struct):
     caption: str = ""
     text: str = ""
     rows: list[msgspec.Raw] = []
 
-    @property
-    def words(self) -> str:
-        return self.caption or self.text
 
-
-opening = msgspec.json.Decoder(Opening).decode
+def summary(json: str, length: int) -> str:
+    """How an item's content starts, for a list: its caption or text, or else its first cells."""
+    start = msgspec.json.decode(json, type=_Opening)
+    cells = (cell for row in start.rows[:3] for cell in msgspec.json.decode(row) if cell)
+    return (start.caption or start.text or " · ".join(cells))[:length]
 
 
 def shown(item_id: int, document_id: int, document: str, title: str, json: str) -> Shown:

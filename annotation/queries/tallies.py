@@ -15,16 +15,12 @@ from annotation.models.projects import Group, Member
 from annotation.models.work import Assignment
 from annotation.queries.visibility import revealed_items
 from modelling.agreement.comparisons import MISSING, Tally, marks_of
-from modelling.quality import FEWEST_ITEMS
 
 # The bootstrap draws whole documents, dealt at random into this many lots so that its cost stays flat. The
 # hash cubes the id: a linear one would deal a sorted file out evenly, and the intervals would be too narrow.
 CLUSTERS = 300
 _PRIME, _ID = 2**31 - 1, F("document_id")
 CLUSTER = _ID * 1_103_515_245 % _PRIME * _ID % _PRIME * _ID % _PRIME % CLUSTERS
-
-
-MIN_ITEMS = FEWEST_ITEMS
 
 
 def counted(items: QuerySet[Item], keys: Sequence[Any], sums: Sequence[Any] = ()) -> NDArray[np.int64]:

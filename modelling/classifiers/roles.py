@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, logit
 
-from modelling.classifiers.base import UNKNOWN, Classifier, Examples, Progress
+from modelling.classifiers.base import UNKNOWN, Classifier, Examples
 from modelling.classifiers.files import Arrays
 from modelling.content import Content
 from modelling.paragraphs import Paragraph
+from modelling.progress import Progress
 from modelling.roles.features import featurize
 from modelling.roles.landmarks import unnumbered
 from modelling.roles.network import ROLES, Matrix, built_in, role_probabilities

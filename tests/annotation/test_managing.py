@@ -44,6 +44,11 @@ def test_search_finds_any_part_of_a_cell_however_it_is_spelled(team):
         assert found(team.a, search=words) == [], words
 
 
+def test_a_table_without_a_caption_is_listed_by_its_first_cells(team):
+    team.add(1)
+    assert team.a.get("items/").json()["results"][0]["caption"] == "Example · Yield (%) · 0 · 71"
+
+
 def test_filters_tell_nothing_of_hidden_outcomes(team):
     imported, agreed, disputed = team.add(3, gold=[["RX"]])
     agree(team, agreed)
