@@ -118,7 +118,7 @@ def _align(actor: Member, article: SourceDocument, sketches: dict[Document, set[
             row for row in ParagraphMatch.objects.bulk_create(rows) if row.similarity >= limits[row.role]
         ]
         labelled = sum(apply_match(actor.project, row, holds=True) for row in confident)
-        if title := next((row.published for row in confident if row.role == "title"), ""):
+        if title := next((part.text for part in published if part.role == "title"), ""):
             Document.objects.filter(id=document.id).update(title=title)
         log(actor, f"Aligned {document.name} with {article.name}.")
     doubtful = len(rows) - len(confident)

@@ -104,5 +104,5 @@ def word_files(project: Project, manuscript: str) -> list[str]:
 
 def table_projects(member: Member) -> QuerySet[Member]:
     """The same person's places as manager of a project of tables."""
-    found = memberships(member.user).filter(manages=True, project__archived=False)
+    found = memberships(member.user).filter(manages=True, project__archived=False, project__demo=False)
     return found.filter(project__kind=Project.Kind.TABLE).order_by("project__name")
