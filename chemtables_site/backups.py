@@ -4,7 +4,7 @@ import os
 import shutil
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
@@ -17,11 +17,11 @@ from annotation.models.projects import Project
 from chemtables_site.databases import load_database, save_database
 from chemtables_site.home import HOME
 from modelling.errors import UserError
+from modelling.progress import Progress
 
 MARK = b"ChemTables backup 1"
 DATABASE = "database.sqlite3"
 FILES = "files/"
-Progress = Callable[[int, int], None]
 
 
 def write_backup(path: Path, progress: Progress) -> None:

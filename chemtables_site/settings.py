@@ -1,6 +1,7 @@
 """With no environment: SQLite and an embedded broker under CHEMTABLES_HOME. See docs/operations.md."""
 
 from datetime import timedelta
+from typing import Any
 from urllib.parse import urlsplit
 
 import environ
@@ -73,7 +74,7 @@ TEMPLATES = [
 USE_I18N = False
 TIME_ZONE = env.str("CHEMTABLES_TIME_ZONE", "UTC")
 
-DATABASES = {
+DATABASES: dict[str, Any] = {
     "default": env.db_url_config(url)
     if (url := env.str("DATABASE_URL", ""))
     else {"ENGINE": "django.db.backends.sqlite3", "NAME": str(HOME / "chemtables.sqlite3")}

@@ -1,7 +1,7 @@
 """What all commands share: one clear line on failure, and progress on a terminal."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -9,6 +9,7 @@ import msgspec
 from django.core.management.base import BaseCommand, CommandError
 
 from modelling.errors import UserError
+from modelling.progress import Progress, no_progress
 
 
 class Command(BaseCommand):
@@ -39,14 +40,14 @@ class Command(BaseCommand):
         self.stdout.write(msgspec.json.encode(value).decode())
 
     @contextmanager
-    def progress(self, description: str) -> Iterator[Callable[[int, int], None]]:
+    def progress(self, description: str) -> Iterator[Progress]:
         """Yields a function of (done, total) that draws a bar on stderr, if that is a terminal."""
         if not sys.stderr.isatty():
-            yield lambda done, total: None
+            yield no_progress
             return
         from rich.console import Console
-        from rich.progress import Progress
+        from rich.progress import Progress as Bar
 
-        with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        with Bar(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
             task = bar.add_task(description, total=None)
             yield lambda done, total: bar.update(task, completed=done, total=total or None)

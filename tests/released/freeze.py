@@ -13,7 +13,8 @@ from tests.team import run_jobs
 project = create_demo(User.objects.create_user("manager")).project
 for _ in range(3):
     run_jobs()
-with default_storage.open(project.model_versions.latest("number").file) as model, open({path!r}, "wb") as copy:
+version = project.model_versions.latest("number")
+with default_storage.open(version.file) as model, open({path!r}, "wb") as copy:
     copy.write(model.read())
 """
 
