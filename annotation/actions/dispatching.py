@@ -15,7 +15,6 @@ from annotation.models.jobs import Job, Queue, WorkerSign
 from annotation.models.learning import Acceptance
 from annotation.models.projects import Member, Project
 
-MAX_ATTEMPTS = 3
 LEARN = "learn"
 
 
@@ -29,8 +28,10 @@ def dispatch(queues: Sequence[str], send: Callable[[int, str], None]) -> None:
     jobs = Job.objects.filter(queue__in=queues)
     abandoned = jobs.filter(state=Job.State.RUNNING, heartbeat__lt=silent_since)
     if abandoned.exists():
-        error = f"Its worker stopped {MAX_ATTEMPTS} times before it was done."
-        abandoned.filter(attempts__gte=MAX_ATTEMPTS).update(state=Job.State.FAILED, error=error, finished=now)
+        error = f"Its worker stopped {Job.MAX_ATTEMPTS} times before it was done."
+        abandoned.filter(attempts__gte=Job.MAX_ATTEMPTS).update(
+            state=Job.State.FAILED, error=error, finished=now
+        )
         abandoned.update(state=Job.State.WAITING, sent=None)
     unsent = jobs.filter(Q(sent=None) | Q(sent__lt=silent_since), state=Job.State.WAITING)
     for job_id, queue in unsent.order_by("id").values_list("id", "queue"):

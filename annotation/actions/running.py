@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 from django.conf import settings
-from django.db import DatabaseError, connection
+from django.db import Error, InterfaceError, OperationalError, connection
 from django.db.models import F
 from django.utils import timezone
 
@@ -43,7 +43,7 @@ class _Attempt:
         while not self.ended.wait(settings.JOB_TICK_SECONDS):
             try:
                 self.lost = not self.write(progress=self.fraction)
-            except DatabaseError:
+            except Error:
                 connection.close()  # the next beat connects afresh
         connection.close()
 
@@ -70,6 +70,8 @@ def run_job(job_id: int) -> None:
         ending = {"state": Job.State.FAILED, "error": str(error)}
     except Exception as error:
         logger.exception("%s failed", name)
+        if isinstance(error, OperationalError | InterfaceError) and job.attempts < Job.MAX_ATTEMPTS:
+            return  # the database may be back by the time that the job's silence has it sent again
         ending = {"state": Job.State.FAILED, "error": f"{type(error).__name__}: {error}"}
     finally:
         attempt.ended.set()

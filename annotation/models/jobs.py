@@ -23,6 +23,7 @@ class Job(models.Model):
         CANCELLED = "cancelled"
 
     ACTIVE = (State.WAITING, State.RUNNING)
+    MAX_ATTEMPTS = 3
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
     kind = models.CharField(max_length=32)

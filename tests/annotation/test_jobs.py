@@ -5,7 +5,7 @@ from datetime import timedelta
 from types import SimpleNamespace
 
 import pytest
-from django.db import connection
+from django.db import OperationalError, connection
 from django.utils import timezone
 
 from annotation.actions.dispatching import dispatch
@@ -44,6 +44,20 @@ def test_a_failed_job_shows_its_reason(team, start, error, reason):
     run_job(job)
     status = team.manager.get(f"jobs/{job}/").json()
     assert (status["state"], status["error"]) == ("failed", reason)
+
+
+def test_a_job_outlives_a_passing_database_failure_but_not_a_lasting_one(team, start):
+    def fail(job, progress):
+        raise OperationalError("database or disk is full")
+
+    job, states = start(team, fail), []
+    for _ in range(3):
+        sent()
+        run_job(job)
+        states.append(Job.objects.get(id=job).state)
+        Job.objects.update(heartbeat=LONG_AGO)
+    assert states == ["running", "running", "failed"]
+    assert "disk is full" in Job.objects.get(id=job).error
 
 
 def test_two_workers_given_one_job_run_it_once(transactional_db, start):
