@@ -20,6 +20,7 @@ from tests.benchmarks.corpus import write_patents
 from tests.caller import Caller
 from tests.install import Install
 
+SLOW_FORMATS_UP_TO = 10_000
 HALF_DONE = "from tests.benchmarks.half_done import main; main()"
 
 
@@ -81,8 +82,8 @@ def measure(count, folder):
         decisions = [{"item": item["id"], "labels": ["OTHER"]} for item in disputed]
         found["POST gold/, ms"] = median(manager.call("POST", "gold/", json=body)[1] for body in decisions)
 
-        for format in ("jsonl", "csv", "archive"):
-            options = ["--project", "large", "--format", format, "--output", folder / f"export.{format}"]
+        for format in ["jsonl", "csv", "archive"] + ["chemtables", "xlsx"] * (count <= SLOW_FORMATS_UP_TO):
+            options = ["--project", "large", "--format", format, "--output", folder / format]
             time_command(install, found, f"export --format {format}", "export", *options)
         time_command(install, found, "backup", "backup", folder / "backup.zip")
         time_command(install, found, "extract", "extract", patents)
