@@ -40,12 +40,21 @@ def finish(project):
     return project
 
 
+CASES = [  # policy, error limit, annotators' error rate, seeds
+    ("two-groups", 0, 0.05, 5),
+    ("bounded", 0.05, 0, 5),
+    ("bounded", 0.07, 0, 5),
+    ("bounded", 0.07, 0.05, 5),
+    ("bounded", 0.03, 0, 2),
+    ("second-annotator", 0, 0.05, 1),
+    ("second-annotator", 0, 0, 1),
+]
+
+
 def policies(replay):
-    cases = [("two-groups", 0, 0.05), ("bounded", 0.05, 0), ("bounded", 0.07, 0), ("bounded", 0.03, 0)]
-    cases += [("bounded", 0.07, 0.05), ("second-annotator", 0, 0), ("second-annotator", 0, 0.05)]
-    for policy, limit, rate in cases:
+    for policy, limit, rate, seeds in CASES:
         costs, wrong, accepted = [], [], []
-        for seed in SEEDS:
+        for seed in range(seeds):
             project = replay.start(Rules(policy=policy, error_limit=limit), Mistakes(rate, HARD), seed)
             if policy == "two-groups":  # the order makes no difference to the finished gold
                 project.gold[:] = [project.experts.gold(row) for row in range(len(project.gold))]
