@@ -85,6 +85,7 @@ class Cued(Quick):
         model, guesses = self._blank(matrix), self.matrix_probabilities(unlabelled)
         model._correct(vstack([matrix, unlabelled], format="csr"), np.vstack([targets, guesses]), GUESS_NOISE)
         model._correct(matrix, targets, GOLD_NOISE)
+        model.scale = 0.78 * model.scale  # it is too sure of the very tables that it guessed at
         return model
 
     def _blank(self, examples: csr_array) -> Self:

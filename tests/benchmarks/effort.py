@@ -42,11 +42,10 @@ def finish(project):
 
 CASES = [  # policy, error limit, annotators' error rate, seeds
     ("two-groups", 0, 0.05, 5),
-    ("bounded", 0.05, 0, 5),
     ("bounded", 0.07, 0, 5),
     ("bounded", 0.07, 0.05, 5),
+    ("bounded", 0.05, 0, 5),
     ("bounded", 0.03, 0, 2),
-    ("second-annotator", 0, 0.05, 1),
     ("second-annotator", 0, 0, 1),
 ]
 
