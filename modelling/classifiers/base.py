@@ -132,6 +132,8 @@ class Classifier(ABC):
             model = cls(header.labels, single_label=header.single_label, settings=header.settings)
             model.restore(arrays)
             model.probabilities([Table() if require(cls.name).kind == "table" else Paragraph()])
+        except UserError:  # such as a package that is not installed
+            raise
         except Exception as error:  # arrays that don't fit together fail in any of many ways
             raise damaged(path) from error
         model.scheme = header.scheme

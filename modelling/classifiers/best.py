@@ -3,6 +3,7 @@
 The opinions are quick's own; duels, each trained only on the tables that tell one label from another;
 and the nearest training table with each label. They are weighed on cross-validated scores, with siblings
 mixed and with siblings apart, since new tables come both from familiar patents and from others.
+If an encoder is named, Table-BERT is fine-tuned from it as a fourth opinion.
 """
 
 from collections.abc import Sequence
@@ -16,10 +17,11 @@ from scipy.sparse import csc_array, csr_array, hstack
 from scipy.special import logsumexp
 
 from modelling import features
-from modelling.classifiers.base import UNKNOWN, Classifier, Examples
+from modelling.classifiers.base import UNKNOWN, BaseSettings, Classifier, Examples
 from modelling.classifiers.files import Arrays
 from modelling.classifiers.linear import fit_lines
 from modelling.classifiers.quick import BATCH, featurized
+from modelling.classifiers.registry import classifier
 from modelling.classifiers.scaling import likeliest, rivals, squashed
 from modelling.content import Content
 from modelling.progress import Progress, no_progress
@@ -30,6 +32,7 @@ from modelling.weighting import Weighting
 FOLDS = 8
 MOST_NEIGHBOURS = 10_000  # comparing every table with every other is quadratic
 MOST_DUELLING = 12  # labels; duels are quadratic too
+ENCODER_SHARE = 0.3  # fixed, since cross-validating an encoder would take hours
 PRIOR = (2.0, -1.0, 1.0, 0.0, 1.0, 0.0)  # for each opinion, the weights of a score and of its rival
 
 
@@ -75,14 +78,22 @@ class Panel:
         return np.dstack([*opinions, np.broadcast_to(np.eye(labels), (count, labels, labels))])
 
 
+class BestSettings(BaseSettings):
+    encoder: str = ""
+
+
 class Best(Classifier):
     name = "best"
+    Settings = BestSettings
     version = features.VERSION
 
     def fit(self, train: Examples, dev: Examples | None = None, progress: Progress | None = None) -> None:
         """Cross-validation does the work of a development set."""
         progress = progress or no_progress
         self.check_enough(train)
+        if self.settings.encoder:
+            self.fine_tuned = self.table_bert()
+            self.fine_tuned.fit(train, dev, progress)
         rows = featurized(train.items, lambda done, total: progress(done, total * (2 * FOLDS + 2)))
         self.weighting = Weighting.fit(rows)
         matrix = self.weighting.matrix(rows)
@@ -103,19 +114,27 @@ class Best(Classifier):
         self.blend = likeliest(np.vstack(terms), targets, self.single_label, prior, importance=weights)
         self.panel = Panel.fit(matrix, train.targets, self.seed)
 
+    def table_bert(self) -> Classifier:
+        settings = {"encoder": self.settings.encoder}
+        kind = classifier("table-bert")
+        return kind(self.labels, single_label=self.single_label, seed=self.seed, settings=settings)
+
     def probabilities(self, items: Sequence[Content]) -> NDArray[np.float32]:
         logits = np.zeros((len(items), len(self.labels)))
         for start in range(0, len(items), BATCH):
             matrix = self.weighting.matrix(featurized(items[start : start + BATCH]))
             logits[start : start + BATCH] = self.panel.terms(matrix) @ self.blend
-        return squashed(logits, self.single_label)
+        own = squashed(logits, self.single_label)
+        if not self.settings.encoder:
+            return own
+        return own + np.float32(ENCODER_SHARE) * (self.fine_tuned.probabilities(items) - own)
 
     def arrays(self) -> Arrays:
         arrays = {**vars(self.weighting), **vars(self.panel), "blend": self.blend}
         for name in ("lines", "examples"):
             sparse = arrays.pop(name)
             arrays |= {f"{name}.{part}": getattr(sparse, part) for part in ("data", "indices", "indptr")}
-        return arrays
+        return arrays | self.fine_tuned.arrays() if self.settings.encoder else arrays
 
     def restore(self, arrays: Arrays) -> None:
         self.weighting, self.blend = Weighting(arrays["vocabulary"], arrays["rarity"]), arrays["blend"]
@@ -130,3 +149,6 @@ class Best(Classifier):
         lines.check_format()  # SciPy would follow a wrong index out of bounds
         examples.check_format()
         self.panel = Panel(lines, bias, arrays["duels"], examples, targets)
+        if self.settings.encoder:
+            self.fine_tuned = self.table_bert()
+            self.fine_tuned.restore(arrays)

@@ -88,6 +88,7 @@ class TableBert(Neural):
 
     def restore(self, arrays: Arrays) -> None:
         self.tokenizer = Tokenizer.from_str(unpack(arrays["tokenizer"], str))
+        self.settings.length = self.tokenizer.truncation["max_length"]  # the default differs between machines
         # A file may come from anyone, and these keys can name code to fetch and run.
         config = {
             key: value

@@ -133,6 +133,21 @@ def test_the_length_experiment_tries_both_flattenings(encoder, tmp_path):
     assert (tmp_path / "length.png").exists()
 
 
+def test_best_takes_an_encoder_as_a_fourth_opinion(encoder, tmp_path):
+    train, models = toy_examples(12), {}
+    for name, settings in [
+        ("best", {}),
+        ("table-bert", {"encoder": encoder}),
+        ("best", {"encoder": encoder}),
+    ]:
+        trained = classifier(name)(CODES, settings=settings)
+        trained.fit(train)
+        models[name, bool(settings)] = trained.probabilities(train.items)
+    trained.save(tmp_path / "model")
+    blend = 0.7 * models["best", False] + 0.3 * models["table-bert", True]
+    np.testing.assert_allclose(load_model(tmp_path / "model").probabilities(train.items), blend, atol=1e-5)
+
+
 def test_a_file_cannot_choose_code_for_its_encoder(encoder, tmp_path):
     trained = classifier("table-bert")(CODES, settings={"encoder": encoder, "epochs": 1, "length": 8})
     trained.fit(toy_examples(12))
