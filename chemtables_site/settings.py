@@ -137,5 +137,5 @@ LOGGING = {
     "formatters": {"line": {"format": "%(asctime)s %(levelname)s [%(process)d] %(name)s: %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
     "root": {"handlers": ["stderr"], "level": env.str("CHEMTABLES_LOG_LEVEL", "WARNING").upper()},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}, "psycopg": {"level": "ERROR"}},
 }

@@ -5,6 +5,7 @@ import tempfile
 
 os.environ["CHEMTABLES_HOME"] = tempfile.mkdtemp(prefix="chemtables-tests-")
 atexit.register(shutil.rmtree, os.environ["CHEMTABLES_HOME"], ignore_errors=True)
+os.environ["OMP_NUM_THREADS"] = "1"  # tests run side by side, and threads that wait for a core spin
 for inherited in ("CHEMTABLES_URL", "DATABASE_URL", "REDIS_URL"):  # never touch a real install
     os.environ.pop(inherited, None)
     if for_tests := os.environ.get(f"TEST_{inherited}"):

@@ -26,6 +26,14 @@ class Deployment(ExitStack):
     def __init__(self, folder, hosted, tables=600, disk=None):
         super().__init__()
         self.folder, self.hosted = folder, hosted
+        try:
+            self._set_up(tables, disk)
+        except BaseException:
+            self.close()
+            raise
+
+    def _set_up(self, tables, disk):
+        folder, hosted = self.folder, self.hosted
         environment = {"CHEMTABLES_JOB_SILENCE_SECONDS": "4"}
         if hosted:
             self.postgres, self.redis = self.enter_context(Postgres(parent=disk)), self.enter_context(Redis())
