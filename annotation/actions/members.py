@@ -2,7 +2,7 @@ from typing import Literal
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, OuterRef, Q, QuerySet
 from msgspec import UNSET, Struct, UnsetType
 
 from annotation.actions.accounts import create_link, find_or_create_user
@@ -13,8 +13,9 @@ from annotation.actions.outcomes import lock_items
 from annotation.errors import ConflictError, ForbiddenError
 from annotation.models.accounts import SignInLink
 from annotation.models.projects import Group, Member, Project, Role
-from annotation.models.work import Annotation, Assignment, Lease
+from annotation.models.work import Assignment, Lease
 from annotation.queries.team import linkable
+from annotation.queries.visibility import has_annotated
 from annotation.values import GroupName, Name
 from annotation.wording import counted
 from modelling.errors import UserError
@@ -135,8 +136,8 @@ def release_leases(actor: Member, member_id: int) -> int:
 
 
 def _unanswered_leases(member: Member) -> QuerySet[Lease]:
-    answered = Annotation.objects.filter(assignment__item=OuterRef("item"), author=member.user_id)
-    return Lease.objects.filter(~Exists(answered), annotator=member.user_id, group__project=member.project)
+    answered = has_annotated(member.user_id, OuterRef("item"))
+    return Lease.objects.filter(~answered, annotator=member.user_id, group__project=member.project)
 
 
 def _bring_leases(member: Member) -> None:

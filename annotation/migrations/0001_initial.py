@@ -466,9 +466,10 @@ class Migration(migrations.Migration):
                 ('refusal', models.TextField(blank=True)),
                 ('created', models.DateTimeField(auto_now_add=True)),
                 ('author', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('assignment', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='annotations', to='annotation.assignment')),
+                ('assignment', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='annotations', to='annotation.assignment')),
             ],
             options={
+                'indexes': [models.Index(fields=['assignment', 'author'], name='annotations_by_assignment')],
                 'constraints': [models.UniqueConstraint(fields=('key', 'author'), name='one_annotation_per_key')],
             },
         ),

@@ -71,7 +71,7 @@ class Lease(models.Model):
 class Annotation(Answer):
     """A revision of an assignment. Rows are only ever added."""
 
-    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="annotations")
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="annotations", db_index=False)
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     key = models.UUIDField(null=True)
     comment = models.TextField(blank=True)
@@ -83,3 +83,4 @@ class Annotation(Answer):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["key", "author"], name="one_annotation_per_key")]
+        indexes = [models.Index(fields=["assignment", "author"], name="annotations_by_assignment")]

@@ -10,7 +10,8 @@ from msgspec import Struct
 from annotation.models.accounts import ApiToken
 from annotation.models.items import Item, Status
 from annotation.models.projects import Member, Project, Role
-from annotation.models.work import Annotation, Assignment, Lease
+from annotation.models.work import Assignment, Lease
+from annotation.queries.visibility import has_annotated
 
 State = Assignment.State
 
@@ -78,7 +79,7 @@ def nobody_may_harmonize(project: Project) -> QuerySet[Item]:
     if deciders and project.self_harmonization:
         return items.none()
     for user in deciders:
-        items = items.filter(Exists(Annotation.objects.filter(assignment__item=OuterRef("id"), author=user)))
+        items = items.filter(has_annotated(user, OuterRef("id")))
     return items
 
 

@@ -19,9 +19,14 @@ def queued_for(member: Member) -> Q:
     return Q(Exists(slots)) if member.group_id else ~_EVERYTHING
 
 
+def has_annotated(user_id: int, item: OuterRef | Coalesce) -> Exists:
+    # Not a join: SQLite would start that from the author, and read all their work for each item.
+    written = Annotation.objects.filter(assignment=OuterRef("id"), author=user_id)
+    return Exists(Assignment.objects.filter(Exists(written), item=item))
+
+
 def annotated_by(member: Member) -> Q:
-    own = Annotation.objects.filter(assignment__item=_ORIGINAL, author=member.user_id)
-    return Q(Exists(own)) if member.user_id else ~_EVERYTHING
+    return Q(has_annotated(member.user_id, _ORIGINAL)) if member.user_id else ~_EVERYTHING
 
 
 def sees_everything(member: Member) -> bool:

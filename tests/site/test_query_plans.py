@@ -1,0 +1,31 @@
+"""Reads must not go through all of a person's work, or a group's queue, once for each item."""
+
+import re
+
+import pytest
+from django.db import connection
+
+from annotation.models.projects import Role
+from tests.site.routes import furnished, project_reads, values_of
+
+WIDE = re.compile(r"^SCAN|\((author_id|annotator_id|project_id|group_id)=\?( AND (state|status)=\?)?\)$")
+
+
+def wide_steps_run_per_row(sql, values):
+    steps = connection.cursor().execute(f"EXPLAIN QUERY PLAN {sql}", values).fetchall()
+    per_row = {number for number, _, _, text in steps if text.startswith("CORRELATED")}
+    return [text for _, parent, _, text in steps if parent in per_row and WIDE.search(text)]
+
+
+def test_subqueries_that_run_for_each_row_use_a_narrow_index(db):
+    if connection.vendor != "sqlite":
+        pytest.skip("PostgreSQL plans by statistics, so a small project shows nothing")
+    team = furnished()
+    viewer, values = team.join("viewer", Role.MANAGER, "B"), values_of(team.project)
+    reads = []
+    with connection.execute_wrapper(lambda run, *call: reads.append(call[:2]) or run(*call)):
+        for route in project_reads():
+            viewer.client.get(route.urls(values)[0])
+    assert {
+        step for read in reads if read[0].startswith("SELECT") for step in wide_steps_run_per_row(*read)
+    } == set()
