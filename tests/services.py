@@ -9,6 +9,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+import uuid
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -31,9 +32,10 @@ def object_store():
     server.start()
     address = f"http://127.0.0.1:{server.get_host_and_port()[1]}"
     keys = {"aws_access_key_id": "test", "aws_secret_access_key": "test"}
-    boto3.client("s3", "us-east-1", endpoint_url=address, **keys).create_bucket(Bucket="tables")
+    bucket = uuid.uuid4().hex  # moto keeps what it holds for as long as this process lives
+    boto3.client("s3", "us-east-1", endpoint_url=address, **keys).create_bucket(Bucket=bucket)
     yield {name.upper(): key for name, key in keys.items()} | {
-        "CHEMTABLES_S3_BUCKET": "tables",
+        "CHEMTABLES_S3_BUCKET": bucket,
         "AWS_ENDPOINT_URL": address,
         "AWS_DEFAULT_REGION": "us-east-1",
         "AWS_EC2_METADATA_DISABLED": "true",
