@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from tests.benchmarks.corpus import write_patents
 from tests.benchmarks.load import label_together
 from tests.caller import Caller
-from tests.install import Install
+from tests.install import Install, wait_until
 from tests.services import Postgres, Redis
 
 SECONDS = 30
@@ -28,13 +28,15 @@ def main():
         install.command("import", first, "--project", "crowd")
         manager = Caller.joining(install, "crowd", "lead", "manager")
         team = [Caller.joining(install, "crowd", f"p{n}", "annotator") for n in range(50)]
-        install.serve("web", "--processes", "2")
+        web = install.serve("web")
         label_together(team, seconds=4, interval=2)
         print("No worker:", label_together(team, SECONDS, interval=2))
 
         job = manager.upload({more.name: more.read_bytes()})
-        for queue in ("quick", "files", "training"):
-            install.start("worker", "--queue", queue)
+        # Linux shares cores evenly between sessions, so workers give way to the server only within one.
+        install.kill(web)
+        install.serve("run")
+        wait_until(lambda: manager.get(f"jobs/{job}/")["state"] == "running")
         print("Importing and retraining:", label_together(team, SECONDS, interval=2))
         print("The import was then", manager.get(f"jobs/{job}/")["state"])
         assert not [job for job in manager.get("jobs/") if job["state"] == "failed"]

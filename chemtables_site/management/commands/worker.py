@@ -18,7 +18,9 @@ class Command(DatabaseCommand):
 
         queues = queue or Queue.values
         end_with_parent()
-        os.nice(10)  # people who are labelling come first
+        # People who are labelling come first, and OpenBLAS's threads would spin on every core.
+        os.nice(10)
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         use_broker(queues)
         worker = app.Worker(
             queues=queues,
