@@ -17,7 +17,7 @@ from annotation.models.projects import Project
 from chemtables_site.databases import load_database, save_database
 from chemtables_site.home import HOME
 from modelling.errors import UserError
-from modelling.progress import Progress
+from modelling.progress import Progress, reporting
 
 MARK = b"ChemTables backup 1"
 DATABASE = "database.sqlite3"
@@ -33,8 +33,7 @@ def write_backup(path: Path, progress: Progress) -> None:
         with zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             archive.comment = MARK
             archive.write(database, DATABASE)
-            for done, name in enumerate(names):
-                progress(done, len(names))
+            for name in reporting(names, len(names), progress):
                 with (
                     suppress(FileNotFoundError),  # a finished upload or a replaced model, deleted since
                     default_storage.open(name) as stored,
@@ -57,8 +56,7 @@ def restore_backup(path: Path, progress: Progress) -> None:
                 raise UserError(f"{path}: it is not a backup that this release can read.")
             database = archive.extract(DATABASE, folder)
             members = [member for member in archive.namelist() if member.startswith(FILES)]
-            for done, member in enumerate(members):
-                progress(done, len(members))
+            for member in reporting(members, len(members), progress):
                 name = member.removeprefix(FILES)
                 default_storage.delete(name)
                 with archive.open(member) as content:
