@@ -16,8 +16,8 @@ from django.core.files.storage import default_storage
 from annotation.models.projects import Project
 from chemtables_site.databases import load_database, save_database
 from chemtables_site.home import HOME
-from modelling.errors import UserError
-from modelling.progress import Progress, reporting
+from modelling.core.errors import UserError
+from modelling.core.progress import Progress, reporting
 
 MARK = b"ChemTables backup 1"
 DATABASE = "database.sqlite3"

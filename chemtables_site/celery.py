@@ -11,8 +11,8 @@ from celery.exceptions import SecurityWarning
 from django.conf import settings
 from django.db import connection
 
-from annotation.actions.dispatching import dispatch, show_sign_of_life
-from annotation.tasks import deliver
+from annotation.worker.dispatching import dispatch, show_sign_of_life
+from annotation.worker.tasks import deliver
 from chemtables_site.home import HOME
 
 # Celery's warning is about unpickling messages as root; ours are JSON, and hold one number.

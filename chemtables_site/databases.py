@@ -14,8 +14,8 @@ from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Model
 
-from annotation.queries.snapshot import snapshot
-from modelling.errors import UserError
+from annotation.common.queries.snapshot import snapshot
+from modelling.core.errors import UserError
 
 FILE = "file"
 ROWS_AT_ONCE = 200

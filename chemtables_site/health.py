@@ -1,7 +1,7 @@
 from django.db import DatabaseError
 from django.http import HttpRequest, JsonResponse
 
-from annotation.queries.jobs import unattended_queues
+from annotation.common.queries.jobs import unattended_queues
 
 
 def health(request: HttpRequest, everything: bool = False) -> JsonResponse:

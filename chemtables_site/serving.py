@@ -8,7 +8,7 @@ from argparse import ArgumentParser
 from django.db import connections
 
 from chemtables_site.supervisor import PARENT
-from modelling.errors import UserError
+from modelling.core.errors import UserError
 
 
 def add_address_arguments(parser: ArgumentParser) -> None:

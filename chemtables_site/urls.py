@@ -2,8 +2,8 @@ from django.urls import include, path
 from django.views.decorators.http import require_safe
 from django.views.generic import TemplateView
 
-from annotation.api import openapi
-from annotation.api import routing as api
+from annotation.common.api import openapi
+from annotation.common.api import routing as api
 from chemtables_site.health import health
 from frontend import routing as pages
 

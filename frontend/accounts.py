@@ -13,9 +13,9 @@ from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_GET
 
-from annotation.actions import accounts
+from annotation.managing.actions import accounts
 from frontend import single_sign_on
-from modelling.errors import UserError
+from modelling.core.errors import UserError
 
 CAME_BY_LINK = "came_by_link"
 

@@ -29,7 +29,7 @@ class Point(NamedTuple):
     high: float | None = None
 
 
-class Cell(NamedTuple):
+class Square(NamedTuple):
     value: int
     url: str = ""
 
@@ -192,7 +192,7 @@ def lines(
 
 
 def heat_map(
-    title: str, rows: Sequence[str], columns: Sequence[str], cells: dict[tuple[str, str], Cell]
+    title: str, rows: Sequence[str], columns: Sequence[str], cells: dict[tuple[str, str], Square]
 ) -> SafeString:
     """Counts by (row, column), darker where larger. A cell with a url is a link."""
     left = 10 + LETTER * max((len(_shortened(row)) for row in rows), default=0) * 1.15
@@ -207,7 +207,7 @@ def heat_map(
         place = f"translate({x + width / 2 - 4:.1f} {top - 8:.1f}) rotate(-45)"
         marks.append(_tag("text", "", _shortened(column), transform=place))
         for i, row in enumerate(rows):
-            count, url = cells.get((row, column), Cell(0))
+            count, url = cells.get((row, column), Square(0))
             shade, y = math.ceil(4 * math.sqrt(count / most)) if count else 0, top + 28 * i
             box = _tag("rect", f"heat-{shade}", x=x, y=y, width=width - 2, height=26, rx=3)
             if count:

@@ -12,10 +12,10 @@ from django.shortcuts import render
 from django.urls import URLPattern, path
 from django.views.decorators.http import require_safe
 
-from annotation.api import decoding, failures
+from annotation.common.api import decoding, failures
+from annotation.common.queries.memberships import member_with_role
 from annotation.discovery import import_all
 from annotation.models.projects import Member, Role
-from annotation.queries.members import member_with_role
 
 F = TypeVar("F", bound=Callable[..., Any])
 Context = dict[str, Any]

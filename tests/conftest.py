@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import settings as property_settings
 
-from tests.team import Team
+from tests.support.team import Team
 
 property_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 property_settings.load_profile("seeded")

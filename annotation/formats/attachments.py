@@ -6,8 +6,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from urllib.parse import unquote
 
-from annotation.formats import images, registry
-from annotation.formats.archives import Entry
+from annotation.formats import registry
+from annotation.formats.base import images
+from annotation.formats.base.archives import InputFile
 
 EP_IMAGE = re.compile(r"img[a-z]*\d+")
 
@@ -27,9 +28,9 @@ def names_document(path: str, document: str) -> bool:
 
 
 class Attachments:
-    def __init__(self, entries: Iterable[Entry]) -> None:
-        self.images: dict[str, dict[str, Entry]] = defaultdict(dict)  # by key, then folder
-        self.pdfs: dict[str, list[Entry]] = defaultdict(list)  # by folder, and by each number or stem
+    def __init__(self, entries: Iterable[InputFile]) -> None:
+        self.images: dict[str, dict[str, InputFile]] = defaultdict(dict)  # by key, then folder
+        self.pdfs: dict[str, list[InputFile]] = defaultdict(list)  # by folder, and by each number or stem
         self.documents: Counter[str] = Counter()  # XML files by folder
         self.used: set[str] = set()
         for entry in entries:
@@ -42,7 +43,7 @@ class Attachments:
             elif suffix in registry.XML_SUFFIXES:
                 self.documents[entry.folder] += 1
 
-    def image(self, name: str, document: str, source: Entry) -> Entry | None:
+    def image(self, name: str, document: str, source: InputFile) -> InputFile | None:
         found = self.images.get(image_key(name), {})
         # Every EP patent has an imgb0001.tif, so lying nearby is enough only where one patent lies.
         if found and (self.documents[source.folder] < 2 or not EP_IMAGE.fullmatch(image_key(name))):
@@ -53,7 +54,7 @@ class Attachments:
                     return entry
         return next((entry for entry in found.values() if names_document(entry.path, document)), None)
 
-    def pdf(self, document: str, source: Entry, alone: bool) -> Entry | None:
+    def pdf(self, document: str, source: InputFile, alone: bool) -> InputFile | None:
         """`alone` says that the source holds no other document."""
         stem = posixpath.splitext(source.name.lower())[0]
         for key in (document.lower(), stem if alone else document.lower()):

@@ -12,14 +12,16 @@ import msgspec
 from lxml import etree
 from msgspec import Struct
 
-from annotation.formats import delimited, jsonl, limits
-from annotation.formats.archives import DAMAGE, open_zip
-from annotation.formats.excel import Excel
-from annotation.formats.grid import Cell
-from annotation.formats.records import MODEL_ORIGINS, Answer
-from annotation.formats.sheets import unguard
-from annotation.formats.workbook_export import LABELS
-from modelling.errors import UserError
+from annotation.formats.base import limits
+from annotation.formats.base.archives import DAMAGE, open_zip
+from annotation.formats.base.grid import Cell
+from annotation.formats.exchange import jsonl
+from annotation.formats.exchange.exported_items import MODEL_ORIGINS, Answer
+from annotation.formats.exchange.sheets import unguard
+from annotation.formats.exchange.workbook_export import LABELS
+from annotation.formats.office import delimited
+from annotation.formats.office.excel import Excel
+from modelling.core.errors import UserError
 
 # What a column or field may be called, best first.
 DOCUMENT = ("document", "documentid", "patent", "patentnumber", "patentid", "publicationnumber", "doc")

@@ -9,10 +9,10 @@ from typing import IO, Protocol, cast
 
 from lxml import etree
 
-from annotation.formats import archives
-from annotation.formats.document import Skipped, SourceDocument
-from annotation.formats.text import Element
-from modelling.errors import UserError
+from annotation.formats.base import archives
+from annotation.formats.base.document import Skipped, SourceDocument
+from annotation.formats.base.text import Element
+from modelling.core.errors import UserError
 
 
 class FileReader(Protocol):
@@ -25,27 +25,27 @@ class XmlReader(Protocol):
 
 
 BY_SUFFIX = {
-    ".html": "html",
-    ".htm": "html",
-    ".xhtml": "html",
-    ".docx": "word_tables",
-    ".xlsx": "workbook",
-    ".xlsm": "workbook",
-    ".csv": "delimited",
-    ".tsv": "delimited",
-    ".jsonl": "jsonl",
-    ".json": "folds",
-    ".json.gz": "folds",
+    ".html": "articles.html",
+    ".htm": "articles.html",
+    ".xhtml": "articles.html",
+    ".docx": "office.word_tables",
+    ".xlsx": "office.workbook",
+    ".xlsm": "office.workbook",
+    ".csv": "office.delimited",
+    ".tsv": "office.delimited",
+    ".jsonl": "exchange.jsonl",
+    ".json": "exchange.folds",
+    ".json.gz": "exchange.folds",
 }
 XML_SUFFIXES = (".xml", ".nxml", ".sgm", ".sgml")
 BY_ROOT = {
-    "us-patent-grant": "uspto",
-    "us-patent-application": "uspto",
-    "patent-application-publication": "uspto_2001",
-    "PATDOC": "patdoc",
-    "ep-patent-document": "epo",
-    "article": "jats",
-    "pmc-articleset": "jats",
+    "us-patent-grant": "patents.uspto",
+    "us-patent-application": "patents.uspto",
+    "patent-application-publication": "patents.uspto_2001",
+    "PATDOC": "patents.patdoc",
+    "ep-patent-document": "patents.epo",
+    "article": "articles.jats",
+    "pmc-articleset": "articles.jats",
 }
 REMEDIES = {
     (".xls", ".xlsb", ".ods", ".numbers"): "save it as .xlsx",

@@ -11,12 +11,13 @@ from typing import IO
 
 from msgspec.structs import replace
 
-from annotation.formats import archives, images, limits, registry, xml
-from annotation.formats.archives import Entry
+from annotation.formats import registry
 from annotation.formats.attachments import Attachments
-from annotation.formats.document import Skipped, SourceDocument
-from modelling.errors import UserError
-from modelling.progress import Progress, no_progress
+from annotation.formats.base import archives, images, limits, xml
+from annotation.formats.base.archives import InputFile
+from annotation.formats.base.document import Skipped, SourceDocument
+from modelling.core.errors import UserError
+from modelling.core.progress import Progress, no_progress
 
 Results = Iterator[SourceDocument | Skipped]
 
@@ -51,7 +52,7 @@ def failure(path: str, error: Exception, document: str = "") -> Skipped:
     return Skipped(path, reason, document, failed=True)
 
 
-def is_attachment(entry: Entry) -> bool:
+def is_attachment(entry: InputFile) -> bool:
     return entry.name.lower().endswith((".pdf", *images.SUFFIXES))
 
 
@@ -60,7 +61,7 @@ class Sources:
 
     def __init__(
         self,
-        entries: Iterable[Entry],
+        entries: Iterable[InputFile],
         progress: Progress = no_progress,
         by_suffix: Mapping[str, str] = registry.BY_SUFFIX,
     ) -> None:
@@ -78,12 +79,14 @@ class Sources:
             yield result
         self.progress(self.total, self.total)
 
-    def images(self) -> Iterator[Entry]:
+    def images(self) -> Iterator[InputFile]:
         """Every image, for tables that came without theirs. Each can be read until the next is taken."""
         found = self.walk(self.entries, lambda entry, file, beside: (), 0, images_too=True)
-        return (entry for entry in found if isinstance(entry, Entry))
+        return (entry for entry in found if isinstance(entry, InputFile))
 
-    def walk(self, entries: list[Entry], visit: Callable, depth: int, images_too: bool = False) -> Iterator:
+    def walk(
+        self, entries: list[InputFile], visit: Callable, depth: int, images_too: bool = False
+    ) -> Iterator:
         beside = Attachments(entries)
         for entry in entries:
             try:
@@ -108,7 +111,7 @@ class Sources:
                         yield Skipped(entry.path, UNUSED_IMAGE)
 
     def enter(
-        self, entry: Entry, beside: Attachments, visit: Callable, depth: int, images_too: bool
+        self, entry: InputFile, beside: Attachments, visit: Callable, depth: int, images_too: bool
     ) -> Iterator:
         name = entry.name.lower()
         if entry.size == 0:
@@ -133,7 +136,7 @@ class Sources:
                     raise UserError("With the archives around it, it unpacks to more than the limit.")
                 yield from self.walk(members, visit, depth + 1, images_too)
 
-    def read_file(self, entry: Entry, file: IO[bytes], beside: Attachments) -> Results:
+    def read_file(self, entry: InputFile, file: IO[bytes], beside: Attachments) -> Results:
         if reader := registry.file_reader(entry.name, self.by_suffix):
             limits.check_size(entry.size)
             with seekable(file, entry) as copy:
@@ -159,7 +162,7 @@ class Sources:
                 yield failure(entry.path, error, document)
 
     def complete(
-        self, results: Iterable[SourceDocument | Skipped], entry: Entry, beside: Attachments, alone: bool
+        self, results: Iterable[SourceDocument | Skipped], entry: InputFile, beside: Attachments, alone: bool
     ) -> Results:
         """Gives each document its images and PDF, and each message the file's whole path."""
         for result in results:
@@ -174,7 +177,7 @@ class Sources:
                 yield result
 
 
-def attach(document: SourceDocument, source: Entry, beside: Attachments, alone: bool) -> list[Skipped]:
+def attach(document: SourceDocument, source: InputFile, beside: Attachments, alone: bool) -> list[Skipped]:
     failures = []
 
     def find(name: str) -> tuple[str, bytes] | None:
@@ -199,7 +202,7 @@ def attach(document: SourceDocument, source: Entry, beside: Attachments, alone: 
 
 
 @contextmanager
-def seekable(file: IO[bytes], entry: Entry) -> Iterator[IO[bytes]]:
+def seekable(file: IO[bytes], entry: InputFile) -> Iterator[IO[bytes]]:
     """A zip's member seeks backwards only by unpacking again from its start, so it is copied out."""
     if ".zip/" not in entry.path.lower():
         yield file

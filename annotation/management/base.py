@@ -8,8 +8,8 @@ from typing import Any
 import msgspec
 from django.core.management.base import BaseCommand, CommandError
 
-from modelling.errors import UserError
-from modelling.progress import Progress, no_progress
+from modelling.core.errors import UserError
+from modelling.core.progress import Progress, no_progress
 
 
 class Command(BaseCommand):

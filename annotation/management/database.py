@@ -9,7 +9,7 @@ from django.db import DatabaseError
 
 from annotation.management.base import Command
 from annotation.models.projects import Project
-from modelling.errors import UserError
+from modelling.core.errors import UserError
 
 
 class DatabaseCommand(Command):

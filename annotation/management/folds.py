@@ -6,9 +6,9 @@ from pathlib import Path
 
 import msgspec
 
-from annotation.formats.folds import read_fold
-from modelling.errors import UserError
-from modelling.evaluation import Classed, Report
+from annotation.formats.exchange.folds import read_fold
+from modelling.core.errors import UserError
+from modelling.research.evaluation import Classed, Report
 
 
 def read_classed(paths: Iterable[Path]) -> Classed:

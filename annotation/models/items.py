@@ -5,7 +5,7 @@ from django.db.models.lookups import GreaterThan
 
 from annotation.models.documents import Document
 from annotation.models.projects import Project
-from modelling.content import Content
+from modelling.core.content import Content
 
 
 class Status(models.TextChoices):

@@ -13,7 +13,7 @@ class Queue(models.TextChoices):
 
 
 class Job(models.Model):
-    """Work for `annotation.jobs.<kind>.run`. The row is the truth; Celery only delivers its id."""
+    """Work for a worker. The row is the truth; Celery only delivers its id."""
 
     class State(models.TextChoices):
         WAITING = "waiting"

@@ -5,7 +5,7 @@ import msgspec
 from django.conf import settings
 from django.db import models
 
-from modelling.scheme import Scheme
+from modelling.core.scheme import Scheme
 
 
 class Role(StrEnum):

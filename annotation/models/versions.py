@@ -20,7 +20,7 @@ class ModelVersion(models.Model):
     training_digest = models.CharField(max_length=32)
     key = models.UUIDField(default=uuid.uuid4)
     size = models.PositiveBigIntegerField(default=0)
-    quality = models.JSONField(null=True)  # a `modelling.quality.Quality`
+    quality = models.JSONField(null=True)  # a `modelling.scoring.quality.Quality`
     evaluation_digest = models.CharField(max_length=32, blank=True)
     promoted = models.DateTimeField(null=True)
     created = models.DateTimeField(auto_now_add=True)

@@ -23,7 +23,7 @@ class Answer(models.Model):
 
 
 class Assignment(Answer):
-    """One group's slot on one item: its place in the queue, then the answer that counts."""
+    """One group's part in one item: its place in the queue, then the answer that counts."""
 
     class State(models.TextChoices):
         QUEUED = "queued"

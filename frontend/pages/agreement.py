@@ -5,13 +5,13 @@ from urllib.parse import urlencode
 from msgspec import Struct
 
 from annotation.models.projects import Member, Role
-from annotation.queries.agreement import Scope, agreement
-from annotation.queries.agreement_breakdowns import by_annotator, trend
-from annotation.queries.confusions import ConfusionQuery, confused_items
+from annotation.reports.queries.agreement import Scope, agreement
+from annotation.reports.queries.agreement_breakdowns import by_annotator, trend
+from annotation.reports.queries.confusions import ConfusionQuery, confused_items
 from frontend import charts
 from frontend.routing import Context, Nav, page
-from modelling.bootstrap import MIN_CLUSTERS
-from modelling.quality import FEWEST_ITEMS
+from modelling.scoring.bootstrap import MIN_CLUSTERS
+from modelling.scoring.quality import FEWEST_ITEMS
 
 NOTHING = "(nothing)"
 
@@ -44,7 +44,7 @@ def _matrix(scope: Scope, codes: list[str], evaluation: bool) -> str:
     cells = {}
     for pair in scope.confusions:
         query = {"first": pair.first, "second": pair.second or "", "evaluation": str(evaluation).lower()}
-        cell = charts.Cell(pair.items, f"confused/?{urlencode(query)}")
+        cell = charts.Square(pair.items, f"confused/?{urlencode(query)}")
         cells[pair.first, pair.second or NOTHING] = cells[pair.second or NOTHING, pair.first] = cell
     return charts.heat_map("Confused labels", codes, [*codes, NOTHING], cells)
 

@@ -1,7 +1,7 @@
+from annotation.labelling.queries.visibility import sees_everything
 from annotation.models.items import Origin, Status
 from annotation.models.projects import Member, Role
-from annotation.queries.browsing import ItemFilter, browse, count_matches
-from annotation.queries.visibility import sees_everything
+from annotation.reports.queries.browsing import ItemFilter, browse, count_matches
 from frontend.routing import Context, Nav, page
 
 

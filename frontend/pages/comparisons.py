@@ -1,7 +1,7 @@
+from annotation.common.queries.jobs import recent_jobs
+from annotation.common.queries.paging import Paging
 from annotation.models.projects import Member, Project, Role
-from annotation.queries.comparisons import compared, comparison_page
-from annotation.queries.jobs import recent_jobs
-from annotation.queries.paging import Paging
+from annotation.reports.queries.comparisons import compared, comparison_page
 from frontend.routing import Context, Nav, page
 from modelling.alignment.differences import Difference, marked_words
 

@@ -5,14 +5,14 @@ from django.http import FileResponse, Http404
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
+from annotation.labelling.queries.context import surroundings
+from annotation.labelling.queries.full_text import Part, full_text
+from annotation.labelling.queries.item_details import item_details
 from annotation.models.documents import image_path
 from annotation.models.items import Status, decode_content
 from annotation.models.projects import Member, Project, Role
-from annotation.queries.context import surroundings
-from annotation.queries.full_text import Part, full_text
-from annotation.queries.item_details import item_details
 from frontend.routing import Context, page
-from modelling.tables import Table
+from modelling.core.tables import Table
 
 
 @page("items/<int:item_id>/", Role.MEMBER, "workbench/item.html")

@@ -1,12 +1,12 @@
-from annotation.actions.dispatching import LEARN
-from annotation.api.endpoints.effort import HowMany
+from annotation.common.queries.jobs import recent_jobs
+from annotation.learning.api.effort import HowMany
+from annotation.learning.queries import effort
+from annotation.learning.queries.acceptance import Outlook, batch_reports
+from annotation.learning.queries.label_errors import likely_errors
+from annotation.learning.queries.pool import learning_of
 from annotation.models.learning import Acceptance, Learning
 from annotation.models.projects import Member, Project, Role
-from annotation.queries import effort
-from annotation.queries.acceptance import Outlook, batch_reports
-from annotation.queries.jobs import recent_jobs
-from annotation.queries.label_errors import likely_errors
-from annotation.queries.pool import learning_of
+from annotation.worker.dispatching import LEARN
 from frontend import charts
 from frontend.routing import Context, Nav, page
 

@@ -1,13 +1,13 @@
 from django.utils.http import urlencode
 from msgspec.structs import asdict, replace
 
-from annotation.actions.exports import STREAMED, checked_scope
+from annotation.common.queries.jobs import job_status, recent_jobs
+from annotation.exporting.actions.exports import STREAMED, checked_scope
+from annotation.exporting.queries.exports import Export, is_blind
+from annotation.exporting.queries.releases import releases
 from annotation.models.projects import Member, Project, Role
-from annotation.queries.exports import Export, is_blind
-from annotation.queries.jobs import job_status, recent_jobs
-from annotation.queries.releases import releases
 from frontend.routing import Context, Nav, page
-from modelling.errors import UserError
+from modelling.core.errors import UserError
 
 FORMATS = {
     "jsonl": ("JSON Lines", "One item a line, with all its content, its gold and where that came from."),

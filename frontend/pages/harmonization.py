@@ -1,8 +1,8 @@
 """A harmonizer's pages."""
 
+from annotation.common.queries.paging import Paging
+from annotation.labelling.queries.harmonizing import CaseFilter, Pile, decisions, filtered, overturned, pile
 from annotation.models.projects import Member, Role
-from annotation.queries.harmonization import CaseFilter, Pile, decisions, filtered, overturned, pile
-from annotation.queries.paging import Paging
 from frontend.routing import Context, Nav, page
 
 TITLES: dict[Pile, str] = {"disagreements": "Disagreements", "spot-checks": "Spot checks", "flags": "Flagged"}

@@ -2,12 +2,12 @@ import time
 
 from django.conf import settings
 
-from annotation.errors import ForbiddenError
+from annotation.common.errors import ForbiddenError
+from annotation.common.queries.jobs import recent_jobs
+from annotation.learning.queries.versions import versions
 from annotation.models.projects import Member, Role
 from annotation.models.work import Assignment
-from annotation.queries.dashboard import dashboard, open_disagreements
-from annotation.queries.jobs import recent_jobs
-from annotation.queries.versions import versions
+from annotation.reports.queries.dashboard import dashboard, open_disagreements
 from frontend.routing import Context, Nav, page
 
 STARTED = time.monotonic()
@@ -17,9 +17,11 @@ STARTED = time.monotonic()
 def home(member: Member) -> Context:
     context: Context = {}
     if member.group_id:
-        slots = Assignment.objects.filter(group=member.group_id)
-        context["left"] = slots.filter(state__in=Assignment.UNANSWERED, paused=False).count()
-        context["answered"] = slots.filter(state=Assignment.State.ANSWERED, annotator=member.user_id).count()
+        assignments = Assignment.objects.filter(group=member.group_id)
+        context["left"] = assignments.filter(state__in=Assignment.UNANSWERED, paused=False).count()
+        context["answered"] = assignments.filter(
+            state=Assignment.State.ANSWERED, annotator=member.user_id
+        ).count()
     if member.manages:
         context["board"] = board = dashboard(member)
         context["disagreements"] = board.disagreements

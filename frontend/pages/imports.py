@@ -1,5 +1,5 @@
+from annotation.importing.queries.imports import recent_imports
 from annotation.models.projects import Member, Role
-from annotation.queries.imports import recent_imports
 from frontend.routing import Context, Nav, page
 
 

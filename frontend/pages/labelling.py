@@ -3,14 +3,14 @@
 from django.http import HttpResponseRedirect
 from msgspec import Struct
 
+from annotation.common.queries.paging import Paging
+from annotation.common.values import Id
+from annotation.labelling.queries.guidelines import guidelines
+from annotation.labelling.queries.harmonizing import decisions
+from annotation.labelling.queries.own_work import HistoryFilter, history, progress
+from annotation.labelling.queries.queue import is_assisted
 from annotation.models.projects import Member, Role
 from annotation.models.work import CannotLabel
-from annotation.queries.guidelines import guidelines
-from annotation.queries.harmonization import decisions
-from annotation.queries.own_work import HistoryFilter, history, progress
-from annotation.queries.paging import Paging
-from annotation.queries.queue import is_assisted
-from annotation.values import Id
 from frontend.routing import Context, Nav, page
 
 

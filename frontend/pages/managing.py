@@ -1,14 +1,14 @@
 from django.http import HttpResponseBase
 from django.shortcuts import redirect
 
+from annotation.common.queries.events import audit_log
+from annotation.common.queries.paging import Paging
+from annotation.managing.queries.trainees import training_overview
 from annotation.models.projects import Member, Role
-from annotation.queries.dashboard import batch_progress
-from annotation.queries.events import audit_log
-from annotation.queries.paging import Paging
-from annotation.queries.team import colleagues
-from annotation.queries.trainees import training_overview
+from annotation.reports.queries.dashboard import batch_progress
+from annotation.reports.queries.team import colleagues
 from frontend.routing import Context, Nav, page
-from modelling.scheme_edits import exclusive_codes
+from modelling.core.scheme_edits import exclusive_codes
 
 
 @page("members/", Role.MANAGER, "manage/members.html", Nav("Manage", 10, "Members"))

@@ -4,14 +4,19 @@ from math import log1p
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
+from annotation.common.queries.paging import Paging
+from annotation.importing.queries.imports import recent_imports
+from annotation.manuscripts.queries.manuscripts import (
+    manuscript_page,
+    roled_manuscript,
+    table_projects,
+    word_files,
+)
+from annotation.manuscripts.queries.matches import BANDS, MatchFilter, RoleMatches, match_page, role_matches
 from annotation.models.projects import Member, Project, Role
-from annotation.queries.imports import recent_imports
-from annotation.queries.manuscripts import manuscript_page, roled_manuscript, table_projects, word_files
-from annotation.queries.matches import BANDS, MatchFilter, RoleMatches, match_page, role_matches
-from annotation.queries.paging import Paging
 from frontend.routing import Context, Nav, page
 from modelling.alignment.matches import FLOOR
-from modelling.paragraphs import Paragraph
+from modelling.core.paragraphs import Paragraph
 
 
 def has_paragraphs(member: Member) -> bool:

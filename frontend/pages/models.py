@@ -1,11 +1,11 @@
+from annotation.common.queries.jobs import recent_jobs
+from annotation.learning.queries.versions import scored_apart, versions
 from annotation.models.jobs import Job
 from annotation.models.projects import Member, Role
-from annotation.queries.jobs import recent_jobs
-from annotation.queries.versions import scored_apart, versions
 from frontend.routing import Context, Nav, page
-from modelling.bootstrap import MIN_CLUSTERS
 from modelling.classifiers.registry import AUTOMATIC, CLASSIFIERS, names
-from modelling.quality import FEWEST_ITEMS, FEWEST_OF_LABEL
+from modelling.scoring.bootstrap import MIN_CLUSTERS
+from modelling.scoring.quality import FEWEST_ITEMS, FEWEST_OF_LABEL
 
 COMPARED = 6
 

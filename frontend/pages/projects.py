@@ -1,7 +1,7 @@
 from django.contrib.auth.models import User
 
+from annotation.common.queries.memberships import may_create_projects, memberships
 from annotation.models.projects import Project
-from annotation.queries.members import may_create_projects, memberships
 from frontend.routing import Context, page
 
 

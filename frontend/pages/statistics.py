@@ -1,8 +1,8 @@
 from typing import NamedTuple
 
+from annotation.common.queries.jobs import recent_jobs
 from annotation.models.projects import Member, Role
-from annotation.queries.jobs import recent_jobs
-from annotation.queries.statistics import COUNT_TOKENS, Bin, Statistics, statistics
+from annotation.reports.queries.statistics import COUNT_TOKENS, Bin, Statistics, statistics
 from frontend import charts
 from frontend.routing import Context, Nav, page
 
@@ -42,7 +42,7 @@ def _label_figures(found: Statistics) -> list[Figure]:
 
     codes, cells = list(found.labels), {}
     for pair in found.overlaps:
-        cells[pair.first, pair.second] = cells[pair.second, pair.first] = charts.Cell(pair.items)
+        cells[pair.first, pair.second] = cells[pair.second, pair.first] = charts.Square(pair.items)
     counts = charts.bars(
         "Gold per label", [charts.Bar(code, each.count) for code, each in found.labels.items()]
     )

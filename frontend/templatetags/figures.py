@@ -6,8 +6,8 @@ from django import template
 from django.utils.html import format_html
 
 from frontend.templatetags.common import percent
-from modelling.agreement.comparisons import Figures
-from modelling.metrics import Interval
+from modelling.scoring.agreement import Figures
+from modelling.scoring.metrics import Interval
 
 register = template.Library()
 

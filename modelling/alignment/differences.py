@@ -7,13 +7,13 @@ from itertools import zip_longest
 from msgspec import Struct
 from rapidfuzz.distance import Levenshtein
 
-from modelling.tables import Table
+from modelling.core.tables import Table
 
 MOST_REWRAPPED = 5000  # characters in a stretch of changed cells
 Marked = list[tuple[str, bool]]  # pieces of a text, and whether each differs
 
 
-class Cell(Struct, frozen=True):
+class ComparedCell(Struct, frozen=True):
     row: int
     column: int
     text: str
@@ -23,8 +23,8 @@ class Cell(Struct, frozen=True):
 class Difference(Struct, frozen=True):
     """A cell that changed, or that only one of the tables has."""
 
-    a: Cell | None
-    b: Cell | None
+    a: ComparedCell | None
+    b: ComparedCell | None
 
 
 def marked_words(a: str, b: str) -> tuple[Marked, Marked]:
@@ -46,7 +46,7 @@ def differing_cells(a: Table, b: Table) -> list[Difference]:
     for rows in _changed(*keys):
         left, right = (
             [
-                Cell(r, c, text, table.rows[r][0] if c else "")
+                ComparedCell(r, c, text, table.rows[r][0] if c else "")
                 for r in span
                 for c, text in enumerate(table.rows[r])
                 if text
@@ -63,7 +63,7 @@ def differing_cells(a: Table, b: Table) -> list[Difference]:
     return sorted(found, key=lambda pair: [(cell.row, cell.column) for cell in (pair.a, pair.b) if cell])
 
 
-def _compare(left: list[Cell], right: list[Cell]) -> Iterator[Difference]:
+def _compare(left: list[ComparedCell], right: list[ComparedCell]) -> Iterator[Difference]:
     for ours, theirs in _changed(
         [squeezed(cell.text) for cell in left], [squeezed(cell.text) for cell in right]
     ):
@@ -82,7 +82,7 @@ def _compare(left: list[Cell], right: list[Cell]) -> Iterator[Difference]:
             yield from (Difference(*cells) for cells in zip_longest(old, new))
 
 
-def _edited(old: list[Cell], new: list[Cell]) -> Iterator[Difference]:
+def _edited(old: list[ComparedCell], new: list[ComparedCell]) -> Iterator[Difference]:
     """The cells in which characters changed, wherever the text breaks."""
     texts = ["".join(squeezed(cell.text) for cell in side) for side in (old, new)]
     left, right = ([cell for cell in side for _ in squeezed(cell.text)] for side in (old, new))

@@ -12,7 +12,7 @@ from rapidfuzz.process import cdist
 from modelling.alignment.matches import FLOOR, THRESHOLDS, Match, Published
 from modelling.alignment.matching import METHODS, in_place
 from modelling.alignment.similarity import Overlap, Scores, Terms, terms
-from modelling.errors import UserError
+from modelling.core.errors import UserError
 from modelling.roles.landmarks import unnumbered
 
 ADDRESS = re.compile(

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from modelling.errors import UserError
+from modelling.core.errors import UserError
 
 Scores = NDArray[np.float32]
 Terms = set[str]

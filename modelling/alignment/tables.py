@@ -7,7 +7,7 @@ import numpy as np
 
 from modelling.alignment.matching import METHODS, in_place
 from modelling.alignment.similarity import Overlap, Terms, terms
-from modelling.tables import Table
+from modelling.core.tables import Table
 
 THRESHOLD = 0.5
 ORDER = 0.05

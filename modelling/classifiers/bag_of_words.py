@@ -12,13 +12,13 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.svm import LinearSVC
 
 from modelling.classifiers.base import UNKNOWN, BaseSettings, Classifier, Examples, Positive, Rate
-from modelling.classifiers.files import Arrays, pack, unpack
 from modelling.classifiers.scaling import LOGITS, MARGINS, Scale, fit_scale, scaled
-from modelling.content import Content
-from modelling.lines import first_rows
-from modelling.progress import Progress, no_progress
-from modelling.tables import Table
-from modelling.tokenizer import tokenize
+from modelling.core.content import Content
+from modelling.core.model_file import Arrays, pack, unpack
+from modelling.core.progress import Progress, no_progress
+from modelling.core.tables import Table
+from modelling.core.tokenizer import tokenize
+from modelling.features.lines import first_rows
 
 ROWS = (10, 5, 20, 3, 32)  # here and in `strengths`, the first wins a tie
 Line = tuple[NDArray, float]  # a label's weights and bias

@@ -11,16 +11,16 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from modelling.classifiers.files import Arrays, Header, damaged, outdated, read_model, write_model
 from modelling.classifiers.registry import require
-from modelling.content import Content
-from modelling.errors import UserError
-from modelling.metrics import Counts
-from modelling.paragraphs import Paragraph
-from modelling.progress import Progress
-from modelling.scheme import Scheme
-from modelling.splits import stratified
-from modelling.tables import Table
+from modelling.core.content import Content
+from modelling.core.errors import UserError
+from modelling.core.model_file import Arrays, Header, damaged, outdated, read_model, write_model
+from modelling.core.paragraphs import Paragraph
+from modelling.core.progress import Progress
+from modelling.core.scheme import Scheme
+from modelling.core.splits import stratified
+from modelling.core.tables import Table
+from modelling.scoring.metrics import Counts
 
 UNKNOWN = -1
 FEWEST = 10

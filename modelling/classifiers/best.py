@@ -16,18 +16,18 @@ from numpy.typing import NDArray
 from scipy.sparse import csc_array, csr_array, hstack
 from scipy.special import logsumexp
 
-from modelling import features
 from modelling.classifiers.base import UNKNOWN, BaseSettings, Classifier, Examples
-from modelling.classifiers.files import Arrays
 from modelling.classifiers.linear import fit_lines
+from modelling.classifiers.loading import classifier
 from modelling.classifiers.quick import BATCH, featurized
-from modelling.classifiers.registry import classifier
 from modelling.classifiers.scaling import likeliest, rivals, squashed
-from modelling.content import Content
-from modelling.progress import Progress, no_progress
-from modelling.siblings import sibling_groups, similarities
-from modelling.splits import grouped, stratified
-from modelling.weighting import Weighting
+from modelling.core.content import Content
+from modelling.core.model_file import Arrays
+from modelling.core.progress import Progress, no_progress
+from modelling.core.splits import grouped, stratified
+from modelling.features import views
+from modelling.features.siblings import sibling_groups, similarities
+from modelling.features.weighting import Weighting
 
 FOLDS = 8
 MOST_NEIGHBOURS = 10_000  # comparing every table with every other is quadratic
@@ -85,7 +85,7 @@ class BestSettings(BaseSettings):
 class Best(Classifier):
     name = "best"
     Settings = BestSettings
-    version = features.VERSION
+    version = views.VERSION
 
     def fit(self, train: Examples, dev: Examples | None = None, progress: Progress | None = None) -> None:
         """Cross-validation does the work of a development set."""

@@ -18,13 +18,13 @@ from modelling.classifiers.base import UNKNOWN, BaseSettings, Examples
 from modelling.classifiers.linear import telling, used_columns
 from modelling.classifiers.quick import Quick
 from modelling.classifiers.ridge import fit_ridge
-from modelling.content import Content
-from modelling.features import Features, featurize
+from modelling.core.content import Content
+from modelling.core.progress import Progress
+from modelling.core.scheme import Scheme, default_scheme
+from modelling.core.tables import Table
+from modelling.features.views import Features, featurize
+from modelling.features.weighting import Weighting
 from modelling.learning.cues import Cues, Hits
-from modelling.progress import Progress
-from modelling.scheme import Scheme, default_scheme
-from modelling.tables import Table
-from modelling.weighting import Weighting
 
 CUE_SCALE = 0.17  # of the cues' columns, beside features of length 1
 LEAN = 0.8  # how far cues move a score before there is gold; gold overrules that

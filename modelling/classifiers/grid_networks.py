@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence
 
-Cell = tuple[str, ...]  # tokens
-Grid = dict[tuple[int, int], Cell]  # the cells that hold text, by row and column
+Tokens = tuple[str, ...]  # of one cell
+Grid = dict[tuple[int, int], Tokens]  # the cells that hold text, by row and column
 HIDDEN = 50  # in each direction
 WORD_BYTES = 24
 DROPOUT = 0.2
@@ -57,7 +57,7 @@ class Cells(nn.Module):
         layers = nn.Linear(2 * HIDDEN, 2 * HIDDEN), nn.Tanh(), nn.Linear(2 * HIDDEN, 1, bias=False)
         self.attention = nn.Sequential(*layers) if attention else None
 
-    def forward(self, cells: Sequence[Cell]) -> Tensor:
+    def forward(self, cells: Sequence[Tokens]) -> Tensor:
         numbers: dict[str, int] = {}
         rows = [[numbers.setdefault(word, len(numbers)) for word in cell] for cell in cells]
         vectors = self.words(list(numbers))
@@ -124,7 +124,7 @@ class GridNetwork(nn.Module):
 
     def forward(self, grids: Sequence[Grid]) -> Tensor:
         """Each distinct cell of the batch is embedded once; an empty cell is zeros."""
-        numbers: dict[Cell, int] = {(" ",): 0}
+        numbers: dict[Tokens, int] = {(" ",): 0}
         image = torch.zeros(len(grids), *self.shape, dtype=torch.long)
         pixels = image.numpy()
         for place, grid in enumerate(grids):

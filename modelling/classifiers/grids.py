@@ -11,13 +11,13 @@ import torch
 from msgspec import Meta
 
 from modelling.classifiers import grid_networks
-from modelling.classifiers.files import Arrays, pack, unpack
 from modelling.classifiers.grid_networks import Cells, Grid, GridNetwork, Words
 from modelling.classifiers.neural import Neural, NeuralSettings
 from modelling.classifiers.word_vectors import read_word_vectors
-from modelling.lines import first_rows
-from modelling.tables import Table
-from modelling.tokenizer import tokenize
+from modelling.core.model_file import Arrays, pack, unpack
+from modelling.core.tables import Table
+from modelling.core.tokenizer import tokenize
+from modelling.features.lines import first_rows
 
 CELL_TOKENS = 20  # the paper finds 98% of cells shorter
 RARE = 5  # a word seen no more often than this gets no vector of its own

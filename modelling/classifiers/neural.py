@@ -15,13 +15,13 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from modelling.classifiers.base import UNKNOWN, BaseSettings, Classifier, Examples, Positive, Rate
-from modelling.classifiers.files import Arrays
 from modelling.classifiers.scaling import LOGITS, fit_scale, scaled
-from modelling.content import Content
-from modelling.errors import UserError
-from modelling.progress import Progress, no_progress
-from modelling.splits import Rows
-from modelling.tables import Table
+from modelling.core.content import Content
+from modelling.core.errors import UserError
+from modelling.core.model_file import Arrays
+from modelling.core.progress import Progress, no_progress
+from modelling.core.splits import Rows
+from modelling.core.tables import Table
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 

@@ -1,4 +1,4 @@
-"""The default model: linear, on the views of `modelling.features`."""
+"""The default model: linear, on the views of `modelling.features.views`."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,17 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from modelling import features
 from modelling.classifiers.base import Classifier, Examples
-from modelling.classifiers.files import Arrays
 from modelling.classifiers.linear import fit_lines
 from modelling.classifiers.scaling import MARGINS, fit_scale, scaled
-from modelling.content import Content
-from modelling.features import NOWHERE, VIEW_SHIFT, Features, featurize, located
-from modelling.progress import Progress, no_progress
-from modelling.splits import stratified
-from modelling.tables import Table
-from modelling.weighting import Weighting
+from modelling.core.content import Content
+from modelling.core.model_file import Arrays
+from modelling.core.progress import Progress, no_progress
+from modelling.core.splits import stratified
+from modelling.core.tables import Table
+from modelling.features import views
+from modelling.features.views import NOWHERE, VIEW_SHIFT, Features, featurize, located
+from modelling.features.weighting import Weighting
 
 BATCH = 2000  # tables scored at a time
 DOUBT = 4  # a handful of examples looks more certain than it is: most kinds of table are still unseen
@@ -35,7 +35,7 @@ def featurized(items: Sequence[Content], progress: Progress | None = None) -> li
 
 class Quick(Classifier):
     name = "quick"
-    version = features.VERSION
+    version = views.VERSION
 
     def fit(self, train: Examples, dev: Examples | None = None, progress: Progress | None = None) -> None:
         rows = featurized(train.items, progress)

@@ -1,20 +1,14 @@
 """Every classifier by name. Importing this loads none of them, so the web process may."""
 
-from importlib import import_module
 from importlib.util import find_spec
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from modelling.errors import UserError
-from modelling.scheme import Kind
-
-if TYPE_CHECKING:
-    from modelling.classifiers.base import Classifier
+from modelling.core.errors import UserError
+from modelling.core.scheme import Kind
 
 
-class Entry(Struct, frozen=True):
+class Registered(Struct, frozen=True):
     place: str  # module and class, within this package
     summary: str
     needs: tuple[str, ...] = ()  # optional packages
@@ -29,17 +23,27 @@ class Entry(Struct, frozen=True):
 DEFAULT = "quick"
 AUTOMATIC = {"table": DEFAULT, "paragraph": "roles"}  # retrained unasked, by kind of item
 CLASSIFIERS = {
-    "roles": Entry(
+    "roles": Registered(
         "roles.Roles", "The built-in model of paragraph roles, corrected by gold.", kind="paragraph"
     ),
-    "quick": Entry("quick.Quick", "A linear model on words, headers and cell shapes. Trains in seconds."),
-    "best": Entry("best.Best", "The most accurate here: quick with two more opinions. Trains in a minute."),
-    "quick-cued": Entry("cued.Cued", "Quick with cue words, retrained unasked.", offered=False),
-    "naive-bayes": Entry("bag_of_words.NaiveBayes", "The paper's naive Bayes, on TF-IDF of the first rows."),
-    "svm": Entry("bag_of_words.Svm", "The paper's support vector machine, on TF-IDF of the first rows."),
-    "tabnet": Entry("grids.TabNet", "The paper's Bi-LSTM cells under three residual blocks.", ("torch",)),
-    "tbresnet": Entry("grids.TbResNet", "The paper's word and character cells under ResNet-18.", ("torch",)),
-    "table-bert": Entry(
+    "quick": Registered(
+        "quick.Quick", "A linear model on words, headers and cell shapes. Trains in seconds."
+    ),
+    "best": Registered(
+        "best.Best", "The most accurate here: quick with two more opinions. Trains in a minute."
+    ),
+    "quick-cued": Registered("cued.Cued", "Quick with cue words, retrained unasked.", offered=False),
+    "naive-bayes": Registered(
+        "bag_of_words.NaiveBayes", "The paper's naive Bayes, on TF-IDF of the first rows."
+    ),
+    "svm": Registered("bag_of_words.Svm", "The paper's support vector machine, on TF-IDF of the first rows."),
+    "tabnet": Registered(
+        "grids.TabNet", "The paper's Bi-LSTM cells under three residual blocks.", ("torch",)
+    ),
+    "tbresnet": Registered(
+        "grids.TbResNet", "The paper's word and character cells under ResNet-18.", ("torch",)
+    ),
+    "table-bert": Registered(
         "table_bert.TableBert",
         "The paper's best: a pre-trained encoder, fine-tuned on the table as text. Slow without a GPU.",
         ("torch", "transformers"),
@@ -52,24 +56,10 @@ def names(kind: str = "table") -> list[str]:
     return [name for name, entry in CLASSIFIERS.items() if entry.kind == kind and entry.offered]
 
 
-def require(name: str) -> Entry:
+def require(name: str) -> Registered:
     """Raises `UserError` unless the classifier exists and can run here."""
     if name not in CLASSIFIERS:
         raise UserError(f"There is no model called {name!r}. Choose from {', '.join(CLASSIFIERS)}.")
     if not CLASSIFIERS[name].installed:
         raise UserError(f"The model {name} needs {' with '.join(CLASSIFIERS[name].needs)}: {HOW_TO_INSTALL}.")
     return CLASSIFIERS[name]
-
-
-def classifier(name: str) -> "type[Classifier]":
-    module, _, member = require(name).place.rpartition(".")
-    return getattr(import_module(f"{__package__}.{module}"), member)
-
-
-def load_model(path: Path) -> "Classifier":
-    from modelling.classifiers.files import outdated, read_model
-
-    header, arrays = read_model(path)
-    if header.name not in CLASSIFIERS:
-        raise outdated(path)
-    return classifier(header.name).from_file(path, header, arrays)

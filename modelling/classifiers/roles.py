@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from scipy.special import expit, logit
 
 from modelling.classifiers.base import UNKNOWN, Classifier, Examples
-from modelling.classifiers.files import Arrays
-from modelling.content import Content
-from modelling.paragraphs import Paragraph
-from modelling.progress import Progress
+from modelling.core.content import Content
+from modelling.core.model_file import Arrays
+from modelling.core.paragraphs import Paragraph
+from modelling.core.progress import Progress
 from modelling.roles.features import featurize
 from modelling.roles.landmarks import unnumbered
 from modelling.roles.network import ROLES, Matrix, built_in, role_probabilities

@@ -10,14 +10,14 @@ from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from modelling.classifiers.base import Positive, Rate
-from modelling.classifiers.files import Arrays, pack, unpack
 from modelling.classifiers.grid_networks import padded
 from modelling.classifiers.neural import DEVICE, Neural, NeuralSettings
-from modelling.errors import UserError
-from modelling.flattening import FLATTENINGS
-from modelling.lines import first_rows
-from modelling.tables import Table
-from modelling.tokenizer import tokenize
+from modelling.core.errors import UserError
+from modelling.core.model_file import Arrays, pack, unpack
+from modelling.core.tables import Table
+from modelling.core.tokenizer import tokenize
+from modelling.features.flattening import FLATTENINGS
+from modelling.features.lines import first_rows
 
 transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from modelling.errors import UserError
+from modelling.core.errors import UserError
 
 COMMONEST = 50_000  # files list words by frequency; keeping millions would make a model file of gigabytes
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from modelling.tables import Table
+from modelling.core.tables import Table
 
 Hits = NDArray[np.uint8]  # a column per cue: 2 if it is near the table's top, 1 if further down, or 0
 HEAD_ROWS, ROWS, CELL_CHARACTERS = 4, 20, 300

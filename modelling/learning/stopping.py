@@ -5,8 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from modelling.bootstrap import MIN_CLUSTERS
-from modelling.quality import FEWEST_ITEMS
+from modelling.scoring.bootstrap import MIN_CLUSTERS
+from modelling.scoring.quality import FEWEST_ITEMS
 
 SMALL_GAIN = 0.01
 

@@ -11,7 +11,7 @@ from math import log1p
 import numpy as np
 from numpy.typing import NDArray
 
-from modelling.paragraphs import Look, Neighbour, Paragraph
+from modelling.core.paragraphs import Look, Neighbour, Paragraph
 from modelling.roles.landmarks import CAPTION, PARTS, clipped
 from modelling.roles.lists import WORDS, cues
 from modelling.roles.patterns import marks

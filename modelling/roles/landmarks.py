@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from statistics import median
 from zlib import crc32
 
-from modelling.paragraphs import Look, Neighbour, Paragraph
+from modelling.core.paragraphs import Look, Neighbour, Paragraph
 from modelling.roles.lists import cues
 
 REACH = 2  # neighbours on each side

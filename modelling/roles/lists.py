@@ -7,8 +7,8 @@ import re
 from importlib.resources import files
 
 
-def read_lists(path: str) -> dict[str, list[str]]:
-    text = re.sub(r"(?m)^# .*\n", "", files(__package__).joinpath(path).read_text("utf-8"))
+def read_lists(path: str, package: str = "modelling.roles") -> dict[str, list[str]]:
+    text = re.sub(r"(?m)^# .*\n", "", files(package).joinpath(path).read_text("utf-8"))
     lists = (found.strip().partition("\n") for found in re.split(r"(?m)^@", text)[1:])
     return {name: re.split(r"\n| \| ", entries) for name, _, entries in lists}
 

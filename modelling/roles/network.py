@@ -13,9 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, softmax
 
-from modelling.classifiers.files import Arrays
-from modelling.paragraphs import Paragraph
-from modelling.scheme import default_scheme
+from modelling.core.model_file import Arrays
+from modelling.core.paragraphs import Paragraph
+from modelling.core.scheme import default_scheme
 
 Matrix = NDArray[np.float32]
 ROLES = [label.code for label in default_scheme("paragraph").labels]

@@ -11,12 +11,12 @@ import json
 import time
 from pathlib import Path
 
-from annotation.formats.manuscript import read_files
-from annotation.formats.published import read_published
+from annotation.formats.articles.published import read_published
+from annotation.formats.office.manuscript import read_files
 from modelling.alignment.matching import METHODS
 from modelling.alignment.paragraphs import align_paragraphs
-from modelling.roles.invented.generator import generate
-from tests.copy_editing import copy_edit, precision_and_recall
+from modelling.research.invented_manuscripts.generator import generate
+from tests.support.copy_editing import copy_edit, precision_and_recall
 
 
 def texts(path):

@@ -16,9 +16,9 @@ import psutil
 from tests.benchmarks.corpus import FOLDS
 from tests.benchmarks.load import label_together, percentiles
 from tests.browser.chromium import chromium
-from tests.caller import Caller
-from tests.install import Install
-from tests.shared import SHARED
+from tests.support.caller import Caller
+from tests.support.install import Install
+from tests.support.shared import SHARED
 
 # From the key's own time stamp to a task queued during the first frame that holds another item: such a
 # task runs once that frame has been painted.

@@ -13,9 +13,9 @@ from pathlib import Path
 
 from lxml import etree
 
-from annotation.formats import xml
+from annotation.formats.base import xml
 from annotation.management.commands.extract import Command
-from tests.shared import SHARED
+from tests.support.shared import SHARED
 
 
 def bare_parse(path):

@@ -4,9 +4,9 @@ import random
 from functools import cache
 from xml.sax.saxutils import escape
 
-from annotation.formats.folds import read_fold
-from tests.patents import tables, tgroup, us_patent
-from tests.shared import SHARED
+from annotation.formats.exchange.folds import read_fold
+from tests.support.patents import tables, tgroup, us_patent
+from tests.support.shared import SHARED
 
 FOLDS = sorted((SHARED / "data/chemtables").glob("*_fold_*.json.gz"))
 PER_PATENT = 10

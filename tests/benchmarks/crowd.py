@@ -8,9 +8,9 @@ from tempfile import TemporaryDirectory
 
 from tests.benchmarks.corpus import write_patents
 from tests.benchmarks.load import label_together
-from tests.caller import Caller
-from tests.install import Install, wait_until
-from tests.services import Postgres, Redis
+from tests.support.caller import Caller
+from tests.support.install import Install, wait_until
+from tests.support.services import Postgres, Redis
 
 SECONDS = 30
 

@@ -8,15 +8,15 @@ from copy import copy
 
 import numpy as np
 
-from annotation.formats.folds import read_fold
+from annotation.formats.exchange.folds import read_fold
 from annotation.management.folds import read_classed
 from modelling.learning import bounds, label_errors
 from modelling.learning.neighbours import sketch
 from modelling.learning.policies import attempt_risk
 from modelling.learning.selection import STRATEGIES
-from modelling.simulation.project import ACCEPTED, Rules, audit
-from modelling.simulation.replay import Mistakes, Replay
-from tests.shared import SHARED
+from modelling.research.simulation.project import ACCEPTED, Rules, audit
+from modelling.research.simulation.replay import Mistakes, Replay
+from tests.support.shared import SHARED
 
 FOLDS = sorted((SHARED / "data/chemtables").glob("*_fold_*.json.gz"))
 SEEDS = range(5)

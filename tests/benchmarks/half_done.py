@@ -6,7 +6,7 @@ from collections import defaultdict
 from django.db import connection, transaction
 from django.utils import timezone
 
-from annotation.actions.inserting import insert
+from annotation.common.actions.inserting import insert
 from annotation.models.items import Gold
 from annotation.models.projects import Project
 from annotation.models.work import Annotation, Lease
@@ -28,13 +28,13 @@ def answer_half(project):
     annotators = project.members.filter(user__username__in=["a", "b"]).order_by("group")
     for (*answers, origin), items in alike.items():
         for member, labels in zip(annotators, answers, strict=True):
-            slots = member.group.assignments.filter(item__in=items)
+            assignments = member.group.assignments.filter(item__in=items)
             answer = {"labels": labels, "scheme_version": 1}
-            slots.update(state="answered", annotator=member.user, answered=timezone.now(), **answer)
+            assignments.update(state="answered", annotator=member.user, answered=timezone.now(), **answer)
             insert(
                 Annotation,
                 ["assignment"],
-                list(slots.values_list("id")),
+                list(assignments.values_list("id")),
                 author=member.user,
                 seconds=9,
                 **answer,

@@ -29,10 +29,10 @@ def label_together(callers, seconds, interval=0.0):
 
     with ThreadPoolExecutor(len(callers)) as pool:
         list(pool.map(work, range(len(callers))))
-    *slot, next_ms, submit_ms = zip(*labelled, strict=True)
+    *assignment, next_ms, submit_ms = zip(*labelled, strict=True)
     return {
         "labels_per_s": round(len(labelled) / (time.perf_counter() - start), 1),
-        "handed_out_twice": len(labelled) - len(set(zip(*slot, strict=True))),
+        "handed_out_twice": len(labelled) - len(set(zip(*assignment, strict=True))),
         "errors": dict(errors),
         "next_ms": percentiles(next_ms),
         "submit_ms": percentiles(submit_ms),

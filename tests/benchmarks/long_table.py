@@ -7,7 +7,7 @@ import json
 import statistics
 
 from tests.browser.chromium import chromium
-from tests.shared import ROOT
+from tests.support.shared import ROOT
 
 PAGE = '<link rel="stylesheet" href="css/base.css"><link rel="stylesheet" href="css/table.css"><body>'
 FRAMES = 120

@@ -11,10 +11,10 @@ import numpy as np
 
 from annotation.management.folds import read_classed
 from modelling.classifiers.quick import Quick, featurized
-from modelling.metrics import Counts
-from modelling.scheme import default_scheme
-from modelling.tokenizer import tokenize
-from tests.shared import SHARED
+from modelling.core.scheme import default_scheme
+from modelling.core.tokenizer import tokenize
+from modelling.scoring.metrics import Counts
+from tests.support.shared import SHARED
 
 # The folds hold only tokens, so the text is rebuilt by closing up punctuation as it is usually printed.
 SPACE_BY_PUNCTUATION = re.compile(r" (?=[,.;:)\]/™®-](?: |$))|(?<=^[(\[]) |(?<= [(\[/-]) ")

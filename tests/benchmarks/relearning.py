@@ -16,20 +16,20 @@ import django
 import numpy as np
 
 from tests.benchmarks.load import percentiles
-from tests.shared import SHARED
+from tests.support.shared import SHARED
 
 
 def build(size, gold):
     from django.db import transaction
 
-    from annotation.actions.features import cache_features
+    from annotation.learning.actions.feature_cache import cache_features
     from annotation.management.folds import read_classed
     from annotation.models.items import Item, ItemContent
     from annotation.models.learning import CachedFeatures
     from annotation.models.work import Assignment
     from modelling.classifiers.cued import Cued
-    from modelling.progress import no_progress
-    from tests.team import Team
+    from modelling.core.progress import no_progress
+    from tests.support.team import Team
 
     folds = read_classed(sorted((SHARED / "data/chemtables").glob("*_fold_*.json.gz")))
     folds = folds.take(np.random.default_rng(0).permutation(len(folds.tables))[:size])
@@ -58,7 +58,7 @@ def build(size, gold):
 
 def learn(project_id, name):
     django.setup()
-    from annotation.jobs import learn
+    from annotation.learning.jobs import learn
     from annotation.models.jobs import Job
 
     reports, start = [], time.process_time()

@@ -11,13 +11,13 @@ from pathlib import Path
 
 import numpy as np
 
-from annotation.formats.manuscript import read_files
+from annotation.formats.office.manuscript import read_files
 from modelling.classifiers.base import Examples
 from modelling.classifiers.roles import Roles
-from modelling.metrics import Counts
+from modelling.research.invented_manuscripts.generator import generate
 from modelling.roles.features import COLUMN_GROUPS, GROUPS, THESIS, featurize
-from modelling.roles.invented.generator import generate
 from modelling.roles.network import ROLES, role_probabilities
+from modelling.scoring.metrics import Counts
 
 UNSEEN = range(10**6, 10**6 + 100)
 ONE_HOT = np.eye(len(ROLES), dtype=np.int8)
@@ -47,7 +47,7 @@ def report(name, test, probabilities):
 
 def ablate(test):
     """One network on a quarter of the usual training manuscripts, for each choice of groups."""
-    from modelling.roles import training
+    from modelling.research.invented_manuscripts import training
 
     lessons, features = training.invented(range(training.MANUSCRIPTS // 4)), featurize(test.items)
     thesis, everything = ({group.__name__ for group in groups} for groups in (THESIS, GROUPS))

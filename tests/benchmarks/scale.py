@@ -1,7 +1,7 @@
 """Every page, API read and command, and the calls that label, on projects of growing size.
 
 python -m tests.benchmarks.scale [TABLES…]    (default: 1000 10000 100000)
-python -m tests.services python -m tests.benchmarks.scale 60000    (on PostgreSQL)
+python -m tests.support.services python -m tests.benchmarks.scale 60000    (on PostgreSQL)
 """
 
 import json
@@ -17,8 +17,8 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from tests.benchmarks.corpus import write_patents
-from tests.caller import Caller
-from tests.install import Install
+from tests.support.caller import Caller
+from tests.support.install import Install
 
 SLOW_FORMATS_UP_TO = 10_000
 HALF_DONE = "from tests.benchmarks.half_done import main; main()"

@@ -4,7 +4,7 @@ import pytest
 from django.conf import settings
 
 from tests.browser.chromium import HOW_TO_GET, chromium
-from tests.team import Team
+from tests.support.team import Team
 
 
 @pytest.fixture(scope="module")

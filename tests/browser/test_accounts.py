@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from annotation.actions.accounts import create_link
+from annotation.managing.actions.accounts import create_link
 
 PASSWORD = "a long benzene ring"
 

@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
 from annotation.models.items import Item
-from tests.corpus import invented
-from tests.team import run_jobs
+from tests.support.corpus import invented
+from tests.support.team import run_jobs
 
 
 def test_a_manager_bounds_the_errors_and_revokes_and_a_harmonizer_corrects_gold(team, visit):

@@ -2,8 +2,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.exporting import lines_of, worked_on
-from tests.team import run_jobs
+from tests.support.exporting import lines_of, worked_on
+from tests.support.team import run_jobs
 
 
 def test_choosing_counting_and_downloading(team, visit):

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from annotation.models.jobs import Job
-from tests.team import run_jobs
+from tests.support.team import run_jobs
 
 
 def test_from_the_demo_to_the_tables_behind_a_confusion(team, visit):

@@ -1,9 +1,9 @@
 from playwright.sync_api import expect
 
-from annotation.actions.imports import store_documents
-from annotation.formats.document import Passage, SourceDocument
+from annotation.formats.base.document import Passage, SourceDocument
+from annotation.importing.actions.imports import store_documents
 from annotation.models.items import Gold, Item
-from modelling.tables import Table
+from modelling.core.tables import Table
 from tests.browser.workbench import expect_item, press, ticked
 
 

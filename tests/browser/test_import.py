@@ -2,8 +2,8 @@ import pytest
 from playwright.sync_api import expect
 
 from annotation.models.documents import Document
-from tests.patents import simple, us_patent
-from tests.team import run_jobs
+from tests.support.patents import simple, us_patent
+from tests.support.team import run_jobs
 
 
 def test_a_manager_uploads_files_and_reads_the_report(team, visit):

@@ -4,9 +4,9 @@ from annotation.models.items import Item
 from annotation.models.projects import Member
 from annotation.models.suggestions import Suggestion
 from annotation.models.work import Annotation, Assignment
-from modelling.paragraphs import Neighbour, Paragraph
+from modelling.core.paragraphs import Neighbour, Paragraph
 from tests.browser.workbench import answers_of, expect_item, expect_saved, press, ticked
-from tests.team import Team
+from tests.support.team import Team
 
 
 def test_an_annotators_day_by_keyboard(team, visit):

@@ -4,8 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
-from annotation.actions.indexing import index_items
 from annotation.models.work import Assignment
+from annotation.reports.actions.indexing import index_items
 from tests.browser.workbench import serious_violations
 
 

@@ -3,10 +3,10 @@ from playwright.sync_api import expect
 
 from annotation.models.projects import Role
 from annotation.models.work import Annotation
-from tests.annotation.test_comparisons import add_family
+from tests.annotation.reports.test_comparisons import add_family
 from tests.browser.workbench import serious_violations
-from tests.manuscripts import JATS, upload, word_file
-from tests.team import Team, run_jobs
+from tests.support.manuscripts import JATS, upload, word_file
+from tests.support.team import Team, run_jobs
 
 
 class TestParagraphs:

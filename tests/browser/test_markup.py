@@ -5,9 +5,9 @@ from xml.sax.saxutils import escape
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotation.models.projects import Role
-from tests.patents import RULE, tables, tgroup, us_patent
 from tests.site.routes import project_reads, values_of
-from tests.team import run_jobs
+from tests.support.patents import RULE, tables, tgroup, us_patent
+from tests.support.team import run_jobs
 
 MARKUP = "\"'></script><x-injected>"
 

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
-from annotation.actions.running import run_job
-from tests.annotation.test_versions import add_gold
+from annotation.worker.running import run_job
+from tests.annotation.learning.test_versions import add_gold
 
 
 def test_a_manager_trains_promotes_downloads_and_rolls_back(team, visit):

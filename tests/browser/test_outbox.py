@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 
 from annotation.models.work import Annotation, Assignment
 from tests.browser.workbench import answers_of, expect_item, expect_saved, press, ticked
-from tests.install import Install
-from tests.team import Person
+from tests.support.install import Install
+from tests.support.team import Person
 
 
 def sign_in(page, person):

@@ -5,7 +5,7 @@ from PIL import Image as Picture
 from playwright.sync_api import expect
 
 from annotation.models.documents import image_path
-from modelling.tables import Image, Script, Span, Table
+from modelling.core.tables import Image, Script, Span, Table
 from tests.browser.workbench import expect_item, press
 
 

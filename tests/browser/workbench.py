@@ -32,8 +32,10 @@ def expect_saved(page):
 
 
 def answers_of(person):
-    slots = Assignment.objects.filter(annotator=person.user, state="answered")
-    return {slot.item_id: person.project.scheme.codes(slot.labels or 0) for slot in slots}
+    assignments = Assignment.objects.filter(annotator=person.user, state="answered")
+    return {
+        assignment.item_id: person.project.scheme.codes(assignment.labels or 0) for assignment in assignments
+    }
 
 
 def serious_violations(page):

@@ -13,7 +13,7 @@ def test_names_stay_text():
         charts.bars(MARKUP, [charts.Bar(MARKUP, None)]),
         charts.histogram(MARKUP, [charts.Bar(MARKUP, 1)], MARKUP),
         charts.lines(MARKUP, {MARKUP: [charts.Point(1, 1)], "other": []}, MARKUP),
-        charts.heat_map(MARKUP, [MARKUP], [MARKUP], {(MARKUP, MARKUP): charts.Cell(1, MARKUP)}),
+        charts.heat_map(MARKUP, [MARKUP], [MARKUP], {(MARKUP, MARKUP): charts.Square(1, MARKUP)}),
     ):
         root = etree.fromstring(chart)
         assert MARKUP in root.itertext() and root.find(".//script") is None

@@ -2,7 +2,7 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
 from annotation.models.documents import image_path
-from tests.team import Team
+from tests.support.team import Team
 
 
 def test_a_projects_items_and_files_are_for_its_own_members(team):

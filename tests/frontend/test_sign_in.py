@@ -9,7 +9,7 @@ from django.test import Client
 from django.utils import timezone
 from oidc_provider_mock import run_server_in_thread
 
-from annotation.actions.accounts import create_link, create_token
+from annotation.managing.actions.accounts import create_link, create_token
 from annotation.models.accounts import ApiToken, SignInLink
 
 OLD, NEW = "a long benzene ring", "two short pyridines"

@@ -4,12 +4,12 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.install import Install
+from tests.support.install import Install
 
 DEMO_AND_MODEL = """
 from django.core.files.storage import default_storage
-from annotation.actions.demo import create_demo
-from tests.team import run_jobs
+from annotation.importing.actions.demo import create_demo
+from tests.support.team import run_jobs
 project = create_demo(User.objects.create_user("manager")).project
 for _ in range(3):
     run_jobs()

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.install import Install
-from tests.shared import ROOT
+from tests.support.install import Install
+from tests.support.shared import ROOT
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/expected.jsonl"))
 KEPT = ("document", "table", "label", "caption", "notes", "rows", "spans", "gold", "gold_origin", "answers")
@@ -40,7 +40,7 @@ def test_stored_work_opens_whole(tmp_path, release, stored):
 @pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 def test_a_stored_model_still_knows_its_training_tables(tmp_path, release):
     printed = Install(tmp_path / "home").command(
-        "classify", ROOT / "annotation/demo/patents.xml", "--model", release / "model.npz"
+        "classify", ROOT / "annotation/importing/demo/patents.xml", "--model", release / "model.npz"
     )
     labels = {
         (line["document"], line["table"]): line["labels"]

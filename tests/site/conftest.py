@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from tests import services
+from tests.support import services
 
 
 @pytest.fixture(scope="session")

@@ -8,10 +8,10 @@ from contextlib import ExitStack, contextmanager
 
 import requests
 
-from tests.caller import Caller
-from tests.install import Install, wait_until
-from tests.patents import simple, us_patent
-from tests.services import Postgres, Redis, object_store
+from tests.support.caller import Caller
+from tests.support.install import Install, wait_until
+from tests.support.patents import simple, us_patent
+from tests.support.services import Postgres, Redis, object_store
 
 
 def bulk_file(first, count):

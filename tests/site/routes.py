@@ -7,10 +7,10 @@ from typing import NamedTuple
 from django.db import transaction
 from django.urls import get_resolver
 
-from annotation.actions.demo import create_demo
+from annotation.importing.actions.demo import create_demo
 from annotation.models.alignments import Comparison
 from annotation.models.projects import Role
-from tests.team import Team, run_jobs
+from tests.support.team import Team, run_jobs
 
 PROJECT = "projects/<slug:slug>/"
 # What a route needs before it shows anything, and the choices that make it show something else.

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 from django.test import Client
 
-from annotation.actions.demo import create_demo
+from annotation.importing.actions.demo import create_demo
 from tests.site.routes import PROJECT, all_routes, furnished, undone, values_of
-from tests.team import Person, Team
+from tests.support.team import Person, Team
 
 _, *_SECTIONS = re.split(r"\n\[(.+)\]\n", Path(__file__).with_name("access.txt").read_text())
 ACCESS = {

@@ -1,10 +1,10 @@
 import subprocess
 import sys
 
-from annotation.actions.accounts import create_token
+from annotation.managing.actions.accounts import create_token
 from annotation.models.work import Annotation
-from tests.shared import ROOT
-from tests.team import Team
+from tests.support.shared import ROOT
+from tests.support.team import Team
 
 
 def test_the_worked_example_labels_five_tables(live_server, transactional_db):

@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance
 
-from annotation.actions.accounts import create_token
+from annotation.managing.actions.accounts import create_token
 from annotation.models.projects import Role
 from tests.site.routes import furnished, undone, values_of
 

@@ -2,11 +2,11 @@ import sqlite3
 import zipfile
 from contextlib import closing
 
-from tests.caller import Caller
-from tests.install import Install
-from tests.patents import drawing, picture, tables, tgroup, us_patent, zipped
-from tests.services import Postgres, object_store
 from tests.site.deployment import Deployment
+from tests.support.caller import Caller
+from tests.support.install import Install
+from tests.support.patents import drawing, picture, tables, tgroup, us_patent, zipped
+from tests.support.services import Postgres, object_store
 
 
 def contents(backup, folder):

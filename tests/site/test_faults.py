@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.install import wait_until
 from tests.site.deployment import Deployment, bulk_file
+from tests.support.install import wait_until
 
 CORRUPT_MODELS = """
 from django.core.files.storage import default_storage

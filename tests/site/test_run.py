@@ -6,8 +6,8 @@ import sys
 import psutil
 import pytest
 
-from tests.install import Install, wait_until
-from tests.shared import ROOT
+from tests.support.install import Install, wait_until
+from tests.support.shared import ROOT
 
 
 def has_ended(process):

@@ -3,9 +3,9 @@ from typing import Any
 
 from django.db import transaction
 
-from annotation.actions.accounts import create_link, create_token, find_or_create_user
-from annotation.actions.members import add_member
 from annotation.management.database import DatabaseCommand, add_project_argument, find_project
+from annotation.managing.actions.accounts import create_link, create_token, find_or_create_user
+from annotation.managing.actions.members import add_member
 from annotation.models.projects import Member, Role
 
 

@@ -2,17 +2,17 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from annotation.formats.document import Skipped
-from annotation.formats.manuscript import naming, read_files
-from annotation.formats.published import read_published
+from annotation.formats.articles.published import read_published
+from annotation.formats.base.document import Skipped
+from annotation.formats.office.manuscript import naming, read_files
 from annotation.formats.sources import read_paths
 from annotation.management import base
 from modelling.alignment.differences import differing_cells
 from modelling.alignment.matching import METHODS
 from modelling.alignment.paragraphs import align_paragraphs
 from modelling.alignment.tables import align_tables
-from modelling.errors import UserError
-from modelling.tables import Table
+from modelling.core.errors import UserError
+from modelling.core.tables import Table
 
 
 class Command(base.Command):

@@ -4,13 +4,14 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from annotation.actions.trained import current_version, in_order, load_version
-from annotation.formats.lines import table_line
+from annotation.formats.exchange.lines import table_line
+from annotation.learning.actions.model_store import current_version, in_order, load_version
 from annotation.management.commands import extract
 from annotation.management.database import DatabaseCommand, find_project
-from modelling.classifiers.registry import load_model, require
-from modelling.errors import UserError
-from modelling.tables import Table
+from modelling.classifiers.loading import load_model
+from modelling.classifiers.registry import require
+from modelling.core.errors import UserError
+from modelling.core.tables import Table
 
 BATCH = 256
 

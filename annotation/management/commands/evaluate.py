@@ -2,11 +2,11 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from annotation.formats.folds import read_fold
+from annotation.formats.exchange.folds import read_fold
 from annotation.management import base, folds
 from annotation.management.folds import percent
 from modelling.classifiers.registry import DEFAULT, names, require
-from modelling.evaluation import Report, train_and_predict
+from modelling.research.evaluation import Report, train_and_predict
 
 
 class Command(base.Command):

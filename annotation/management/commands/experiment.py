@@ -8,11 +8,11 @@ import numpy as np
 
 from annotation.management import base, folds
 from annotation.management.folds import percent
-from modelling import experiments
 from modelling.classifiers.registry import CLASSIFIERS, DEFAULT, names
-from modelling.errors import UserError
-from modelling.evaluation import Classed
-from modelling.experiments import Protocol, Result
+from modelling.core.errors import UserError
+from modelling.research import experiments
+from modelling.research.evaluation import Classed
+from modelling.research.experiments import Protocol, Result
 
 EXPERIMENTS = {
     "comparison": "the models side by side (the paper's Table 3)",
@@ -49,7 +49,7 @@ class Command(base.Command):
         )
 
     def handle(self, *args: Any, experiment: str, output: Path, seed: int, **options: Any) -> None:
-        from modelling.plots import plot
+        from modelling.research.plots import plot
 
         installed = [name for name in names() if CLASSIFIERS[name].installed]
         models = options["models"] or USUAL_MODELS.get(experiment, installed)

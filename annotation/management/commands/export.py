@@ -9,11 +9,11 @@ from zipfile import ZipFile
 
 import msgspec
 
-from annotation.actions.exports import file_name, write_export
+from annotation.exporting.actions.exports import file_name, write_export
+from annotation.exporting.queries.exports import Export, Format
 from annotation.management.database import DatabaseCommand, add_project_argument, find_project
 from annotation.models.projects import Member, Project
-from annotation.queries.exports import Export, Format
-from modelling.errors import UserError
+from modelling.core.errors import UserError
 
 SINGLE = {"xlsx": ".xlsx", "chemtables": ".json"}  # these make several files, unless the path ends so
 

@@ -2,11 +2,11 @@ from argparse import ArgumentParser
 from collections.abc import Iterator
 from typing import Any
 
-from annotation.formats.document import Skipped
-from annotation.formats.lines import table_line
+from annotation.formats.base.document import Skipped
+from annotation.formats.exchange.lines import table_line
 from annotation.formats.sources import read_paths
 from annotation.management import base
-from modelling.tables import Table
+from modelling.core.tables import Table
 
 
 class Command(base.Command):

@@ -3,16 +3,16 @@ from typing import Any
 
 import msgspec
 
-from annotation.actions.imports import ImportOptions, import_files
-from annotation.actions.projects import create_project
-from annotation.errors import ConflictError
-from annotation.formats.archives import on_disk
-from annotation.formats.corpus import ipc_prefixes
-from annotation.formats.report import Report
+from annotation.common.actions.projects import create_project
+from annotation.common.errors import ConflictError
+from annotation.formats.base.archives import on_disk
+from annotation.formats.base.report import Report
+from annotation.formats.patents.corpus import ipc_prefixes
+from annotation.importing.actions.imports import ImportOptions, import_files
 from annotation.management.database import DatabaseCommand, add_project_argument, find_project
 from annotation.models.projects import Member, Project
-from modelling.errors import UserError
-from modelling.scheme import Kind
+from modelling.core.errors import UserError
+from modelling.core.scheme import Kind
 
 SHOWN = 100
 

@@ -2,10 +2,10 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from annotation.actions.labels import Options, import_labels
+from annotation.importing.actions.labels import Options, import_labels
 from annotation.management.database import DatabaseCommand, add_project_argument, find_project
 from annotation.models.projects import Member
-from modelling.errors import UserError
+from modelling.core.errors import UserError
 
 
 class Command(DatabaseCommand):

@@ -1,10 +1,10 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from annotation.actions.releases import create_release
+from annotation.exporting.actions.releases import create_release
+from annotation.exporting.queries.releases import summary
 from annotation.management.database import DatabaseCommand, add_project_argument, find_project
 from annotation.models.projects import Member
-from annotation.queries.releases import summary
 
 
 class Command(DatabaseCommand):

@@ -3,12 +3,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from annotation.formats.folds import read_fold
+from annotation.formats.exchange.folds import read_fold
 from annotation.management import base, folds
 from annotation.management.folds import percent
 from modelling.learning.selection import STRATEGIES
-from modelling.simulation.project import POLICIES, Rules
-from modelling.simulation.replay import Mistakes, Replay, Result
+from modelling.research.simulation.project import POLICIES, Rules
+from modelling.research.simulation.replay import Mistakes, Replay, Result
 
 
 def between(low: float, high: float, kind: type = float) -> Callable[[str], float]:
@@ -74,7 +74,7 @@ class Command(base.Command):
         if options["predictions"]:
             folds.write_predictions(options["predictions"], replay.predictions(project))
         if options["plot"]:
-            from modelling.simulation.plots import plot
+            from modelling.research.simulation.plots import plot
 
             plot({f"{rules.strategy}, {rules.policy}": result.curve}, options["plot"])
         if options["json"]:

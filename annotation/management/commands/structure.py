@@ -2,12 +2,12 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from annotation.formats.manuscript import read_files
-from annotation.formats.outline import outline
+from annotation.formats.articles.outline import outline
+from annotation.formats.office.manuscript import read_files
 from annotation.management import base
 from annotation.management.database import DatabaseCommand, find_project
-from modelling.errors import UserError
-from modelling.paragraphs import Paragraph
+from modelling.core.errors import UserError
+from modelling.core.paragraphs import Paragraph
 
 
 class Command(DatabaseCommand):
@@ -43,7 +43,7 @@ class Command(DatabaseCommand):
 
         if not slug:
             return predict_roles(paragraphs)
-        from annotation.actions.trained import current_version, load_version
+        from annotation.learning.actions.model_store import current_version, load_version
 
         project = find_project(slug)
         if project.kind != "paragraph":

@@ -5,7 +5,7 @@ from typing import Any
 from annotation.management.database import DatabaseCommand
 from annotation.models.projects import Project
 from chemtables_site.backups import write_backup
-from modelling.errors import UserError
+from modelling.core.errors import UserError
 
 
 class Command(DatabaseCommand):

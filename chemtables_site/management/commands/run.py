@@ -7,8 +7,8 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth.models import User
 
-from annotation.actions.accounts import create_link
 from annotation.management.database import DatabaseCommand
+from annotation.managing.actions.accounts import create_link
 from annotation.models.jobs import Queue
 from chemtables_site.home import ADDRESS_FILE
 from chemtables_site.serving import add_address_arguments, free_address, serve

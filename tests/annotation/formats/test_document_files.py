@@ -16,16 +16,17 @@ import openpyxl
 import pytest
 from lxml import etree
 
-from annotation.formats import jsonl, workbook_export
-from annotation.formats.folds import read_fold
-from annotation.formats.records import Record
-from annotation.formats.text import RAISED
-from modelling.errors import UserError
-from modelling.tables import Span, Table
-from tests.annotation.formats import test_delimited, test_html, test_jats
-from tests.annotation.formats.reading import documents, results, tables, written
-from tests.annotation.formats.test_word_tables import filled
-from tests.shared import SHARED, needs_shared
+from annotation.formats.base.text import RAISED
+from annotation.formats.exchange import jsonl, workbook_export
+from annotation.formats.exchange.exported_items import ExportedItem
+from annotation.formats.exchange.folds import read_fold
+from modelling.core.errors import UserError
+from modelling.core.tables import Span, Table
+from tests.annotation.formats.articles import test_html, test_jats
+from tests.annotation.formats.office import test_delimited
+from tests.annotation.formats.office.test_word_tables import filled
+from tests.support.reading import documents, results, tables, written
+from tests.support.shared import SHARED, needs_shared
 
 FOLD = json.dumps(
     [{"annotations": "SPECT|PHYS", "data": [[["Table", "2", ":", "Salts"], []], [["a", "b"], ["1"]]]}]
@@ -89,8 +90,8 @@ def test_real_files_match_the_manifest_and_lose_no_character():
 def samples():
     word = docx.Document()
     filled(word, [["a", "b"], ["1", "2"]]).cell(0, 0).merge(word.tables[0].cell(1, 0))
-    records = [
-        Record(
+    exported = [
+        ExportedItem(
             id=1, document="D", content=Table(id="1", rows=[["a", ""], ["1", "2"]], spans=[Span(0, 0, 1, 2)])
         )
     ]
@@ -99,8 +100,8 @@ def samples():
         "a.html": test_html.PAGE.encode(),
         "a.xml": test_jats.article(test_jats.WRAP).encode(),
         "a.json": FOLD.encode(),
-        "a.jsonl": b"".join(jsonl.encoded(records)),
-        "a.xlsx": written(workbook_export.write_one, records, [], None),
+        "a.jsonl": b"".join(jsonl.encoded(exported)),
+        "a.xlsx": written(workbook_export.write_one, exported, [], None),
         "a.docx": written(word.save),
     }
 

@@ -8,9 +8,9 @@ from django.core.management import call_command
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from annotation.formats import limits, xml
+from annotation.formats.base import limits, xml
 from annotation.formats.sources import read_paths
-from tests.patents import (
+from tests.support.patents import (
     RULE,
     drawing,
     ep_patent,

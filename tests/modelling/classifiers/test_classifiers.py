@@ -6,13 +6,14 @@ from django.core.management import call_command
 
 from modelling.classifiers import registry
 from modelling.classifiers.base import UNKNOWN, Examples
-from modelling.classifiers.files import pack, read_model, unpack, write_model
+from modelling.classifiers.loading import classifier, load_model
 from modelling.classifiers.quick import Quick
-from modelling.classifiers.registry import CLASSIFIERS, classifier, load_model, names
-from modelling.errors import UserError
-from modelling.evaluation import Classed, train_and_predict
-from modelling.tables import Table
-from tests.toy_tables import CODES, toy_examples, toy_tables, write_fold
+from modelling.classifiers.registry import CLASSIFIERS, names
+from modelling.core.errors import UserError
+from modelling.core.model_file import pack, read_model, unpack, write_model
+from modelling.core.tables import Table
+from modelling.research.evaluation import Classed, train_and_predict
+from tests.support.toy_tables import CODES, toy_examples, toy_tables, write_fold
 
 SMALL = {"epochs": 5, "batch_size": 16, "rows": 2, "columns": 3, "learning_rate": 0.003}
 SETTINGS = {

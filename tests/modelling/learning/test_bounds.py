@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 
 from modelling.learning import bounds, policies
-from modelling.simulation.project import audit
+from modelling.research.simulation.project import audit
 
 
 @given(st.integers(1, 400), st.floats(0, 1))

@@ -1,0 +1,45 @@
+"""Asking for background work. A worker's dispatcher finds the row, so no request waits for the broker."""
+
+from typing import Any
+
+import msgspec
+from django.db import transaction
+from django.utils import timezone
+
+from annotation.common.actions.events import log
+from annotation.common.errors import ConflictError
+from annotation.models.jobs import Job, Queue
+from annotation.models.projects import Member
+
+
+def start_job(actor: Member, kind: str, queue: Queue, title: str, arguments: Any = None) -> Job:
+    return Job.objects.create(
+        project=actor.project,
+        author_id=actor.user_id,
+        kind=kind,
+        queue=queue,
+        title=title,
+        arguments=msgspec.to_builtins(arguments or {}),
+    )
+
+
+@transaction.atomic
+def start_once(actor: Member, kind: str, queue: Queue, title: str) -> Job:
+    """For work that finds out for itself what is left to do. One waiting job is kept, and one that ended."""
+    jobs = actor.project.jobs.filter(kind=kind)
+    if waiting := jobs.filter(state=Job.State.WAITING).first():
+        return waiting
+    jobs.filter(id__in=jobs.exclude(state__in=Job.ACTIVE).order_by("-id").values("id")[1:]).delete()
+    return start_job(actor, kind, queue, title)
+
+
+@transaction.atomic
+def cancel_job(actor: Member, job_id: int) -> None:
+    """A running job stops when it next reports progress."""
+    job = actor.project.jobs.get(id=job_id)
+    if job.arguments.get("required"):
+        raise ConflictError("This job completes a change that was made: without it, items would be stuck.")
+    active = Job.objects.filter(id=job.id, state__in=Job.ACTIVE)
+    if not active.update(state=Job.State.CANCELLED, finished=timezone.now()):
+        raise ConflictError("This job has already ended.")
+    log(actor, f"Cancelled the job “{job.title}”.")

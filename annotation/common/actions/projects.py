@@ -1,0 +1,77 @@
+from typing import Annotated
+
+import msgspec
+from django.contrib.auth.models import User
+from django.db import connection, transaction
+from django.utils.text import slugify
+from msgspec import UNSET, Meta, Struct, UnsetType
+
+from annotation.common.actions.changes import apply_change
+from annotation.common.actions.events import log
+from annotation.common.errors import ConflictError
+from annotation.common.values import Name
+from annotation.models.projects import Group, Member, Project, SchemeVersion
+from modelling.core.errors import UserError
+from modelling.core.scheme import Kind, Scheme, default_scheme
+
+
+class SettingsChange(Struct):
+    """A field that is left out stays as it is."""
+
+    name: Name | UnsetType = UNSET
+    lease_minutes: Annotated[int, Meta(ge=1, le=7 * 24 * 60)] | UnsetType = UNSET
+    self_harmonization: bool | UnsetType = UNSET
+
+
+@transaction.atomic
+def create_project(
+    name: str,
+    *,
+    slug: str = "",
+    manager: User | None = None,
+    kind: Kind = "table",
+    groups: tuple[str, ...] = ("A", "B"),
+    scheme: Scheme | None = None,
+) -> Project:
+    """Only the last group is assisted: groups that see the same suggestion are not independent."""
+    slug = slug or slugify(name)[:50].strip("-_")
+    if not slug or slug != slugify(slug) or len(slug) > 50:
+        raise UserError(f"{slug or name!r} can't be a project's address: use up to 50 of a-z, 0-9 and -.")
+    if not groups or len({group.casefold() for group in groups}) < len(groups):
+        raise UserError("A project needs at least one group, and each group a name of its own.")
+    scheme = scheme or default_scheme(kind)
+    definition = msgspec.json.encode(scheme).decode()
+    project, created = Project.objects.get_or_create(
+        slug=slug, defaults={"name": name, "kind": kind, "scheme_definition": definition}
+    )
+    if not created:
+        raise ConflictError(f"There already is a project at the address {slug!r}.")
+    SchemeVersion.objects.create(project=project, number=scheme.version, definition=definition)
+    Group.objects.bulk_create(Group(project=project, name=g, assisted=g == groups[-1]) for g in groups)
+    founder = Member(project=project, user_id=manager.pk if manager else None, manages=True)
+    if manager:
+        founder.save()
+    log(founder, "Created the project.")
+    return project
+
+
+def mark_stale(project: Project) -> None:
+    """Have the worker learn and rank again."""
+    fresh = Project.objects.filter(id=project.id, stale=False)
+    if connection.features.has_select_for_update and connection.in_atomic_block:
+        # Whoever holds the project's row may be waiting for our item, so we wait for it only afterwards.
+        # That also tells a worker which has begun to learn before our change could be seen.
+        transaction.on_commit(lambda: mark_stale(project), robust=True)
+        fresh = fresh.filter(id__in=fresh.select_for_update(no_key=True, skip_locked=True))
+    fresh.update(stale=True)
+
+
+@transaction.atomic
+def change_settings(actor: Member, change: SettingsChange) -> None:
+    apply_change(actor, actor.project, change, "the project")
+
+
+@transaction.atomic
+def set_archived(actor: Member, archived: bool) -> None:
+    if Project.objects.filter(id=actor.project_id, archived=not archived).update(archived=archived):
+        log(actor, "Archived the project." if archived else "Restored the project.")

@@ -1,0 +1,41 @@
+"""How a failure is told, by endpoints and pages alike."""
+
+import logging
+
+from django.core.exceptions import (
+    ObjectDoesNotExist,
+    RequestDataTooBig,
+    TooManyFieldsSent,
+    TooManyFilesSent,
+)
+from django.db import InterfaceError, OperationalError
+from django.http.multipartparser import MultiPartParserError
+
+from annotation.common.errors import ConflictError, ForbiddenError, NotSignedInError
+from modelling.core.errors import UserError
+
+logger = logging.getLogger(__name__)
+_UNAVAILABLE = "The server can't read or store data just now; its log says why. Try again."
+_TOLD: dict[type[Exception], tuple[int, str]] = {
+    NotSignedInError: (401, ""),
+    ForbiddenError: (403, ""),
+    ConflictError: (409, ""),
+    UserError: (400, ""),
+    MultiPartParserError: (400, ""),
+    ObjectDoesNotExist: (404, "There is no such thing here, or you have no access to it."),
+    RequestDataTooBig: (413, "The request is larger than 2.5 MB. Send large data as a file."),
+    TooManyFieldsSent: (413, "The request has more than 1,000 fields."),
+    TooManyFilesSent: (413, "These are more than 5,000 files. Send them as a zip archive."),
+    OperationalError: (503, _UNAVAILABLE),
+    InterfaceError: (503, _UNAVAILABLE),
+    OSError: (503, _UNAVAILABLE),
+}
+EXPECTED = tuple(_TOLD)
+
+
+def describe(error: Exception) -> tuple[int, str]:
+    """The status and sentence for one of EXPECTED."""
+    status, sentence = next(told for kind, told in _TOLD.items() if isinstance(error, kind))
+    if status >= 500:
+        logger.error("A request failed", exc_info=error)
+    return status, sentence or str(error)

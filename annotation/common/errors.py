@@ -1,0 +1,13 @@
+from modelling.core.errors import UserError
+
+
+class ForbiddenError(UserError):
+    """The rules don't let this person do that."""
+
+
+class ConflictError(UserError):
+    """Someone or something else came first."""
+
+
+class NotSignedInError(UserError):
+    """Nobody is known to be asking."""

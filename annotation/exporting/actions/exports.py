@@ -1,0 +1,135 @@
+"""Writing an export, for the page, the API and the command alike."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import partial
+from tempfile import TemporaryFile
+from typing import IO
+
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.utils.text import slugify
+from msgspec import Struct
+
+from annotation.common.actions.jobs import start_job
+from annotation.common.queries.snapshot import snapshot
+from annotation.exporting.queries import exports
+from annotation.exporting.queries.exports import Export, Scope
+from annotation.exporting.queries.releases import find_release, frozen_items, summary
+from annotation.formats.exchange import jsonl
+from annotation.formats.exchange.exported_items import ExportedItem, listed
+from annotation.models.documents import image_path
+from annotation.models.jobs import Job, Queue
+from annotation.models.projects import Member, Project
+from modelling.core.errors import UserError
+from modelling.core.progress import Progress, reporting
+
+STREAMED = {"jsonl": "application/jsonl", "csv": "text/csv; charset=utf-8"}
+KEPT = 10  # finished exports, for each person and project
+
+
+class Prepared(Struct):
+    """A finished export. `group` is its author's at the time, which decided what it may hold."""
+
+    name: str
+    items: int
+    group: int | None
+
+
+def checked_scope(member: Member, export: Export) -> Scope:
+    """What the export would hold. Raises where it can't be made."""
+    narrowed = export.only != "all" or export.label or export.batch
+    if export.format == "chemtables" and member.project.kind != Project.Kind.TABLE:
+        raise UserError("The ChemTables format holds tables, and this project has paragraphs.")
+    if export.format == "archive":
+        exports.require_full_view(member, "An archive")
+        if narrowed or export.release:
+            raise UserError("An archive always holds the whole project, so it can't be narrowed.")
+    if not export.release:
+        return exports.scope(member, export)
+    if narrowed:
+        raise UserError("A release is exported whole, so it can't be narrowed.")
+    frozen = summary(find_release(member, export.release))
+    return Scope(frozen.in_folds, frozen.in_folds) if export.format == "chemtables" else frozen.scope
+
+
+def file_name(member: Member, export: Export) -> str:
+    suffix = f".{export.format}" if export.format in STREAMED else f"-{export.format}.zip"
+    return "-".join(filter(None, (member.project.slug, slugify(export.release)))) + suffix
+
+
+def stream(member: Member, export: Export) -> Iterator[bytes]:
+    if export.format not in STREAMED:
+        raise UserError(f"Only jsonl and csv are streamed: ask for {export.format} with POST exports/.")
+    checked_scope(member, export)
+    return _lines(export, *_source(member, export))
+
+
+def write_export(
+    member: Member, export: Export, out: IO[bytes], progress: Progress, *, one_file: bool = False
+) -> Scope:
+    with snapshot():
+        scope = checked_scope(member, export)
+        exported, groups = _source(member, export)
+        exported = reporting(exported, scope.items, progress)
+        # Each writer is imported only when it is wanted: that is a good part of a quick export's time.
+        if export.format in STREAMED:
+            out.writelines(_lines(export, exported, groups))
+        elif export.format == "xlsx":
+            from annotation.formats.exchange.workbook_export import write_one, write_zip
+
+            (write_one if one_file else write_zip)(out, exported, groups, partial(_image, member.project))
+        elif export.format == "chemtables":
+            from annotation.formats.exchange import fold_split
+
+            fold_split.write(out, exported, split_families=export.split_families, one_file=one_file)
+        else:
+            from annotation.exporting.queries.archive import write_archive
+
+            write_archive(member.project, out, progress)
+    return scope
+
+
+def start_export(member: Member, export: Export) -> Job:
+    checked_scope(member, export)
+    return start_job(member, "export", Queue.FILES, file_name(member, export), export)
+
+
+def prepare(member: Member, job: Job, export: Export, progress: Progress) -> Prepared:
+    """Write the export to the storage, where it waits to be fetched."""
+    with TemporaryFile() as file:
+        scope = write_export(member, export, file, progress)
+        default_storage.delete(stored_path(job))
+        default_storage.save(stored_path(job), File(file))
+    ended = job.project.jobs.filter(kind=job.kind, author=job.author_id).exclude(state__in=Job.ACTIVE)
+    for old in ended.order_by("-id")[KEPT - 1 :]:
+        default_storage.delete(stored_path(old))
+        old.delete()
+    return Prepared(job.title, scope.items, member.group_id)
+
+
+def stored_path(job: Job) -> str:
+    return f"projects/{job.project_id}/exports/{job.id}"
+
+
+def _source(member: Member, export: Export) -> tuple[Iterator[ExportedItem], list[str]]:
+    """The items, and the groups whose answers they hold."""
+    if export.release:
+        release = find_release(member, export.release)
+        return frozen_items(release, answers=export.answers), summary(
+            release
+        ).groups if export.answers else []
+    groups = list(member.project.groups.values_list("name", flat=True)) if export.answers else []
+    return exports.exported_items(member, export), groups
+
+
+def _lines(export: Export, exported: Iterable[ExportedItem], groups: list[str]) -> Iterator[bytes]:
+    return jsonl.encoded(exported) if export.format == "jsonl" else listed(exported, groups)
+
+
+def _image(project: Project, digest: str) -> bytes | None:
+    path = image_path(project.id, digest)
+    if not re.fullmatch("[0-9a-f]+", digest) or not default_storage.exists(path):
+        return None
+    with default_storage.open(path) as file:
+        return file.read()

@@ -1,0 +1,138 @@
+"""What an export holds, as far as the person who asks may know it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cache
+from itertools import islice
+from typing import Literal
+
+from django.db.models import Count, Q, QuerySet
+from msgspec import Struct
+
+from annotation.common.errors import ForbiddenError
+from annotation.common.values import Id
+from annotation.formats.exchange.exported_items import Answer, ExportedItem
+from annotation.labelling.queries.visibility import is_revealed, revealed, sees_everything
+from annotation.models.items import SCORED_ORIGINS, Gold, Item, ItemContent, Status, decode_content, has_any
+from annotation.models.projects import Member
+from annotation.models.suggestions import Suggestion
+from annotation.models.work import Assignment
+
+Format = Literal["jsonl", "csv", "xlsx", "chemtables", "archive"]
+HIDDEN = "hidden"
+CHUNK = 200
+
+
+class Export(Struct, kw_only=True):
+    format: Format = "jsonl"
+    only: Literal["all", "gold"] = "all"
+    label: str = ""  # only items whose gold has it
+    batch: Id | None = None
+    answers: bool = False
+    split_families: bool = False  # in the folds
+    release: str = ""
+
+
+class Scope(Struct):
+    """How many items an export holds, and how they stand."""
+
+    items: int = 0
+    gold: int = 0
+    undecided: int = 0
+    excluded: int = 0
+    hidden: int = 0
+    twins: int = 0
+
+
+def scoped_items(member: Member, export: Export) -> QuerySet[Item]:
+    scheme, items = member.project.scheme, member.project.items.all()
+    if export.batch:
+        items = items.filter(document__batch=export.batch)
+    if export.only == "gold" or export.label or export.format == "chemtables":
+        wanted = [scheme.label(export.label)] if export.label else scheme.active
+        bits = sum(map(scheme.stored_as, wanted))
+        items = items.filter(revealed(member), has_any("gold", bits))
+    if export.format == "chemtables":
+        items = items.filter(twin_of=None, gold_origin__in=SCORED_ORIGINS)
+    return items
+
+
+def scope(member: Member, export: Export) -> Scope:
+    counted = scoped_items(member, export).annotate(shown=is_revealed(member)).values_list("shown", "status")
+    counts, twins = Counter[str](), 0
+    for shown, status, items, copies in counted.annotate(items=Count("id"), copies=Count("twin_of")):
+        counts[status if shown else HIDDEN] += items
+        twins += copies
+    undecided = counts[Status.OPEN] + counts[Status.DISPUTED] + counts[Status.HELD]
+    return Scope(
+        counts.total(), counts[Status.GOLD], undecided, counts[Status.EXCLUDED], counts[HIDDEN], twins
+    )
+
+
+def is_blind(member: Member) -> bool:
+    return not sees_everything(member) and member.project.items.exclude(revealed(member)).exists()
+
+
+def require_full_view(member: Member, what: str) -> None:
+    if is_blind(member):
+        raise ForbiddenError(
+            f"{what} holds labels that are hidden from your group. Ask a manager who is in none."
+        )
+
+
+def exported_items(member: Member, export: Export) -> Iterator[ExportedItem]:
+    """Document by document. A twin has its original's answers and suggestion."""
+    codes = cache(member.project.scheme.codes)
+    items = scoped_items(member, export).annotate(shown=is_revealed(member)).order_by("document_id", "id")
+    own = ("id", "twin_of_id", "evaluation", "status", "gold", "gold_origin", "gold_version")
+    rows = items.values_list(*own, "shown", "document__name", "document__family", named=True).iterator()
+    while chunk := list(islice(rows, CHUNK)):
+        contents = dict(
+            ItemContent.objects.filter(item__in=[row.id for row in chunk]).values_list("item", "json")
+        )
+        found, shown = [], defaultdict(list)
+        for row in chunk:
+            entry = ExportedItem(
+                id=row.id,
+                document=row.document__name,
+                content=decode_content(contents[row.id]),
+                family=row.document__family,
+                status=row.status if row.shown else HIDDEN,
+                twin_of=row.twin_of_id,
+                evaluation=row.evaluation,
+                answers={} if export.answers else None,
+            )
+            if row.shown:
+                shown[row.twin_of_id or row.id].append(entry)
+                if row.gold and codes(row.gold):
+                    entry.gold, entry.gold_origin = codes(row.gold), row.gold_origin
+                    entry.scheme_version = row.gold_version
+            found.append(entry)
+        _add_outlook(member, shown)
+        if export.answers:
+            _add_answers(member, shown)
+        yield from found
+
+
+def _add_outlook(member: Member, shown: dict[int, list[ExportedItem]]) -> None:
+    """For items without gold: why they were excluded, or what the model expects."""
+    excluded = [item for item, (entry, *_) in shown.items() if entry.status == Status.EXCLUDED]
+    history = Gold.objects.filter(item__in=excluded, status=Status.EXCLUDED).order_by("id")
+    for item, reason in history.values_list("item", "reason"):
+        for entry in shown[item]:
+            entry.reason = reason
+    waiting = [item for item, (entry, *_) in shown.items() if not entry.gold and item not in excluded]
+    suggestions = Suggestion.objects.filter(item__in=waiting)
+    if member.user_id:  # they may be the one to harmonize it, which is done with the model hidden
+        suggestions = suggestions.exclude(Q(item__evaluation=True, item__status=Status.DISPUTED))
+    for item, labels, confidence in suggestions.values_list("item", "labels", "confidence"):
+        for entry in shown[item]:
+            entry.predicted, entry.confidence = member.project.scheme.codes(labels), round(confidence, 4)
+
+
+def _add_answers(member: Member, shown: dict[int, list[ExportedItem]]) -> None:
+    answered = Assignment.objects.filter(item__in=shown, state=Assignment.State.ANSWERED).order_by("group")
+    for item, group, labels, cannot in answered.values_list("item", "group__name", "labels", "cannot_label"):
+        for entry in shown[item]:
+            assert entry.answers is not None
+            entry.answers[group] = Answer(member.project.scheme.codes(labels) if labels else None, cannot)

@@ -1,0 +1,58 @@
+import gzip
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any
+
+import msgspec
+from django.core.files.storage import default_storage
+from msgspec import Struct
+
+from annotation.exporting.queries.exports import Scope, is_blind, require_full_view
+from annotation.formats.exchange.exported_items import ExportedItem
+from annotation.models.projects import Member
+from annotation.models.releases import Release
+from modelling.core.errors import UserError
+from modelling.core.scheme import Scheme
+
+
+class Summary(Struct, kw_only=True):
+    version: int = 1  # of this and of the release's file
+    scheme: Scheme
+    groups: list[str]
+    scope: Scope
+    in_folds: int
+    agreement: dict[str, Any]  # as `GET agreement/` answered
+
+
+class Described(Struct):
+    name: str
+    created: datetime
+    author: str | None
+    summary: Summary | None  # null for a member of a group from which anything is hidden
+
+
+def summary(release: Release) -> Summary:
+    return msgspec.convert(release.summary, Summary)
+
+
+def releases(member: Member) -> list[Described]:
+    blind = is_blind(member)
+    return [
+        Described(r.name, r.created, r.author.username if r.author else None, None if blind else summary(r))
+        for r in member.project.releases.select_related("author").order_by("-id")
+    ]
+
+
+def find_release(member: Member, name: str) -> Release:
+    require_full_view(member, "A release")
+    if release := member.project.releases.filter(name=name).first():
+        return release
+    others = ", ".join(member.project.releases.order_by("id").values_list("name", flat=True)) or "none yet"
+    raise UserError(f"There is no release {name!r}. Releases: {others}.")
+
+
+def frozen_items(release: Release, *, answers: bool) -> Iterator[ExportedItem]:
+    with default_storage.open(release.path) as file, gzip.GzipFile(fileobj=file, mode="rb") as lines:
+        for entry in map(msgspec.json.Decoder(ExportedItem).decode, lines):
+            entry.answers = entry.answers if answers else None
+            yield entry

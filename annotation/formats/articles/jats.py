@@ -1,0 +1,140 @@
+"""Journal articles in JATS, as PubMed Central and publishers supply them."""
+
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+from pathlib import PurePath
+
+from lxml import etree
+from msgspec.structs import replace
+
+from annotation.formats.base.context import add_context
+from annotation.formats.base.document import Passage, Skipped, SourceDocument
+from annotation.formats.base.drafts import Block, Draft, Role
+from annotation.formats.base.grid import Cell
+from annotation.formats.base.markup import blocks, read_draft, simplify_math
+from annotation.formats.base.text import Element, Markup, Text, join
+from annotation.formats.patents import cals
+from modelling.core.tables import Table
+
+HREF = "{http://www.w3.org/1999/xlink}href"
+MARKUP = Markup(
+    breaks=frozenset(
+        {"p", "break", "title", "label", "list-item", "term", "def", "disp-formula", "sec", "fn", "td", "th"}
+    ),
+    hidden=frozenset({"object-id", "alt-text", "long-desc", "annotation", "annotation-xml", "ref-list"}),
+    images={"graphic": HREF, "inline-graphic": HREF},
+)
+BEST_FORM = ["table", "math", "textual-form", "tex-math"]
+
+
+def read_root(root: Element, name: str) -> Iterator[SourceDocument | Skipped]:
+    _simplify(root)
+    articles = [root] if root.tag == "article" else root.findall("article")
+    for number, article in enumerate(articles, 1):
+        fallback = PurePath(name).stem + (f"-{number}" if len(articles) > 1 else "")
+        document = _article(article, fallback)
+        yield document
+        for array in article.iter("array"):
+            if next(array.iterancestors("table-wrap"), None) is None:
+                reason = "An array is text set in columns, not a table."
+                yield Skipped(name, reason, document.name, array.get("id", ""))
+
+
+def _simplify(root: Element) -> None:
+    for element in root.iter(etree.Element):
+        element.tag = element.tag.rpartition("}")[2].rpartition(":")[2]
+    for choice in list(root.iter("alternatives")):
+        best = next((tag for tag in BEST_FORM if choice.find(tag) is not None), None)
+        choice[:] = choice.findall(best) if best else list(choice)[:1]
+    for tex in root.iter("tex-math"):  # PubMed Central wraps each formula in a whole LaTeX document
+        tex.text = (tex.text or "").rpartition(r"\begin{document}")[2].partition(r"\end{document}")[0]
+    simplify_math(root)
+
+
+def _article(article: Element, fallback: str) -> SourceDocument:
+    drafts: dict[Element, Draft] = {}
+    ids: set[str] = set()
+    for number, wrap in enumerate(article.iter("table-wrap"), 1):
+        table_id = wrap.get("id") or f"table-{number}"
+        drafts[wrap] = _draft(wrap, f"{table_id}-{number}" if table_id in ids else table_id)
+        ids.add(table_id)
+    tables = [draft.build() for draft in drafts.values()]
+
+    roles: dict[Element, Role] = dict.fromkeys(article.iterfind(".//sec/title"), "heading")
+    parts = [*article.iterfind("front//abstract"), *(part for part in article if part.tag != "front")]
+    text = [
+        Passage(item=part.id) if isinstance(part, Draft) else Passage(part.text.plain, part.role == "heading")
+        for section in parts
+        for part in blocks(section, MARKUP, drafts, roles)
+    ]
+    add_context(tables, text)
+    _place_floats(article, tables)
+
+    meta = "front/article-meta/"
+    pmc = next(
+        (e.text for e in article.iterfind(meta + "article-id") if "pmc" in e.get("pub-id-type", "")), ""
+    )
+    return SourceDocument(
+        name=f"PMC{digits[0]}" if (digits := re.search(r"\d+", pmc or "")) else fallback,
+        items=list(tables),
+        title=MARKUP.text(article.find(meta + "title-group/article-title")).plain,
+        date=_date(article.find(meta + "pub-date")),
+        language=article.get("{http://www.w3.org/XML/1998/namespace}lang", "en").lower(),
+        text=text,
+    )
+
+
+def _draft(wrap: Element, table_id: str) -> Draft:
+    sources = [
+        table for table in wrap.iter("table") if next(table.iterancestors("table", "table-wrap")) is wrap
+    ]
+    if any(source.find("tgroup") is not None for source in sources):
+        lines = [line for source in sources for line in cals.read_lines(source, MARKUP)[0]]
+        cells = [replace(cell, row=row) for row, line in enumerate(lines) for cell in line.cells]
+        draft = Draft(id=table_id, cells=cells, header_end=sum(line.in_head for line in lines) or None)
+    else:
+        draft = read_draft(table_id, sources, MARKUP)
+    # Whatever else the wrapper shows, such as a reaction scheme or a picture of the table, goes beneath.
+    row = max((cell.row + cell.rows for cell in draft.cells), default=0)
+    width = max((cell.column + cell.columns for cell in draft.cells), default=1)
+    for child in wrap:
+        if child.tag in (
+            "graphic",
+            "alternatives",
+            "preformat",
+            "list",
+            "def-list",
+            "array",
+            "chem-struct-wrap",
+        ):
+            text = (
+                Text(images=(child.get(HREF) or "image",)) if child.tag == "graphic" else MARKUP.text(child)
+            )
+            if child.find("table") is None:
+                draft.cells.append(Cell(text, row, columns=width))
+                row += 1
+    group = next(wrap.iterancestors("table-wrap-group"), wrap)
+    holders = dict.fromkeys((group, wrap))
+    draft.label = " ".join(filter(None, (MARKUP.text(e.find("label")).plain for e in holders))).rstrip(".: ")
+    draft.caption = join(MARKUP.text(holder.find("caption")) for holder in holders)
+    for foot in wrap.iterchildren("table-wrap-foot", "attrib"):
+        roles: dict[Element, Role] = dict.fromkeys(foot.iter("fn"), "note")
+        draft.notes += [part.text for part in blocks(foot, MARKUP, {}, roles) if isinstance(part, Block)]
+    return draft
+
+
+def _place_floats(article: Element, tables: list[Table]) -> None:
+    """A table kept at the end of the file takes its place from the first paragraph that cites it."""
+    floats = {wrap.get("id") for wrap in article.xpath("(floats-group|floats-wrap|back)//table-wrap")}  # type: ignore[union-attr]
+    waiting = {table.id: table for table in tables if table.id in floats}
+    for link in article.iterfind("body//xref"):
+        for table_id in link.get("rid", "").split():
+            if table := waiting.pop(table_id, None):
+                table.before = MARKUP.text(next(link.iterancestors("p"), None)).plain
+                table.section = MARKUP.text(next(link.iterancestors("sec"), link).find("title")).plain
+
+
+def _date(date: Element | None) -> str:
+    parts = [] if date is None else [(date.findtext(tag) or "").strip() for tag in ("year", "month", "day")]
+    return "-".join(part.zfill(2) for part in takewhile(str.isdecimal, parts))

@@ -1,0 +1,50 @@
+"""Drawings, converted to what browsers show and named by their content."""
+
+import hashlib
+import io
+import warnings
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from annotation.formats.base import limits
+from annotation.formats.base.document import SourceDocument
+from modelling.core.errors import UserError
+from modelling.core.tables import Table
+
+SUFFIXES = {".tif", ".tiff", ".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp"}
+STRIP = 512  # rows of pixels hashed at a time, so that no second copy is held
+
+
+def to_png(data: bytes) -> tuple[str, bytes]:
+    """The digest and the file. The digest is of the pixels, so it outlasts a change of encoder."""
+    from PIL import Image
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            image: Image.Image = Image.open(
+                io.BytesIO(data), formats=["TIFF", "PNG", "JPEG", "GIF", "BMP", "WEBP"]
+            )
+            limits.check(image.width * image.height, limits.IMAGE_PIXELS, "pixels in an image")
+            if image.mode not in ("1", "L", "RGB", "RGBA"):
+                image = image.convert("RGBA")
+            output = io.BytesIO()
+            image.save(output, "PNG", compress_level=3)
+    except Image.DecompressionBombError as error:
+        raise UserError(f"It is over the limit of {limits.IMAGE_PIXELS:,} pixels in an image.") from error
+    except (OSError, ValueError, SyntaxError, TypeError, EOFError) as error:
+        raise UserError("It is damaged, or not an image of a kind that can be shown.") from error
+    digest = hashlib.sha256(f"{image.mode}{image.size}".encode())
+    for top in range(0, image.height, STRIP):
+        digest.update(image.crop((0, top, image.width, min(top + STRIP, image.height))).tobytes())
+    return digest.hexdigest(), output.getvalue()
+
+
+def attach(document: SourceDocument, find: Callable[[str], tuple[str, bytes] | None]) -> None:
+    """Fills in each missing image for whose name `find` has a result of `to_png`."""
+    for table in document.items:
+        if isinstance(table, Table):
+            for number, image in enumerate(table.images):
+                if not image.digest and (found := find(image.name)):
+                    document.files[found[0]] = found[1]
+                    table.images[number] = replace(image, digest=found[0])

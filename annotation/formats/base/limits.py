@@ -1,0 +1,34 @@
+"""The sizes past which input is refused. docs/formats.md lists them."""
+
+from modelling.core.errors import UserError
+
+MB = 2**20
+FILE_BYTES = 32768 * MB  # a file that is streamed: bulk XML or an archive
+DOCUMENT_BYTES = 128 * MB  # whatever is held in memory whole: one XML document, a workbook, a PDF
+UNPACKED_BYTES = 65536 * MB  # all that one archive holds
+PACKING_RATIO = 200  # patents pack to a fifth or a tenth
+ALWAYS_UNPACKED = 64 * MB  # whatever the ratio
+ARCHIVE_DEPTH = 3
+ARCHIVE_FILES = 1_000_000
+XML_TAGS = 4_000_000  # opening and closing, in one document
+PARAGRAPHS = 200_000  # of one Word file, outside its tables
+TABLES = 50_000  # of one web page
+COLUMNS = 1000
+SHEET_COLUMNS = 16_384  # Excel's, which may all be saved though they are empty
+CELLS = 2_000_000  # rows times columns of one table
+IMAGE_PIXELS = 40_000_000  # A4 at 600 dpi has 35 million
+
+
+def check(amount: int, limit: int, what: str) -> None:
+    if amount > limit:
+        raise UserError(f"It is over the limit of {limit:,} {what}.")
+
+
+def check_size(size: int, limit: int = DOCUMENT_BYTES, what: str = "for one document") -> None:
+    if size > limit:
+        raise UserError(f"It is over the limit of {limit // MB:,} MB {what}.")
+
+
+def check_grid(rows: int, columns: int) -> None:
+    check(columns, COLUMNS, "columns in a table")
+    check(rows * columns, CELLS, "cells in a table")

@@ -1,0 +1,93 @@
+"""An item as every export sees it, and its row in a sheet of labels."""
+
+import codecs
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain
+from typing import IO
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from msgspec import Struct
+
+from annotation.formats.exchange.sheets import Value, csv_lines
+from modelling.core.content import Content
+from modelling.core.tables import Table
+
+# Such gold never goes out, or comes back in, as if experts had settled it.
+MODEL_ORIGINS = ("accepted", "confirmed")
+ONLY_LABELS = "It lists labels, and holds no tables: import it as existing labels."
+COLUMNS = [
+    "id",
+    "document",
+    "table",
+    "label",
+    "caption",
+    "gold",
+    "gold_origin",
+    "status",
+    "reason",
+    "scheme_version",
+    "twin_of",
+    "evaluation",
+    "predicted",
+    "confidence",
+]
+
+
+class Answer(Struct, gc=False):
+    labels: list[str] | None
+    cannot_label: str = ""
+
+
+class ExportedItem(Struct, kw_only=True, gc=False):
+    id: int
+    document: str
+    content: Content
+    family: str = ""
+    gold: list[str] | None = None
+    gold_origin: str | None = None
+    status: str = "open"  # "hidden" where blindness keeps the outcome from the reader
+    reason: str = ""  # why it was excluded
+    scheme_version: int | None = None
+    twin_of: int | None = None
+    evaluation: bool = False
+    predicted: list[str] | None = None
+    confidence: float | None = None
+    answers: dict[str, Answer] | None = None  # by group, if asked for
+
+
+def header(groups: Sequence[str]) -> list[str]:
+    return [*COLUMNS, *(f"answer {group}" for group in groups)]
+
+
+def row(entry: ExportedItem, groups: Sequence[str]) -> list[Value]:
+    content = entry.content
+    label, caption = (content.label, content.caption) if isinstance(content, Table) else ("", content.text)
+    answers = [(entry.answers or {}).get(group, Answer(None)) for group in groups]
+    return [
+        *(entry.id, entry.document, content.id, label, caption),
+        *("|".join(entry.gold or ()), entry.gold_origin, entry.status, entry.reason),
+        *(entry.scheme_version, entry.twin_of, entry.evaluation),
+        *("|".join(entry.predicted or ()), entry.confidence),
+        *(f"cannot label: {a.cannot_label}" if a.cannot_label else "|".join(a.labels or ()) for a in answers),
+    ]
+
+
+def listed(exported: Iterable[ExportedItem], groups: Sequence[str]) -> Iterator[bytes]:
+    """As CSV. Without the mark at its start, Excel would not take it for UTF-8."""
+    yield codecs.BOM_UTF8
+    yield from csv_lines(chain([header(groups)], (row(entry, groups) for entry in exported)))
+
+
+def heading(table: Table) -> str:
+    """What stands in the first cell, in both of the paper's layouts."""
+    return " ".join(filter(None, (table.label, table.caption)))
+
+
+@contextmanager
+def member(bundle: ZipFile, name: str, compression: int = ZIP_DEFLATED) -> Iterator[IO[bytes]]:
+    """A file in a zip, without a date, so that the same content gives the same bytes."""
+    info = ZipInfo(name)
+    info.compress_type, info.external_attr = compression, 0o644 << 16
+    with bundle.open(info, "w", force_zip64=True) as out:
+        yield out

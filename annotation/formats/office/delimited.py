@@ -1,0 +1,128 @@
+"""CSV and TSV, each cell exactly as written."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import PurePath
+from typing import IO
+
+from bs4 import UnicodeDammit
+
+from annotation.formats.base import limits
+from annotation.formats.base.document import Skipped, SourceDocument
+from annotation.formats.base.drafts import is_caption, is_note, sheet_drafts
+from annotation.formats.base.grid import Cell
+from annotation.formats.base.text import plain
+from annotation.formats.exchange.exported_items import COLUMNS, ONLY_LABELS
+from modelling.core.errors import UserError
+
+SEPARATORS = "\t;,|"  # on a tie the first wins: commas are common inside names and numbers
+SAMPLE = 200_000
+WESTERN = "windows-1252"  # Excel's plain CSV in western Europe and the Americas
+NOT_UNICODE = "It was read as Windows-1252. If letters or symbols look wrong, save it as CSV UTF-8."
+DITTO = re.compile(r'(?<![^\t\r\n])"(?![^\t\r\n])')
+csv.field_size_limit(limits.DOCUMENT_BYTES)
+
+
+def read(file: IO[bytes], name: str) -> Iterator[SourceDocument | Skipped]:
+    cells, encoding = read_cells(file, name, sentences=True)
+    if [cell.text.plain for cell in cells[: len(COLUMNS)]] == COLUMNS:
+        yield Skipped(name, ONLY_LABELS)
+        return
+    yield SourceDocument(
+        name=PurePath(name).stem, items=[draft.build() for draft in sheet_drafts("1", cells)]
+    )
+    if encoding == WESTERN:
+        yield Skipped(name, NOT_UNICODE)
+
+
+def read_cells(file: IO[bytes], name: str, *, sentences: bool = False) -> tuple[list[Cell], str]:
+    """The cells that hold text, with the row that a spreadsheet would show them in; and the encoding."""
+    decoded = UnicodeDammit(file.read(), user_encodings=["utf-8", WESTERN])
+    text, encoding = decoded.unicode_markup or "", decoded.original_encoding or ""
+    if "\0" in text or decoded.contains_replacement_characters or not encoding.startswith(("utf", WESTERN)):
+        raise UserError("It is not text in UTF-8, UTF-16 or Windows-1252: save it as CSV UTF-8.")
+    if declared := re.match(r'"?sep=([^" \r\n])"?[,;\t]*(?:\r\n?|\n)', text):
+        separator, text = declared[1], text[declared.end() :]
+    else:
+        separator = _separator(text[:SAMPLE], "\t" if name.lower().endswith(".tsv") else ",")
+    limits.check(text.count(separator), 10 * limits.CELLS, "cells, counting empty ones")
+    limits.check(max(text.count("\n"), text.count("\r")), limits.CELLS, "lines")
+    # Plain TSV knows no quoting, and two ditto marks would swallow all that lies between them.
+    quoted = separator != "\t" or text.count('"') > len(DITTO.findall(text))
+    try:
+        rows = _rows(text, separator, quoted)
+    except UserError:
+        if separator != "\t":
+            raise
+        rows = _rows(text, separator, quoted=False)
+    if sentences and separator in ",;":
+        _mend_sentences(rows, separator)
+    return [cell for cells, _ in rows for cell in cells], encoding
+
+
+def _rows(text: str, separator: str, quoted: bool) -> list[tuple[list[Cell], str]]:
+    """Each with the line that it begins on."""
+    lines = list(io.StringIO(text, newline=""))
+    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True, quoting=quoting)  # type: ignore[arg-type]
+    rows: list[tuple[list[Cell], str]] = []
+    line = count = 0
+    try:
+        for row, values in enumerate(reader):
+            limits.check(len(values), limits.SHEET_COLUMNS, "columns, counting empty ones")
+            cells = [
+                Cell(held, row, at) for at, value in enumerate(values) if value and (held := plain(value))
+            ]
+            if cells:
+                limits.check_grid(1, len(cells))
+                limits.check(count := count + len(cells), limits.CELLS, "cells in a table")
+                rows.append((cells, lines[line]))
+            line = reader.line_num
+    except csv.Error as error:
+        raise UserError(f"A quotation mark on line {line + 1} is not closed where its cell ends.") from error
+    return rows
+
+
+def _mend_sentences(rows: list[tuple[list[Cell], str]], separator: str) -> None:
+    """A title or a note that was typed in has no quotation marks, so its punctuation has cut it up.
+
+    It shows by a space after each comma, and by a mark or a number of cells that the table's rows lack.
+    """
+    widths = Counter(len(cells) for cells, _ in rows if len(cells) > 1)
+    usual = max(widths, key=lambda width: (widths[width], width), default=0)
+
+    def as_sentence(line: str) -> str:
+        line = line.rstrip(separator + "\r\n ")
+        return "" if '"' in line or re.search(f"{separator}(?! )|^{separator}", line) else line
+
+    tight = any(len(cells) == usual and not as_sentence(line) for cells, line in rows)
+    for margin, is_marked in ((rows, is_caption), (rows[::-1], is_note)):
+        for cells, line in margin:
+            if len(cells) > 1:
+                sentence, odd = plain(as_sentence(line)), len(cells) != usual
+                if not (sentence and (odd + tight + is_marked(sentence) > 1)):
+                    break
+                cells[:] = [Cell(sentence, cells[0].row)]
+
+
+def _separator(sample: str, usual: str) -> str:
+    """The one that cuts the most rows into the same number of cells."""
+
+    def evenness(separator: str) -> tuple[int, bool]:
+        rows = csv.reader(io.StringIO(sample, newline=""), delimiter=separator, skipinitialspace=True)
+        widths = [len(row) for row in islice(rows, 200) if "".join(row).strip()]
+        cut = Counter(width for width in widths if width > 1)
+        if 2 * cut.total() < len(widths) and separator != usual:
+            return 0, False
+        return cut.total() + max(cut.values(), default=0), separator == usual and not cut
+
+    if usual == "\t" and "\t" in sample:
+        return usual
+    best, first = max(SEPARATORS, key=evenness), re.split("[\r\n]", sample.lstrip(), maxsplit=1)[0]
+    # One column under its heading, whose commas are those of 0,5 or 1,2-diol.
+    alone = "," not in first and not is_caption(plain(first)) and not re.search(r"\D,|,\D|\.\d", sample)
+    return ";" if best == "," and alone else best

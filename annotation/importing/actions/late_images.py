@@ -1,0 +1,75 @@
+"""Images that arrive after their tables."""
+
+import re
+from collections import defaultdict
+
+import msgspec
+from msgspec.structs import replace
+
+from annotation.formats.attachments import EP_IMAGE, image_key, names_document
+from annotation.formats.base.report import Report
+from annotation.labelling.actions.assignments import follow_batches
+from annotation.labelling.actions.outcomes import lock_item, record_outcome
+from annotation.labelling.actions.twins import fingerprint, lock_originals, mirror, text_digest
+from annotation.models.items import Gold, Item, ItemContent, Status, decode_content
+from annotation.models.projects import Project
+from annotation.models.work import Assignment
+from modelling.core.tables import Table
+
+
+class MissingImages:
+    """The images that a project's tables lack."""
+
+    def __init__(self, project: Project) -> None:
+        # By an image's key, then by document: the items that want it, and their name for it.
+        self.wanted: dict[str, dict[str, list[tuple[int, str]]]] = defaultdict(lambda: defaultdict(list))
+        contents = ItemContent.objects.filter(item__project=project, item__fingerprint="")
+        for item, document, json in contents.values_list("item", "item__document__name", "json").iterator():
+            if isinstance(table := decode_content(json), Table):
+                for image in table.images:
+                    if not image.digest:
+                        self.wanted[image_key(image.name)][document].append((item, image.name))
+
+    def wanting(self, path: str, came_alone: bool) -> list[tuple[int, str]]:
+        """An image that came with no document needs no number in its path, if just one document wants it."""
+        key = image_key(path)
+        wanted = self.wanted.get(key, {})
+        named = [document for document in wanted if names_document(path, document)]
+        foreign = EP_IMAGE.fullmatch(key) and re.search(r"EP\s?\d{6}", path, re.IGNORECASE)
+        if not named and came_alone and len(wanted) == 1 and not foreign:
+            named = list(wanted)
+        return [place for document in named for place in wanted[document]]
+
+
+def add_images(project: Project, item_id: int, digests: dict[str, str], report: Report) -> None:
+    """Fills in an item's missing images by name, and releases it if it was held. Call it in a transaction."""
+    item = lock_item(project, item_id)
+    table = decode_content(item.content.json)
+    if not isinstance(table, Table):
+        return
+    images = [replace(image, digest=image.digest or digests.get(image.name, "")) for image in table.images]
+    if images == table.images:
+        return
+    table.images = images
+    ItemContent.objects.filter(item=item).update(json=msgspec.json.encode(table).decode())
+    mark, held = fingerprint(table, text_digest(table)), item.status == Status.HELD
+    changes: dict[str, object] = {"fingerprint": mark}
+    original = lock_originals(project, [mark]).get(mark) if mark else None
+    untouched = held or (
+        item.status == Status.OPEN and not item.leases.exists() and not item.candidacies.exists()
+    )
+    if original and untouched and not item.assignments.filter(state=Assignment.State.ANSWERED).exists():
+        item.assignments.update(state=Assignment.State.DROPPED)
+        item.assignments.filter(annotations=None).delete()
+        changes |= mirror(original)
+    elif held:
+        record_outcome(project, item, Gold(status=Status.OPEN))
+    if original and "twin_of" not in changes and original.evaluation != item.evaluation:
+        # Work on both is kept, so they stay apart; neither may then test a model that learned the other.
+        Item.objects.filter(project=project, fingerprint=mark).update(evaluation=False)
+        changes["evaluation"] = False
+    Item.objects.filter(id=item.id).update(**changes)
+    if original:
+        follow_batches(original.assignments.all())
+    report.images += 1
+    report.released += held

@@ -1,0 +1,241 @@
+"""Restoring an archive into an empty project.
+
+Rows go first into a hidden project, in short transactions, and are moved over in one. So people in other
+projects go on working, and a damaged archive leaves nothing behind.
+"""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from itertools import count
+from typing import IO, Any
+from zipfile import ZipFile
+
+import msgspec
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.db import DataError, IntegrityError, connection, transaction
+from django.db.models import Model
+
+from annotation.common.actions.events import log
+from annotation.common.actions.transactions import in_short_transactions
+from annotation.common.errors import ConflictError
+from annotation.exporting.queries.archive import (
+    PASSING_FOLDERS,
+    folder_of,
+    links,
+    name_of,
+    project_lookups,
+    rows_of,
+)
+from annotation.formats.base import limits
+from annotation.formats.base.archives import DAMAGE, open_zip
+from annotation.formats.base.document import Passage
+from annotation.formats.exchange.project_archive import FILES, MANIFEST, VERSION, Manifest, rows_member
+from annotation.managing.actions.accounts import find_or_create_user
+from annotation.models.items import Item
+from annotation.models.projects import Event, Member, Project
+from modelling.core.content import Content
+from modelling.core.errors import UserError
+from modelling.core.progress import Progress, in_chunks
+from modelling.core.scheme import Scheme
+
+Row = dict[str, Any]
+FILE_COLUMNS = {"document.pdf"}
+ITEM_LISTS = {"suggestion.neighbours"}
+ENCODED = {
+    "project.scheme_definition": Scheme,
+    "schemeversion.definition": Scheme,
+    "itemcontent.json": Content,
+    "documenttext.json": list[Passage],
+}
+
+
+def restore(actor: Member, file: IO[bytes], progress: Progress) -> str:
+    """Returns a sentence for the report."""
+    project = actor.project
+    _require_empty(project)
+    bundle = open_zip(file)
+    with _readable():
+        limits.check_size(bundle.getinfo(MANIFEST).file_size)
+        manifest = msgspec.json.decode(bundle.read(MANIFEST), type=Manifest)
+    if manifest.version != VERSION or manifest.rows.keys() - set(map(name_of, project_lookups())):
+        raise UserError("It comes from a later release of ChemTables: upgrade this install first.")
+    loader = Loader(project, bundle, manifest, progress)
+    loader.discard()  # what an interrupted attempt has left
+    try:
+        with _readable():
+            loader.load()
+            _adopt(actor, loader.staging.get(), loader.settings)
+    except BaseException:
+        loader.discard()
+        raise
+    people = ", ".join(sorted(user.username for user in loader.people))
+    invitation = f" Its people have no access until a manager adds them again: {people}." if people else ""
+    return f"Restored {project.items.count():,} {project.kind}s with all their work.{invitation}"
+
+
+class Loader:
+    def __init__(self, project: Project, bundle: ZipFile, manifest: Manifest, progress: Progress) -> None:
+        self.project, self.bundle, self.manifest, self.progress = project, bundle, manifest, progress
+        self.slug = f"Restoring-{project.id}"  # no project's own address has a capital
+        self.staging = Project.objects.filter(slug=self.slug)
+        self.ids: defaultdict[Any, dict[int, int]] = defaultdict(dict)
+        self.later: list[tuple[type[Model], Any, Any, int]] = []  # links to rows that were not there yet
+        self.settings: Row = {}
+        self.people: list[User] = []
+        self.files: list[str] = []
+
+    def load(self) -> None:
+        for old, name in self.manifest.people.items():
+            self.people.append(_new_account(name))
+            self.ids[User][old] = self.people[-1].id
+        for model in project_lookups():
+            in_short_transactions(self._rows(model), partial(self._insert, model))
+            if len(self.ids[model]) != self.manifest.rows.get(name_of(model), 0):
+                raise ValueError(f"rows of {name_of(model)} are missing")
+        if len(self.ids[Project]) != 1:
+            raise ValueError("it holds no project")
+        in_short_transactions(self.later, self._link)
+        for info in self.bundle.infolist():
+            if info.filename.startswith(FILES) and not info.is_dir():
+                name = self._path(info.filename.removeprefix(FILES))
+                default_storage.delete(name)
+                with self.bundle.open(info) as source:
+                    self.files.append(default_storage.save(name, File(source)))
+
+    def discard(self) -> None:
+        for staging in self.staging.all():
+            for model in reversed(project_lookups()):
+                doomed = list(rows_of(staging, model).values_list("pk", flat=True))
+                in_short_transactions(doomed, partial(_delete, model))
+        User.objects.filter(id__in=[user.id for user in self.people]).delete()
+        for name in self.files:
+            default_storage.delete(name)
+
+    def _rows(self, model: type[Model]) -> Iterator[Row]:
+        if name_of(model) in self.manifest.rows:
+            with self.bundle.open(rows_member(name_of(model))) as file:
+                lines = iter(partial(file.readline, limits.DOCUMENT_BYTES), b"")
+                yield from map(msgspec.json.Decoder(Row).decode, lines)
+
+    def _insert(self, model: type[Model], rows: list[Row]) -> None:
+        meta, pk = model._meta, model._meta.pk
+        fields = [field for field in meta.concrete_fields if field is not meta.auto_field]
+        olds = [row[pk.attname] for row in rows]
+        deferred = [self._translate(model, row) for row in rows]
+        objects = [model(**row) for row in rows]
+        size = connection.ops.bulk_batch_size(fields, objects)
+        made = []
+        for batch in in_chunks(objects, size):
+            # bulk_create would stamp each row with the present time.
+            made += model._base_manager._insert(batch, fields, returning_fields=[pk], raw=True)  # type: ignore[attr-defined]
+        for old, (new,), pending in zip(olds, made, deferred, strict=True):
+            self.ids[model][old] = new
+            self.later += [(model, new, link, target) for link, target in pending]
+        self.progress(sum(map(len, self.ids.values())), sum(self.manifest.rows.values()))
+
+    def _translate(self, model: type[Model], row: Row) -> list[tuple[Any, int]]:
+        """Turns a row's values into this install's. Returns the links that have to wait."""
+        pending = []
+        prefix = name_of(model)
+        for field in model._meta.concrete_fields:
+            key, column = field.attname, f"{prefix}.{field.attname}"
+            if row.get(key) is None:
+                continue
+            if not field.is_relation:
+                row[key] = field.to_python(row[key])
+            elif field.null and row[key] not in self.ids[field.related_model]:
+                pending.append((field, row.pop(key)))
+            else:
+                row[key] = self.ids[field.related_model][row[key]]
+            if column in ENCODED:
+                msgspec.json.decode(row[key], type=ENCODED[column])
+            elif column in FILE_COLUMNS and row[key]:
+                row[key] = self._path(row[key].removeprefix(self.manifest.folder))
+            elif column in ITEM_LISTS:
+                row[key] = [self.ids[Item][item] for item in row[key] if item in self.ids[Item]]
+        row.pop("id", None)
+        if model is Project:
+            self.settings = {key: value for key, value in row.items() if key not in ("slug", "archived")}
+            row |= {"slug": self.slug, "archived": True}
+        elif model is Member:
+            row |= {"active": False, "manages": False, "harmonizes": False}
+        return pending
+
+    def _link(self, pending: list[tuple[type[Model], Any, Any, int]]) -> None:
+        for model, pk, link, target in pending:
+            model._base_manager.filter(pk=pk).update(**{link.attname: self.ids[link.related_model][target]})
+
+    def _path(self, name: str) -> str:
+        """Where a file of the archive goes: never outside this project's folder."""
+        name = posixpath.normpath(name.replace("\\", "/"))
+        if name.partition("/")[0] in ("", ".", "..", *PASSING_FOLDERS):
+            raise ValueError(f"{name!r} is no place for a file")
+        return folder_of(self.project) + name
+
+
+@transaction.atomic
+def _adopt(actor: Member, staging: Project, settings: Row) -> None:
+    """The project takes the staged rows in place of its own. Only its members and its log stay."""
+    project = Project.objects.select_for_update().get(id=actor.project.id)
+    _require_empty(project)
+    groups = {group.name: group for group in staging.groups.all()}
+    for member in project.members.select_related("group").exclude(group=None):
+        member.group = groups.get(member.group.name) if member.group else None
+        member.trainee &= member.group is not None
+        member.save(update_fields=["group", "trainee"])
+    for model in reversed(project_lookups()):
+        if model not in (Project, Member, Event):
+            rows_of(project, model).delete()
+    for model in project_lookups():
+        for link in links(model):
+            if link.related_model is Project:
+                model._base_manager.filter(**{link.name: staging}).update(**{link.name: project})
+    staging.delete()
+    Project.objects.filter(id=project.id).update(**settings | {"stale": True})
+    actor.project.refresh_from_db()
+    log(actor, "Restored the project from an archive.")
+
+
+def _require_empty(project: Project) -> None:
+    if project.documents.exists():
+        raise ConflictError("It is a project's archive, which is restored only into a new, empty project.")
+
+
+def _new_account(name: str) -> User:
+    """Whoever has that name here may be someone else, so they get neither the work nor the access."""
+    name = re.sub(r"[^\w.@+-]+", "-", name).strip("-")  # the demo's stand-ins have names that no person can
+    for number in count(1):
+        user, created = find_or_create_user(name if number == 1 else f"{name[:140]}+{number}")
+        if created:
+            break
+    return user
+
+
+def _delete(model: type[Model], keys: list[int]) -> None:
+    model._base_manager.filter(pk__in=keys).delete()
+
+
+@contextmanager
+def _readable() -> Iterator[None]:
+    wrong = (
+        ValueError,
+        TypeError,
+        KeyError,
+        OverflowError,
+        RecursionError,
+        ValidationError,
+        msgspec.DecodeError,
+    )
+    try:
+        yield
+    except (*DAMAGE, *wrong, IntegrityError, DataError) as error:
+        raise UserError(
+            f"The archive is damaged, and nothing was restored: {' '.join(str(error).split())}"
+        ) from error

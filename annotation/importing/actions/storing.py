@@ -1,0 +1,284 @@
+"""Writing documents. What takes time (encoding, hashing, files) is done before the transaction."""
+
+from collections import defaultdict
+
+import msgspec
+from msgspec import Struct
+
+from annotation.common.actions.files import save_file
+from annotation.common.actions.inserting import insert
+from annotation.formats.base.document import SourceDocument
+from annotation.formats.base.report import Report
+from annotation.importing.actions.families import find_families, in_evaluation_set
+from annotation.importing.actions.late_images import add_images
+from annotation.labelling.actions.assignments import follow_batches
+from annotation.labelling.actions.outcomes import record_outcome
+from annotation.labelling.actions.twins import (
+    MIRRORED,
+    digest,
+    fingerprint,
+    lock_originals,
+    mirror,
+    text_digest,
+)
+from annotation.models.documents import Batch, Document, DocumentText, Filing, image_path
+from annotation.models.items import SCORED_ORIGINS, Gold, Item, ItemContent, Origin, Status
+from annotation.models.projects import Project
+from annotation.models.work import Assignment
+from modelling.core.content import Content
+from modelling.core.errors import UserError
+from modelling.core.tables import Table
+
+ALREADY_THERE = "Already in the project."
+NO_CELLS = "Excluded: a table with no cells."
+HELD = "Held out of the queue until its image is imported: a table with no text."
+DETAILS = ("kind", "title", "date", "language", "application")
+ITEM_FIELDS = ("document", "source_id", "label", "rows", "columns", "fingerprint", "twin_of", *MIRRORED)
+
+
+class NewItem(Struct, gc=False):
+    source_id: str
+    json: str
+    gold: int | None
+    fingerprint: str
+    status: str = Status.OPEN.value
+    label: str = ""
+    rows: int = 0
+    columns: int = 0
+    document: int = 0
+    evaluation: bool = False
+
+
+class NewDocument(Struct, gc=False):
+    name: str
+    digest: str
+    details: tuple[str, ...]
+    ipc: str
+    priorities: list[str]
+    filings: list[str]
+    pdf: str
+    text: str
+    items: list[NewItem]
+    images: dict[str, str]  # digests by name
+
+    @property
+    def size(self) -> int:
+        return len(self.text) + sum(len(item.json) for item in self.items)
+
+
+def prepare(project: Project, source: SourceDocument, chosen: set[str] | None) -> NewDocument:
+    texts = [text_digest(content) for content in source.items]
+    contents = [
+        pair for pair in zip(source.items, texts, strict=True) if chosen is None or pair[0].id in chosen
+    ]
+    items = [new_item(project, content, text, source.gold.get(content.id)) for content, text in contents]
+    tables = [content for content, _ in contents if isinstance(content, Table)]
+    images = {image.name: image.digest for table in tables for image in table.images if image.digest}
+    for name in source.files.keys() & images.values():
+        save_file(image_path(project.id, name), source.files[name])
+    return NewDocument(
+        name=source.name,
+        digest=digest("".join(texts).encode()),
+        details=tuple(getattr(source, name) for name in DETAILS),
+        ipc="; ".join(source.ipc),
+        priorities=source.priorities,
+        filings=source.filings,
+        pdf=save_file(f"projects/{project.id}/pdfs/{digest(source.pdf)}.pdf", source.pdf)
+        if source.pdf
+        else "",
+        text=msgspec.json.encode(source.text).decode(),
+        items=items,
+        images=images,
+    )
+
+
+def new_item(project: Project, content: Content, text: str, codes: list[str] | None) -> NewItem:
+    if isinstance(content, Table) != (project.kind == Project.Kind.TABLE):
+        raise UserError(f"This project labels {project.kind}s, and it holds none.")
+    try:
+        gold = project.scheme.mask(codes) if codes else None
+    except UserError as error:
+        raise UserError(
+            f"Its labels don't fit the scheme, so it can only be imported unlabelled. {error}"
+        ) from error
+    item = NewItem(content.id, msgspec.json.encode(content).decode(), gold, fingerprint(content, text))
+    if isinstance(content, Table):
+        item.label, item.rows = content.label, len(content.rows)
+        item.columns = len(content.rows[0]) if content.rows else 0
+        if not any(map(any, content.rows)) and not any(image.digest for image in content.images):
+            item.status = Status.HELD.value if content.images else Status.EXCLUDED.value
+            item.fingerprint = "" if content.images or not gold else item.fingerprint
+    if gold:
+        item.status = Status.GOLD.value
+    return item
+
+
+class Writer:
+    """Writes whole documents. Call `write` in a transaction."""
+
+    def __init__(self, project: Project, batch_name: str, report: Report) -> None:
+        self.project, self.batch_name, self.report = project, batch_name, report
+
+    def write(self, documents: list[NewDocument]) -> None:
+        self.batch, _ = Batch.objects.get_or_create(project=self.project, name=self.batch_name)
+        take_turn(self.project)
+        while documents:  # a name that comes again meets its first bearer in the database
+            first: dict[str, NewDocument] = {}
+            again = [
+                document
+                for document in documents
+                if first.setdefault(document.name, document) is not document
+            ]
+            documents = self.write_distinct(first) + again
+
+    def write_distinct(self, documents: dict[str, NewDocument]) -> list[NewDocument]:
+        """Returns those that had to be renamed."""
+        renamed, kept = [], []
+        for stored in self.project.documents.filter(name__in=documents):
+            document = documents.pop(stored.name)
+            if stored.digest in ("", document.digest) or (stored.kind and document.details[0]):
+                self.complete(stored, document)
+                kept.append(document)
+            else:
+                document.name += f"-{document.digest[:8]}"
+                renamed.append(document)
+        self.insert_documents(documents)
+        items = []
+        for document in [*kept, *documents.values()]:
+            items += document.items
+            for item in document.items:
+                if item.status in (Status.HELD, Status.EXCLUDED):
+                    reason = HELD if item.status == Status.HELD else NO_CELLS
+                    self.report.remark(reason, f"{document.name}, {item.source_id}")
+        self.insert_items(items)
+        if grown := [document.items[0].document for document in kept if document.items]:
+            follow_batches(Assignment.objects.filter(item__document__in=grown))  # they keep their batches
+        return renamed
+
+    def complete(self, stored: Document, document: NewDocument) -> None:
+        """Gives a known document its PDF, its images and, after a sample, more of its tables."""
+        if document.pdf and not stored.pdf:
+            stored.pdf = document.pdf
+            stored.save(update_fields=["pdf"])
+        present = set(stored.items.values_list("source_id", flat=True))
+        if document.images:
+            for item_id in stored.items.filter(fingerprint="").values_list("id", flat=True):
+                add_images(self.project, item_id, document.images, self.report)
+        document.items = [item for item in document.items if item.source_id not in present]
+        place(document, stored.id, stored.family)
+        if not document.items:
+            self.report.remark(ALREADY_THERE, document.name)
+
+    def insert_documents(self, documents: dict[str, NewDocument]) -> None:
+        patents = {name: document.filings for name, document in documents.items() if document.filings}
+        families = dict(zip(documents, documents, strict=True)) | find_families(self.project, patents)
+        rows = [
+            (
+                name,
+                families[name],
+                d.digest,
+                d.ipc,
+                msgspec.json.encode(d.priorities).decode(),
+                d.pdf,
+                *d.details,
+            )
+            for name, d in documents.items()
+        ]
+        names = ("name", "family", "digest", "ipc", "priorities", "pdf", *DETAILS)
+        insert(Document, names, rows, project=self.project, batch=self.batch)
+        ids = dict(self.project.documents.filter(name__in=documents).values_list("name", "id"))
+        insert(DocumentText, ("document", "json"), [(ids[name], d.text) for name, d in documents.items()])
+        insert(
+            Filing, ("document", "key"), [(ids[name], key) for name, keys in patents.items() for key in keys]
+        )
+        for name, document in documents.items():
+            place(document, ids[name], families[name])
+        self.report.documents += len(documents)
+
+    def insert_items(self, items: list[NewItem]) -> None:
+        """All go in as originals first, so that ids follow the printed order; then twins are linked."""
+        version, imported = self.project.scheme.version, Origin.IMPORTED.value
+        originals = lock_originals(self.project, {item.fingerprint for item in items} - {""})
+        rows = [
+            (
+                *(
+                    i.document,
+                    i.source_id,
+                    i.label,
+                    i.rows,
+                    i.columns,
+                    i.fingerprint,
+                    None,
+                    i.evaluation,
+                    i.status,
+                ),
+                *((i.gold, imported, version) if i.gold else (None, "", None)),
+            )
+            for i in items
+        ]
+        insert(Item, ITEM_FIELDS, rows, project=self.project)
+        stored = Item.objects.filter(document__in={item.document for item in items})
+        ids = {
+            (document, name): id for document, name, id in stored.values_list("document", "source_id", "id")
+        }
+        numbered = [(ids[item.document, item.source_id], item) for item in items]
+        insert(ItemContent, ("item", "json"), [(id, item.json) for id, item in numbered])
+        firsts = {key: original.id for key, original in originals.items()}
+        repeats = {id for id, i in numbered if i.fingerprint and firsts.setdefault(i.fingerprint, id) != id}
+        self.open_items([(id, item) for id, item in numbered if id not in repeats])
+        if repeats:
+            self.link([(id, item) for id, item in numbered if id in repeats])
+        self.report.items += len(items)
+        self.report.gold += sum(item.gold is not None for item in items)
+        self.report.held += sum(item.status == Status.HELD for item in items)
+
+    def open_items(self, items: list[tuple[int, NewItem]]) -> None:
+        """Queues those that need labels, and starts the history of those that don't."""
+        same = {"scheme_version": self.project.scheme.version}
+        insert(
+            Gold,
+            ("item", "labels"),
+            [(id, i.gold) for id, i in items if i.gold],
+            origin=Origin.IMPORTED,
+            **same,
+        )
+        empty = [(id,) for id, item in items if item.status == Status.EXCLUDED]
+        insert(Gold, ("item",), empty, status=Status.EXCLUDED, reason="It has no cells.", **same)
+        if queued := [(id, item.evaluation) for id, item in items if item.status == Status.OPEN]:
+            batch = {"priority": self.batch.priority, "paused": self.batch.paused}
+            for group in self.project.groups.all():
+                insert(Assignment, ("item", "unassisted"), queued, group=group, **batch)
+
+    def link(self, twins: list[tuple[int, NewItem]]) -> None:
+        """A twin's labels become gold where people gave none. If they contradict it, both stand, unlinked."""
+        originals = lock_originals(self.project, {item.fingerprint for _, item in twins})
+        linked: dict[Item, list[int]] = defaultdict(list)
+        for id, item in twins:
+            original = originals[item.fingerprint]
+            if (
+                item.gold
+                and original.gold_origin not in SCORED_ORIGINS
+                and original.status != Status.EXCLUDED
+            ):
+                version = self.project.scheme.version
+                gold = Gold(labels=item.gold, origin=Origin.IMPORTED, scheme_version=version)
+                record_outcome(self.project, original, gold)
+            if item.gold and item.gold != self.project.scheme.current(original.gold or 0):
+                Item.objects.filter(id=id).update(evaluation=original.evaluation)
+                self.open_items([(id, item)])
+            else:
+                linked[original].append(id)
+        for original, ids in linked.items():
+            self.report.twins += Item.objects.filter(id__in=ids).update(**mirror(original))
+        follow_batches(Assignment.objects.filter(item__in=linked))
+
+
+def place(document: NewDocument, document_id: int, family: str) -> None:
+    evaluation = in_evaluation_set(family)
+    for item in document.items:
+        item.document, item.evaluation = document_id, evaluation
+
+
+def take_turn(project: Project) -> None:
+    """Imports into one project must see each other's names, families and twins, so they share one lock."""
+    Batch.objects.select_for_update(no_key=True).filter(project=project).order_by("id").first()

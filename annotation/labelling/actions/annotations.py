@@ -1,0 +1,117 @@
+from collections.abc import Sequence
+from typing import Annotated
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+from msgspec import Meta, Struct
+
+from annotation.common.actions.projects import mark_stale
+from annotation.common.errors import ConflictError
+from annotation.common.values import Comment, Id
+from annotation.labelling.actions.consensus import settle
+from annotation.labelling.actions.leases import require_real_work
+from annotation.labelling.actions.outcomes import lock_item
+from annotation.models.items import Item
+from annotation.models.projects import Member, Project
+from annotation.models.work import Annotation, Assignment, CannotLabel, Lease
+from modelling.core.errors import UserError
+from modelling.core.scheme import Scheme
+
+State = Assignment.State
+
+
+class Submission(Struct, kw_only=True):
+    item: Id
+    key: UUID
+    labels: list[str] = []
+    cannot_label: CannotLabel | None = None
+    comment: Comment = ""
+    seconds: Annotated[float, Meta(ge=0, le=1e9)] | None = None
+    scheme_version: Id | None = None  # the version that the annotator saw, if not the latest
+
+
+@transaction.atomic
+def submit(member: Member, submission: Submission) -> tuple[Annotation, bool]:
+    """Store an answer or a correction; returns it and whether it is new.
+
+    One that can't count is stored all the same, with its `refusal`.
+    """
+    require_real_work(member)
+    project = member.project
+    item = lock_item(project, submission.item)
+    assignments = list(Assignment.objects.filter(item=item))
+    own = next((a for a in assignments if a.group_id == member.group_id), None)
+    if earlier := Annotation.objects.filter(key=submission.key, author=member.user_id).first():
+        if all(a.id != earlier.assignment_id for a in assignments):
+            raise ConflictError("This key was already used for another item.")
+        return earlier, False
+
+    scheme = _scheme_seen(project, submission.scheme_version)
+    if submission.cannot_label and submission.labels:
+        raise UserError('Choose labels or "cannot label", not both.')
+    labels = None if submission.cannot_label else scheme.mask(submission.labels)
+    if own is None:
+        raise ConflictError("This item is not in your group's queue.")
+
+    lease = Lease.objects.filter(item=item, annotator=member.user_id).first()
+    annotation = Annotation.objects.create(
+        assignment=own,
+        author_id=member.user_id,
+        key=submission.key,
+        labels=labels,
+        cannot_label=submission.cannot_label or "",
+        scheme_version=scheme.version,
+        comment=submission.comment,
+        seconds=submission.seconds,
+        predicted=lease.predicted if lease else None,
+        shown=bool(lease and lease.shown),
+        refusal=_refusal(member, item, own, lease),
+    )
+    if not annotation.refusal:
+        if lease is None:
+            Lease.objects.create(item=item, annotator_id=member.user_id, group_id=own.group_id)
+        count_answer(project, item, assignments, annotation)
+    return annotation, True
+
+
+def count_answer(project: Project, item: Item, assignments: Sequence[Assignment], answer: Annotation) -> None:
+    """Make a stored annotation its group's answer on a locked item; `assignments` are all the item's."""
+    own = next(a for a in assignments if a.id == answer.assignment_id)
+    changes = {
+        "state": State.ANSWERED,
+        "annotator_id": answer.author_id,
+        "labels": answer.labels,
+        "cannot_label": answer.cannot_label,
+        "scheme_version": answer.scheme_version,
+        "answered": answer.created,
+        "expires": None,
+    }
+    vars(own).update(changes)
+    own.save(update_fields=changes)
+    if lagging := [a.id for a in assignments if a.state in Assignment.UNANSWERED and not a.awaited]:
+        Assignment.objects.filter(id__in=lagging).update(awaited=True)
+        mark_stale(project)
+    settle(project, item, assignments)
+
+
+def _scheme_seen(project: Project, version: int | None) -> Scheme:
+    if version is None or version == project.scheme.version:
+        return project.scheme
+    if earlier := project.scheme_versions.filter(number=version).first():
+        return earlier.scheme
+    raise UserError(f"The scheme has no version {version}.")
+
+
+def _refusal(member: Member, item: Item, assignment: Assignment, lease: Lease | None) -> str:
+    if lease and lease.group_id != member.group_id:
+        return "You had this item in another group, and nobody labels an item twice."
+    if assignment.state == State.DROPPED:
+        return "This item was taken out of your group's queue."
+    if assignment.state == State.ANSWERED:
+        if assignment.annotator_id != member.user_id:
+            return "A colleague has answered this item for your group."
+        return "This item has been decided, so it can't be corrected." if item.decided else ""
+    if lease is None and assignment.expires and assignment.expires > timezone.now():
+        return "A colleague holds this item."
+    return ""

@@ -1,0 +1,89 @@
+"""Handing out items, and taking them back."""
+
+from collections.abc import Collection
+from datetime import timedelta
+
+from django.db import connection, transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from annotation.common.errors import ForbiddenError
+from annotation.labelling.queries.queue import Offer, available_to, offers
+from annotation.models.projects import Member
+from annotation.models.work import Assignment, Lease
+
+State = Assignment.State
+
+
+def require_real_work(member: Member) -> None:
+    if member.trainee:
+        raise ForbiddenError("Finish your training first; a manager then lets you label.")
+
+
+@transaction.atomic
+def lease_next(member: Member, count: int, holding: Collection[int] = ()) -> list[Offer]:
+    """Up to `count` items, the caller's own unanswered leases first.
+
+    `holding` names items that the caller has in hand: their leases are renewed, and they are not sent again.
+    """
+    require_real_work(member)
+    now = timezone.now()
+    leased = Assignment.objects.filter(group=member.group_id, state=State.LEASED)
+    own, expired = {}, []
+    for id_, item, annotator, expires in leased.order_by(*Assignment.QUEUE_ORDER).values_list(
+        "id", "item", "annotator", "expires"
+    ):
+        if annotator == member.user_id:
+            own[id_] = item
+        elif expires and expires <= now:
+            expired.append(id_)
+    if expired:
+        release(_unlocked(leased.filter(id__in=expired, expires__lte=now)))
+
+    chosen = [id_ for id_, item in own.items() if item not in holding][:count]
+    if len(chosen) < count:
+        fresh = available_to(member).exclude(item__in=holding).order_by(*Assignment.QUEUE_ORDER)
+        fresh_ids = fresh.values_list("id", flat=True)
+        chosen += fresh_ids.select_for_update(skip_locked=True)[: count - len(chosen)]
+        # What is left may only be locked for a moment, and "nothing" means "all done".
+        chosen = chosen or list(fresh_ids.select_for_update()[:1])
+    renewed = [id_ for id_, item in own.items() if item in holding]
+    _unlocked(Assignment.objects.filter(id__in=chosen + renewed, state__in=Assignment.UNANSWERED)).update(
+        state=State.LEASED,
+        annotator=member.user_id,
+        expires=now + timedelta(minutes=member.project.lease_minutes),
+    )
+    handed = offers(member, chosen)
+    # That a person has seen a suggestion is never forgotten, so only one that is shown replaces the record.
+    Lease.objects.bulk_create((lease for _, lease in handed if not lease.shown), ignore_conflicts=True)
+    Lease.objects.bulk_create(
+        (lease for _, lease in handed if lease.shown),
+        update_conflicts=True,
+        unique_fields=["item", "annotator"],
+        update_fields=["predicted", "shown"],
+    )
+    return [offer for offer, _ in handed]
+
+
+def _unlocked(assignments: QuerySet[Assignment]) -> QuerySet[Assignment]:
+    """Leasing locks no items, so it waits for no assignment: its holder may be waiting for one of ours."""
+    if not connection.features.has_select_for_update:
+        return assignments
+    return assignments.filter(id__in=assignments.select_for_update(skip_locked=True).values("id"))
+
+
+def release(assignments: QuerySet[Assignment]) -> int:
+    """Return those that are leased to the queue."""
+    return assignments.filter(state=State.LEASED).update(state=State.QUEUED, annotator=None, expires=None)
+
+
+@transaction.atomic
+def skip(member: Member, item_id: int) -> None:
+    """Pass an item to a colleague."""
+    Lease.objects.filter(item=item_id, annotator=member.user_id, group=member.group_id).update(skipped=True)
+    release(Assignment.objects.filter(item=item_id, group=member.group_id, annotator=member.user_id))
+
+
+def take_back_skipped(member: Member) -> None:
+    """For when no colleague has taken them."""
+    Lease.objects.filter(annotator=member.user_id, group=member.group_id, skipped=True).update(skipped=False)

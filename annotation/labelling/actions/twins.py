@@ -1,0 +1,50 @@
+"""Identical tables, which are labelled once."""
+
+import hashlib
+from collections.abc import Collection
+
+import msgspec
+from django.db.models import Min
+from django.db.models.functions import Coalesce
+
+from annotation.models.items import Item
+from annotation.models.projects import Project
+from modelling.core.content import Content
+from modelling.core.tables import Table
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]
+
+
+def text_digest(content: Content) -> str:
+    """Spaces and the printed label don't count: both vary between an application and its grant."""
+    text = (
+        (content.caption, content.rows, content.spans, content.notes)
+        if isinstance(content, Table)
+        else content
+    )
+    return digest(msgspec.json.encode(text).translate(None, b" "))
+
+
+def fingerprint(content: Content, text: str) -> str:
+    """From the `text_digest`. Empty for what has no twins: paragraphs, and tables that lack an image."""
+    if not isinstance(content, Table) or not all(image.digest for image in content.images):
+        return ""
+    drawings = [(image.row, image.column, image.digest) for image in content.images]
+    return digest(msgspec.json.encode((text, drawings))) if drawings else text
+
+
+def lock_originals(project: Project, fingerprints: Collection[str]) -> dict[str, Item]:
+    """The first item with each fingerprint."""
+    alike = Item.objects.filter(project=project, fingerprint__in=fingerprints).values("fingerprint")
+    firsts = alike.annotate(first=Min(Coalesce("twin_of_id", "id"))).values_list("first", flat=True)
+    originals = Item.objects.filter(id__in=list(firsts)).select_for_update(no_key=True).order_by("id")
+    return {item.fingerprint: item for item in originals}
+
+
+MIRRORED = ("evaluation", "status", "gold", "gold_origin", "gold_version")
+
+
+def mirror(original: Item) -> dict[str, object]:
+    return {"twin_of": original.id} | {name: getattr(original, name) for name in MIRRORED}

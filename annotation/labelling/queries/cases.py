@@ -1,0 +1,145 @@
+"""An item with all that was said of it: the groups' answers, the model's view and the decisions."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from datetime import datetime
+
+from django.db.models import Exists, OuterRef, QuerySet
+from msgspec import Struct
+
+from annotation.labelling.queries.queue import Suggested
+from annotation.labelling.queries.visibility import revealed_items
+from annotation.models.items import Gold, Item
+from annotation.models.projects import Member, Role
+from annotation.models.suggestions import Suggestion
+from annotation.models.work import Annotation, Assignment, CannotLabel
+from modelling.core.scheme import Scheme
+
+
+class GroupAnswer(Struct):
+    group: str
+    annotator: str | None
+    labels: list[str]
+    cannot_label: str  # the reason, in words
+    comment: str
+    assisted: bool  # whether they saw a suggestion
+
+
+class Outcome(Struct):
+    """A line of an item's history. Without an author, it followed from answers, an import or a policy."""
+
+    id: int
+    status: str
+    labels: list[str]
+    origin: str
+    author: str | None
+    reason: str
+    self_harmonized: bool
+    spot_check: bool
+    scheme_version: int
+    created: datetime
+
+
+class Case(Struct):
+    id: int
+    document: str
+    label: str
+    status: str
+    gold: list[str]
+    gold_origin: str
+    evaluation: bool
+    answers: list[GroupAnswer]
+    agreed: list[str]  # chosen by every group that could label it
+    disputed: list[str]
+    model: Suggested | None  # for harmonizers, and never on the evaluation set
+    history: list[Outcome]  # newest first
+
+
+def latest_annotations() -> QuerySet[Annotation]:
+    """Of each answered assignment, the revision that counts."""
+    counted = Annotation.objects.filter(refusal="")
+    later = counted.filter(assignment=OuterRef("assignment"), id__gt=OuterRef("id"))
+    return counted.filter(~Exists(later), assignment__state=Assignment.State.ANSWERED)
+
+
+def cases(member: Member, item_ids: Sequence[int]) -> list[Case]:
+    """Those of these originals that are revealed to the member, in the order given."""
+    scheme = member.project.scheme
+    rows = revealed_items(member).filter(id__in=item_ids).select_related("document")
+    items = {item.id: item for item in rows}
+    answers, history = _answers(scheme, items), _history(scheme, items)
+    with_model = [id_ for id_, item in items.items() if member.has(Role.HARMONIZER) and not item.evaluation]
+    views = {
+        view.item_id: Suggested(codes, view.confidence, view.source, view.cells)
+        for view in Suggestion.objects.filter(item__in=with_model)
+        if (codes := scheme.codes(view.labels))
+    }
+    return [
+        _case(scheme, items[id_], answers[id_], views.get(id_), history[id_])
+        for id_ in item_ids
+        if id_ in items
+    ]
+
+
+def cases_of(member: Member, items: Sequence[Item]) -> list[Case]:
+    return cases(member, [item.id for item in items])
+
+
+def _case(
+    scheme: Scheme, item: Item, answers: list[GroupAnswer], model: Suggested | None, history: list[Outcome]
+) -> Case:
+    choices = [answer.labels for answer in answers if answer.labels]
+    chosen = [label.code for label in scheme.active if any(label.code in codes for codes in choices)]
+    agreed = [code for code in chosen if all(code in codes for codes in choices)]
+    return Case(
+        id=item.id,
+        document=item.document.name,
+        label=item.label or item.source_id,
+        status=item.status,
+        gold=scheme.codes(item.gold or 0),
+        gold_origin=item.gold_origin,
+        evaluation=item.evaluation,
+        answers=answers,
+        agreed=agreed,
+        disputed=[code for code in chosen if code not in agreed],
+        model=model,
+        history=history,
+    )
+
+
+def inability(cannot_label: str) -> str:
+    return CannotLabel(cannot_label).label if cannot_label else ""
+
+
+def _answers(scheme: Scheme, item_ids: Collection[int]) -> dict[int, list[GroupAnswer]]:
+    assignments = Assignment.objects.filter(item__in=item_ids, state=Assignment.State.ANSWERED)
+    revisions = latest_annotations().filter(assignment__item__in=item_ids)
+    remarks = {row[0]: row[1:] for row in revisions.values_list("assignment", "comment", "shown")}
+    answers = defaultdict(list)
+    for id_, item, group, annotator, labels, cannot_label in assignments.order_by("group_id").values_list(
+        "id", "item", "group__name", "annotator__username", "labels", "cannot_label"
+    ):
+        comment, assisted = remarks.get(id_, ("", False))
+        codes = scheme.codes(labels or 0)
+        answers[item].append(GroupAnswer(group, annotator, codes, inability(cannot_label), comment, assisted))
+    return answers
+
+
+def _history(scheme: Scheme, item_ids: Collection[int]) -> dict[int, list[Outcome]]:
+    history = defaultdict(list)
+    for row in Gold.objects.filter(item__in=item_ids).select_related("author").order_by("-id"):
+        history[row.item_id].append(
+            Outcome(
+                id=row.id,
+                status=row.status,
+                labels=scheme.codes(row.labels or 0),
+                origin=row.origin,
+                author=row.author.username if row.author else None,
+                reason=row.reason,
+                self_harmonized=row.self_harmonized,
+                spot_check=row.spot_check,
+                scheme_version=row.scheme_version,
+                created=row.created,
+            )
+        )
+    return history

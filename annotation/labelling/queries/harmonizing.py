@@ -1,0 +1,126 @@
+"""What awaits a harmonizer, and what harmonizers have decided."""
+
+from typing import Annotated, Literal
+
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models.lookups import IsNull
+from msgspec import Meta, Struct
+
+from annotation.common.queries.paging import Page, Paging, page_of
+from annotation.common.values import Id
+from annotation.labelling.queries.cases import Case, cases, cases_of, latest_annotations
+from annotation.labelling.queries.visibility import decidable_items, revealed_items
+from annotation.models.items import Gold, Item, Origin, Status
+from annotation.models.projects import Member
+from annotation.models.work import Assignment
+from modelling.core.scheme import Scheme
+
+Pile = Literal["disagreements", "spot-checks", "flags"]
+IS_DECISION = Q(origin=Origin.HARMONIZED) | Q(status=Status.EXCLUDED)  # of a Gold row
+_ANSWERS = Assignment.objects.filter(item=OuterRef("id"), state=Assignment.State.ANSWERED)
+
+
+class CaseFilter(Paging):
+    pair: Annotated[list[str], Meta(max_length=2)] = []  # a label in dispute, or two set against each other
+    document: str = ""  # part of its name
+    flag: Literal["comment", "cannot-label"] | None = None
+    like: Id | None = None  # an item on which the groups gave the same answers
+
+
+class Overturned(Struct):
+    label: str
+    checked: int  # agreed gold with this label that was looked over
+    overturned: int  # of those, how many lost it
+    share: float | None
+    added: int  # how many others gained it
+
+
+def pile(member: Member, name: Pile) -> QuerySet[Item]:
+    """Flags are comments on agreed gold, which no harmonizer would otherwise read."""
+    items = decidable_items(member)
+    if name == "disagreements":
+        return items.filter(status=Status.DISPUTED)
+    if name == "spot-checks":
+        return items.filter(spot_check=True)
+    return items.filter(_commented(), gold_origin__in=[Origin.AGREED, Origin.CONFIRMED])
+
+
+def filtered(member: Member, name: Pile, wanted: CaseFilter) -> QuerySet[Item]:
+    items = pile(member, name)
+    if wanted.pair:
+        items = items.filter(_in_dispute(member.project.scheme, wanted.pair))
+    if wanted.document:
+        items = items.filter(document__name__icontains=wanted.document.strip())
+    if wanted.flag:
+        items = items.filter(
+            _commented() if wanted.flag == "comment" else Exists(_ANSWERS.exclude(cannot_label=""))
+        )
+    if wanted.like:
+        items = items.filter(answered_like(revealed_items(member).get(id=wanted.like)))
+    return items
+
+
+def page_of_cases(member: Member, name: Pile, wanted: CaseFilter) -> Page[Case]:
+    return page_of(filtered(member, name, wanted).only("id"), wanted, lambda items: cases_of(member, items))
+
+
+def _commented() -> Q:
+    return Q(id__in=latest_annotations().exclude(comment="").values("assignment__item"))
+
+
+def _in_dispute(scheme: Scheme, codes: list[str]) -> Q:
+    """One group chose the first label and not the second, and another the reverse."""
+    first, *rest = dict.fromkeys(scheme.stored_as(scheme.label(code)) for code in codes)
+    answers = _ANSWERS.alias(first=F("labels").bitand(first), second=F("labels").bitand(sum(rest)))
+    reverse = answers.filter(first=0, second__gt=0) if rest else answers.filter(first=0)
+    # Not EXISTS: PostgreSQL takes bit tests to match almost nothing, and then plans a very slow join.
+    sides = (answers.filter(first__gt=0, second=0), reverse)
+    return Q(*(IsNull(Subquery(side.values("id")[:1]), False) for side in sides))
+
+
+def answered_like(item: Item) -> Q:
+    """Other items that got this one's answers, whichever group gave which."""
+    given = item.assignments.filter(state=Assignment.State.ANSWERED).values_list("labels", "cannot_label")
+    each = [Q(labels=labels, cannot_label=cannot_label) for labels, cannot_label in set(given)]
+    further = _ANSWERS.exclude(Q(*each, _connector=Q.OR))
+    return Q(*(Exists(_ANSWERS.filter(answer)) for answer in each), ~Exists(further)) & ~Q(id=item.id)
+
+
+def standing_decisions() -> QuerySet[Gold]:
+    """Those that nothing has replaced."""
+    later = Gold.objects.filter(item=OuterRef("item"), id__gt=OuterRef("id"))
+    return Gold.objects.filter(~Exists(later), IS_DECISION)
+
+
+def decisions(member: Member, paging: Paging, *, own_group: bool) -> Page[Case]:
+    """Harmonized and excluded items, latest first; or just those that were disputes of one's group."""
+    rows = standing_decisions().filter(Exists(revealed_items(member).filter(id=OuterRef("item"))))
+    if own_group:
+        answers = Assignment.objects.filter(item=OuterRef("item"), state=Assignment.State.ANSWERED)
+        differed = Exists(answers.exclude(labels=OuterRef("labels"))) | Q(status=Status.EXCLUDED)
+        rows = rows.filter(Exists(answers.filter(group=member.group_id)), differed)
+    return page_of(
+        rows.only("id", "item"),
+        paging,
+        lambda found: cases(member, [row.item_id for row in found]),
+        newest_first=True,
+    )
+
+
+def overturned(member: Member) -> list[Overturned]:
+    """Per label, what spot checks made of agreed gold."""
+    scheme = member.project.scheme
+    earlier = Gold.objects.filter(item=OuterRef("item"), id__lt=OuterRef("id")).order_by("-id")
+    checks = Gold.objects.filter(Exists(revealed_items(member).filter(id=OuterRef("item"))), spot_check=True)
+    checks = checks.exclude(status=Status.OPEN).annotate(before=Subquery(earlier.values("labels")[:1]))
+    changes = [
+        (scheme.current(before or 0), scheme.current(after or 0), count)
+        for before, after, count in checks.values_list("before", "labels").annotate(Count("id"))
+    ]
+    result = []
+    for label in scheme.active:
+        checked = sum(count for before, _, count in changes if before & label.bit)
+        lost = sum(count for before, after, count in changes if before & ~after & label.bit)
+        added = sum(count for before, after, count in changes if after & ~before & label.bit)
+        result.append(Overturned(label.code, checked, lost, lost / checked if checked else None, added))
+    return result

@@ -1,0 +1,70 @@
+"""Blindness. Whatever shows, counts, filters or exports answers, gold, status or the model's view of
+items starts from `revealed_items`, or takes `revealed` as a condition."""
+
+from django.db.models import BooleanField, Exists, ExpressionWrapper, OuterRef, Q, QuerySet
+from django.db.models.functions import Coalesce
+
+from annotation.models.items import DECIDED_ORIGINS, Item, Status
+from annotation.models.projects import Member, Role
+from annotation.models.trainees import Exercise
+from annotation.models.work import Annotation, Assignment
+
+_ORIGINAL = Coalesce(OuterRef("twin_of_id"), OuterRef("id"))
+_EVERYTHING = Q(id__isnull=False)
+
+
+def queued_for(member: Member) -> Q:
+    """Items that this member's group has yet to answer."""
+    assignments = Assignment.objects.filter(
+        item=_ORIGINAL, group=member.group_id, state__in=Assignment.UNANSWERED
+    )
+    return Q(Exists(assignments)) if member.group_id else ~_EVERYTHING
+
+
+def has_annotated(user_id: int, item: OuterRef | Coalesce) -> Exists:
+    # Not a join: SQLite would start that from the author, and read all their work for each item.
+    written = Annotation.objects.filter(assignment=OuterRef("id"), author=user_id)
+    return Exists(Assignment.objects.filter(Exists(written), item=item))
+
+
+def annotated_by(member: Member) -> Q:
+    return Q(has_annotated(member.user_id, _ORIGINAL)) if member.user_id else ~_EVERYTHING
+
+
+def sees_everything(member: Member) -> bool:
+    return member.group_id is None and member.has(Role.HARMONIZER)
+
+
+def revealed(member: Member) -> Q:
+    """The items of which this member may learn more than their content and the member's own answer."""
+    if sees_everything(member):
+        return _EVERYTHING
+    if not member.has(Role.HARMONIZER):
+        # Agreed gold stays hidden: it would tell them the other group's answer while they can still correct.
+        final = Q(gold_origin__in=DECIDED_ORIGINS)
+        seen = (final | Q(status=Status.EXCLUDED)) & ~queued_for(member)
+        return seen & ~Q(Exists(Exercise.objects.filter(item=_ORIGINAL))) if member.trainee else seen
+    if member.project.self_harmonization:
+        return ~queued_for(member)
+    return ~queued_for(member) & (Q(status__in=[Status.GOLD, Status.EXCLUDED]) | ~annotated_by(member))
+
+
+def revealed_items(member: Member) -> QuerySet[Item]:
+    return Item.objects.filter(revealed(member), project=member.project)
+
+
+def hides_gold(member: Member) -> bool:
+    """Whether any gold is hidden from the member, and with it whatever rests on all of it."""
+    gold = member.project.items.filter(status=Status.GOLD)
+    return not sees_everything(member) and gold.exclude(revealed(member)).exists()
+
+
+def is_revealed(member: Member) -> ExpressionWrapper:
+    """`revealed` as a column, for lists that also hold the items that are not."""
+    return ExpressionWrapper(revealed(member), output_field=BooleanField())
+
+
+def decidable_items(member: Member) -> QuerySet[Item]:
+    """The originals on which this harmonizer may decide."""
+    items = revealed_items(member).filter(twin_of=None)
+    return items if member.project.self_harmonization else items.exclude(annotated_by(member))

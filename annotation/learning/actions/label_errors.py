@@ -1,0 +1,26 @@
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.db.models import F
+
+from annotation.labelling.queries.visibility import decidable_items
+from annotation.models.learning import Suspect
+from annotation.models.projects import Member, Project
+
+MOST_SUSPECTS = 1000
+
+
+@transaction.atomic
+def replace_suspects(project: Project, suspects: Sequence[Suspect]) -> None:
+    """What a harmonizer has kept stays out of the list for as long as its gold is the same."""
+    stored = Suspect.objects.filter(item__project=project)
+    stored.exclude(kept=True, gold=F("item__gold")).delete()
+    kept = set(stored.values_list("item", flat=True))
+    ranked = sorted((suspect for suspect in suspects if suspect.item_id not in kept), key=lambda s: -s.score)
+    Suspect.objects.bulk_create(ranked[:MOST_SUSPECTS])
+
+
+def keep_gold(member: Member, item_id: int) -> None:
+    suspect = Suspect.objects.get(item=item_id, item__in=decidable_items(member))
+    suspect.kept = True
+    suspect.save(update_fields=["kept"])

@@ -1,0 +1,153 @@
+"""Training, storing, loading and scoring a project's models. The web process never imports this."""
+
+import shutil
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import msgspec
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.db import transaction
+from django.db.models import Max
+from numpy.typing import NDArray
+
+from annotation.common.actions.changes import lock_project
+from annotation.learning.actions.versions import discard
+from annotation.learning.queries.training import Ids, Labelled, contents, evaluation_gold, training_gold
+from annotation.learning.queries.versions import label_ids, obstacle, version_in_use
+from annotation.models.projects import Project
+from annotation.models.versions import ModelVersion
+from modelling.classifiers.base import Classifier
+from modelling.classifiers.loading import classifier, load_model
+from modelling.classifiers.registry import AUTOMATIC
+from modelling.core.content import Content
+from modelling.core.errors import UserError
+from modelling.core.progress import Progress, no_progress
+from modelling.core.scheme import Scheme
+from modelling.scoring.quality import Quality, quality
+
+AUTOMATIC_KEPT = 3
+Scorer = Callable[[Ids], NDArray]  # probabilities for these items
+
+
+def train_version(
+    project: Project,
+    name: str,
+    progress: Progress,
+    *,
+    settings: Mapping[str, Any] | None = None,
+    author_id: int | None = None,
+    automatic: bool = False,
+) -> ModelVersion:
+    gold = training_gold(project)
+    if not gold:
+        raise UserError(
+            f"The project {project.slug} has no gold to learn from yet, outside its evaluation set."
+        )
+    model = classifier(name)([label.code for label in project.scheme.active], settings=settings)
+    model.fit(gold.examples(), progress=progress)
+    progress(1, 1)  # a job that was cancelled leaves no version
+    return store_version(project, model, gold, author_id=author_id, automatic=automatic)
+
+
+def store_version(
+    project: Project,
+    model: Classifier,
+    gold: Labelled,
+    scorer: Scorer | None = None,
+    *,
+    author_id: int | None = None,
+    automatic: bool = True,
+) -> ModelVersion:
+    """Keep a model that learned from `gold`, with its scores. `scorer` may be a quicker way to get those."""
+    model.scheme = project.scheme
+    version = ModelVersion(
+        project=project,
+        name=model.name,
+        author_id=author_id,
+        automatic=automatic,
+        settings=msgspec.to_builtins(model.settings),
+        label_ids=label_ids(project),
+        trained_on=len(gold),
+        training_digest=gold.digest(project.scheme),
+    )
+    vars(version).update(assessment(project, evaluation_gold(project), scorer or scorer_of(project, model)))
+    with TemporaryDirectory() as folder:
+        model.save(path := Path(folder, "model.npz"))
+        version.size = path.stat().st_size
+        with path.open("rb") as file:
+            default_storage.save(version.file, File(file))
+    with transaction.atomic():
+        lock_project(project)
+        version.number = (project.model_versions.aggregate(last=Max("number"))["last"] or 0) + 1
+        version.save()
+        passing = project.model_versions.filter(automatic=True, promoted=None)
+        for old in passing.order_by("-number")[AUTOMATIC_KEPT:]:
+            discard(old)
+    return version
+
+
+def load_version(version: ModelVersion) -> Classifier:
+    with TemporaryDirectory() as folder:
+        path = Path(folder, f"Model version {version.number}")
+        try:
+            with default_storage.open(version.file) as stored, path.open("wb") as copy:
+                shutil.copyfileobj(stored, copy)
+        except FileNotFoundError as error:
+            raise UserError(
+                f"The file of model version {version.number} is missing: train it again."
+            ) from error
+        return load_model(path)
+
+
+def in_order(scheme: Scheme, model: Classifier, items: Sequence[Content]) -> NDArray:
+    """Probabilities for `scheme.active`, however the labels were renamed or reordered since training."""
+    assert model.scheme
+    trained = [label.id for label in model.scheme.active]
+    return model.probabilities(items)[:, [trained.index(label.id) for label in scheme.active]]
+
+
+def scorer_of(project: Project, model: Classifier) -> Scorer:
+    return lambda ids: in_order(project.scheme, model, contents(ids.tolist()))
+
+
+def assessment(project: Project, gold: Labelled, scorer: Scorer) -> dict[str, Any]:
+    families = dict(project.items.filter(evaluation=True).values_list("id", "document__family"))
+    groups = [families.get(item, "") for item in gold.ids.tolist()]
+    found = quality(project.scheme, scorer(gold.ids), gold.targets, groups) if gold else Quality(0)
+    return {
+        "quality": msgspec.to_builtins(found, str_keys=True),
+        "evaluation_digest": gold.digest(project.scheme),
+    }
+
+
+def score_versions(project: Project, progress: Progress = no_progress) -> None:
+    """The evaluation set grows, so versions are comparable only when scored together."""
+    gold = evaluation_gold(project)
+    behind = project.model_versions.exclude(evaluation_digest=gold.digest(project.scheme))
+    usable = [version for version in behind if not obstacle(project, version)]
+    for done, version in enumerate(usable):
+        progress(done, len(usable))
+        try:
+            fields = assessment(project, gold, scorer_of(project, load_version(version)))
+        except UserError:  # pruned meanwhile, or of an earlier release: it shows as not scored
+            fields = {"quality": None, "evaluation_digest": ""}
+        project.model_versions.filter(id=version.id).update(**fields)
+
+
+def promoted_version(project: Project) -> ModelVersion | None:
+    """The version that a manager chose over the automatic one."""
+    version = version_in_use(project)
+    return version if version and version.promoted else None
+
+
+def current_version(project: Project, progress: Progress) -> ModelVersion:
+    """The version in use. Where no worker has kept the automatic one up with the gold, it is trained now."""
+    version = version_in_use(project)
+    if version and (
+        version.promoted or version.training_digest == training_gold(project).digest(project.scheme)
+    ):
+        return version
+    return train_version(project, AUTOMATIC[project.kind], progress, automatic=True)

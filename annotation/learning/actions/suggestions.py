@@ -1,0 +1,131 @@
+"""Turning a model's probabilities into stored suggestions."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annotation.common.actions.transactions import in_short_transactions
+from annotation.learning.actions.corpus import Corpus
+from annotation.learning.actions.model_store import load_version, promoted_version, scorer_of
+from annotation.learning.queries.near_matches import near_match_gold
+from annotation.learning.queries.training import Ids, Labelled, contents
+from annotation.models.items import DECIDED_ORIGINS, Gold, Item, Origin
+from annotation.models.projects import Project
+from annotation.models.suggestions import CUE_WORDS, NEAR_MATCH, Suggestion
+from modelling.classifiers.base import Classifier
+from modelling.classifiers.quick import Quick
+from modelling.core.progress import in_chunks
+from modelling.core.tables import Table
+from modelling.learning.neighbours import Sketches, nearest
+
+NEIGHBOURS, LEAST_SIMILARITY = 3, 0.2
+CELLS = 5
+DOUBT_DRIFT = 0.1  # a suggestion far from the head of the queue stays while its doubt changes by less
+FIELDS = ["labels", "confidence", "source", "cells", "neighbours"]
+
+
+class Suggester:
+    def __init__(self, project: Project, corpus: Corpus, gold: Labelled) -> None:
+        self.project, self.corpus, self.gold = project, corpus, gold
+        self.near_matches = near_match_gold(project)
+        self.promoted = promoted_version(project)
+        self.promoted_source = (
+            f"{self.promoted.name}, version {self.promoted.number}" if self.promoted else ""
+        )
+
+    @cached_property
+    def _promoted_model(self) -> Classifier:
+        assert self.promoted
+        return load_version(self.promoted)
+
+    def unseen_by_promoted(self, ids: Ids, *, explain: bool = False) -> Ids:
+        """A promoted model is fixed and may be slow, so it scores an item once, and once more to explain."""
+        if not self.promoted:
+            return ids[:0]
+        done = Suggestion.objects.filter(item__project=self.project, source=self.promoted_source)
+        done = done.exclude(neighbours=[]) if explain else done
+        reopened = Gold.objects.filter(item__project=self.project, item__gold=None, labels__isnull=False)
+        known = reopened.exclude(origin=Origin.ACCEPTED)  # it may have learned their earlier gold
+        skipped = [*done.values_list("item", flat=True), *known.values_list("item", flat=True)]
+        return np.setdiff1d(ids, [*skipped, *self.near_matches]).astype(np.int64)
+
+    def by_promoted(self, ids: Ids, *, explain: bool = False) -> Iterator[Suggestion]:
+        matched = np.intersect1d(ids, list(self.near_matches)).astype(np.int64)
+        yield from map(self._near_match, matched.tolist())
+        ids = self.unseen_by_promoted(ids, explain=explain)
+        for part in in_chunks(ids, 100):
+            scored = part, scorer_of(self.project, self._promoted_model)(part), self.promoted_source
+            yield from self.explained(self._promoted_model, *scored) if explain else self.plain(*scored)
+
+    def _near_match(self, item: int) -> Suggestion:
+        mask, similarity, other = self.near_matches[item]
+        return Suggestion(
+            item_id=item, labels=mask, confidence=similarity, source=NEAR_MATCH, neighbours=[other]
+        )
+
+    @cached_property
+    def gold_sketches(self) -> Sketches:
+        return self.corpus.sketches(self.gold.ids)
+
+    def plain(self, ids: Ids, probabilities: NDArray[np.float32], source: str) -> Iterator[Suggestion]:
+        for item, row in zip(ids.tolist(), probabilities.tolist(), strict=True):
+            if item in self.near_matches:
+                yield self._near_match(item)
+            elif source != CUE_WORDS or max(row) > min(row):
+                mask, confidence = self.project.scheme.decide(row)
+                yield Suggestion(item_id=item, labels=mask, confidence=confidence, source=source)
+
+    def explained(
+        self, model: Classifier, ids: Ids, probabilities: NDArray[np.float32], source: str
+    ) -> list[Suggestion]:
+        suggestions = list(self.plain(ids, probabilities, source))
+        ids = np.array([suggestion.item_id for suggestion in suggestions], np.int64)
+        for suggestion, item, similar in zip(
+            suggestions, contents(ids.tolist()), self._similar(ids), strict=True
+        ):
+            if suggestion.source == NEAR_MATCH or not isinstance(item, Table):
+                continue
+            suggestion.neighbours = similar
+            if isinstance(model, Quick):
+                codes = [
+                    code for code in self.project.scheme.codes(suggestion.labels) if code in model.labels
+                ]
+                found = (model.evidence(item, code, max(2, CELLS // len(codes))) for code in codes)
+                suggestion.cells = sorted({(row, column) for cells in found for row, column, _ in cells})
+        return suggestions
+
+    def _similar(self, ids: Ids) -> Iterator[list[int]]:
+        """The nearest gold of any origin, and the nearest that annotators may see."""
+        final = self.project.items.filter(gold_origin__in=DECIDED_ORIGINS)
+        visible = set(final.values_list("id", flat=True))
+        rows, similarities = nearest(self.corpus.sketches(ids), self.gold_sketches, 50)
+        for near, similarity in zip(rows, similarities, strict=True):
+            items = self.gold.ids[near[similarity >= LEAST_SIMILARITY]].tolist()
+            yield items[:NEIGHBOURS] + [item for item in items[NEIGHBOURS:] if item in visible][:NEIGHBOURS]
+
+    def changed(self, suggestions: Iterable[Suggestion]) -> Iterator[Suggestion]:
+        """Those worth writing. What the promoted model has said stays."""
+        rows = Suggestion.objects.filter(item__project=self.project).values_list("item", *FIELDS[:3])
+        stored = {item: rest for item, *rest in rows}
+        for new in suggestions:
+            labels, confidence, source = stored.get(new.item_id, (0, 0, None))
+            if source == self.promoted_source and new.source != NEAR_MATCH:
+                continue
+            drifted = abs(confidence - new.confidence) > DOUBT_DRIFT * (1 - new.confidence)
+            if drifted or (labels, source) != (new.labels, new.source):
+                yield new
+
+
+def write_suggestions(suggestions: Iterable[Suggestion]) -> None:
+    def write(chunk: list[Suggestion]) -> None:
+        present = set(Item.objects.filter(id__in=[s.item_id for s in chunk]).values_list("id", flat=True))
+        Suggestion.objects.bulk_create(
+            (suggestion for suggestion in chunk if suggestion.item_id in present),
+            update_conflicts=True,
+            unique_fields=["item"],
+            update_fields=FIELDS,
+        )
+
+    in_short_transactions(suggestions, write, first=200)

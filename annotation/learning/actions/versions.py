@@ -1,0 +1,80 @@
+"""What a manager does with models. Nothing here loads one, so the web process may call it."""
+
+from functools import partial
+
+from django.core.files.storage import default_storage
+from django.db import transaction
+from django.utils import timezone
+
+from annotation.common.actions.changes import lock_project
+from annotation.common.actions.events import log
+from annotation.common.actions.jobs import start_job, start_once
+from annotation.common.actions.projects import mark_stale
+from annotation.common.errors import ConflictError
+from annotation.learning.queries.training import training_gold
+from annotation.learning.queries.versions import obstacle, version_in_use
+from annotation.models.jobs import Job, Queue
+from annotation.models.projects import Member
+from annotation.models.versions import ModelVersion
+from modelling.classifiers.registry import names, require
+from modelling.core.errors import UserError
+
+
+def start_training(actor: Member, name: str, epochs: int | None = None) -> Job:
+    project = actor.project
+    require(name)
+    if name not in names(project.kind):
+        raise UserError(
+            f"The model {name} is not for {project.kind}s. Choose from {', '.join(names(project.kind))}."
+        )
+    if not training_gold(project):
+        raise UserError("There is no gold to learn from yet, outside the evaluation set.")
+    with transaction.atomic():
+        log(actor, f"Started training the model {name}.")
+        return start_job(
+            actor, "train_model", Queue.TRAINING, f"Train {name}", {"name": name, "epochs": epochs}
+        )
+
+
+def start_scoring(actor: Member) -> Job:
+    return start_once(actor, "score_models", Queue.TRAINING, "Score every version")
+
+
+@transaction.atomic
+def promote(actor: Member, number: int) -> None:
+    lock_project(actor.project)
+    version = actor.project.model_versions.get(number=number)
+    if reason := obstacle(actor.project, version):
+        raise ConflictError(f"Version {number} can't be used: {reason}.")
+    version.promoted = timezone.now()
+    version.save(update_fields=["promoted"])
+    log(actor, f"Promoted model version {number} ({version.name}).")
+    mark_stale(actor.project)
+
+
+@transaction.atomic
+def roll_back(actor: Member) -> None:
+    """Undo the promotion of the version in use: the one promoted before it returns, or the automatic one."""
+    lock_project(actor.project)
+    version = version_in_use(actor.project)
+    if not version or not version.promoted:
+        raise ConflictError("No promoted version is in use, so there is nothing to roll back.")
+    version.promoted = None
+    version.save(update_fields=["promoted"])
+    log(actor, f"Rolled back from model version {version.number} ({version.name}).")
+    mark_stale(actor.project)
+
+
+@transaction.atomic
+def delete_version(actor: Member, number: int) -> None:
+    lock_project(actor.project)
+    version = actor.project.model_versions.get(number=number)
+    if version == version_in_use(actor.project):
+        raise ConflictError(f"Version {number} is in use. Promote another or roll back first.")
+    discard(version)
+    log(actor, f"Deleted model version {number} ({version.name}).")
+
+
+def discard(version: ModelVersion) -> None:
+    transaction.on_commit(partial(default_storage.delete, version.file))
+    version.delete()

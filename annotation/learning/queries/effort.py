@@ -1,0 +1,105 @@
+"""What the gold has cost, what is left to spend, and whether it is worth spending."""
+
+from datetime import datetime
+
+import msgspec
+from django.db.models import Count, QuerySet
+from msgspec import Struct
+
+from annotation.labelling.queries.visibility import hides_gold, revealed_items
+from annotation.learning.queries.acceptance import Outlook
+from annotation.learning.queries.pool import learning_of
+from annotation.models.items import SCORED_ORIGINS, Item, Origin, Status
+from annotation.models.learning import Learning
+from annotation.models.projects import Member, Project
+from annotation.models.work import Annotation, Assignment
+from modelling.learning import stopping
+from modelling.learning.anchoring import Anchoring, Pair, anchoring
+
+LATEST_PAIRS = 2000
+
+
+class Choices(Struct):
+    policy: Project.Policy
+    strategy: Learning.Strategy
+    error_limit: float
+    confidence: float
+
+
+def choices_of(project: Project) -> Choices:
+    learning = learning_of(project)
+    strategy = Learning.Strategy(learning.strategy)
+    return Choices(Project.Policy(project.policy), strategy, learning.error_limit, learning.confidence)
+
+
+class Spent(Struct):
+    gold: dict[str, int]  # by origin, without twins
+    decisions: int  # answers and harmonizers' decisions on the gold made here
+    per_item: float | None
+
+    @property
+    def by_groups(self) -> int:
+        return self.gold.get(Origin.AGREED, 0) + self.gold.get(Origin.HARMONIZED, 0)
+
+
+def spent(member: Member) -> Spent:
+    gold = _gold(member)
+    origins = dict(gold.values_list("gold_origin").annotate(Count("id")).order_by())
+    made = (Origin.AGREED, Origin.HARMONIZED, Origin.CONFIRMED, Origin.ACCEPTED)
+    answers = Assignment.objects.filter(
+        item__in=gold.filter(gold_origin__in=made), state=Assignment.State.ANSWERED
+    )
+    decisions = answers.count() + origins.get(Origin.HARMONIZED, 0)
+    items = sum(origins.get(origin, 0) for origin in made)
+    return Spent(origins, decisions, decisions / items if items else None)
+
+
+def _gold(member: Member) -> QuerySet[Item]:
+    return revealed_items(member).filter(status=Status.GOLD, twin_of=None)
+
+
+def outlook_for(member: Member) -> Outlook | None:
+    """None before the first run, and while the model rests on labels hidden from the member."""
+    outlook = msgspec.convert(learning_of(member.project).outlook, Outlook | None)
+    hidden = outlook and member.group_id and (outlook.from_single_annotations or hides_gold(member))
+    return None if hidden else outlook
+
+
+class Curve(Struct):
+    points: list[stopping.Point]
+    evaluated: int
+    drawn: datetime | None
+    advice: stopping.Advice
+
+
+def learning_curve(member: Member) -> Curve:
+    if hides_gold(member):
+        text = "The curve stays hidden from you while your group has yet to label some of the gold."
+        return Curve([], 0, None, stopping.Advice("unclear", text))
+    learning = learning_of(member.project)
+    points = msgspec.convert(learning.curve, list[stopping.Point])
+    return Curve(points, learning.evaluated, learning.reviewed, stopping.advice(points, learning.evaluated))
+
+
+def anchoring_in(member: Member) -> Anchoring:
+    """From first answers, on the latest items that one group labelled assisted and another unassisted."""
+    current = member.project.scheme.current
+    counted = Annotation.objects.filter(refusal="", labels__isnull=False).order_by("-id")
+    gold = _gold(member).filter(gold_origin__in=SCORED_ORIGINS)
+    shown = counted.filter(shown=True, assignment__item__in=gold)[:LATEST_PAIRS]
+    assisted = {
+        item: rest
+        for item, *rest in shown.values_list(
+            "assignment__item", "predicted", "assignment__item__gold", "labels", "seconds"
+        )
+    }
+    unshown = counted.filter(shown=False, assignment__item__in=list(assisted))
+    unassisted = {item: rest for item, *rest in unshown.values_list("assignment__item", "labels", "seconds")}
+    pairs = []
+    for item, (alone, alone_seconds) in unassisted.items():
+        suggested, settled, answer, seconds = assisted[item]
+        suggested, settled, answer, alone = (
+            current(int(m or 0)) for m in (suggested, settled, answer, alone)
+        )
+        pairs.append(Pair(suggested, settled, answer, alone, seconds, alone_seconds))
+    return anchoring(pairs)

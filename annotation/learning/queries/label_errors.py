@@ -1,0 +1,54 @@
+"""Gold that is worth a harmonizer's second look."""
+
+from django.db.models import F, Max
+from msgspec import Struct
+
+from annotation.labelling.queries.visibility import decidable_items, revealed_items
+from annotation.models.learning import Suspect
+from annotation.models.projects import Member
+
+
+class Rival(Struct):
+    id: int
+    gold: list[str]
+
+
+class LikelyError(Struct):
+    id: int  # the item's
+    document: str
+    label: str
+    gold: list[str]
+    origin: str
+    decision: int  # to send as `revises` when changing the gold
+    predicted: list[str]  # by a model that never saw this item
+    score: float
+    rival: Rival | None  # a near-identical item with other gold
+
+
+class LikelyErrors(Struct):
+    results: list[LikelyError]  # the likeliest first; the next come up as these are dealt with
+    count: int
+
+
+def likely_errors(member: Member, limit: int) -> LikelyErrors:
+    codes = member.project.scheme.codes
+    suspects = Suspect.objects.filter(item__in=decidable_items(member), kept=False, gold=F("item__gold"))
+    first = suspects.select_related("item__document").annotate(decision=Max("item__history__id"))
+    rows = list(first.order_by("-score", "item")[:limit])
+    others = revealed_items(member).filter(id__in=[row.rival_id or 0 for row in rows], gold__isnull=False)
+    rivals = {item: Rival(item, codes(gold or 0)) for item, gold in others.values_list("id", "gold")}
+    results = [
+        LikelyError(
+            row.item_id,
+            row.item.document.name,
+            row.item.label,
+            codes(row.gold),
+            row.item.gold_origin,
+            row.decision,
+            codes(row.predicted),
+            row.score,
+            rivals.get(row.rival_id or 0),
+        )
+        for row in rows
+    ]
+    return LikelyErrors(results, suspects.count())

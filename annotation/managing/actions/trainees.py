@@ -1,0 +1,64 @@
+"""Exercises for trainees. Their answers never count as annotations."""
+
+from django.db import transaction
+from django.db.models import QuerySet
+from msgspec import Struct
+
+from annotation.common.actions.events import log
+from annotation.labelling.queries.visibility import revealed
+from annotation.managing.queries.trainees import exercises_for, is_correct
+from annotation.models.items import SCORED_ORIGINS, Item
+from annotation.models.projects import Member
+from annotation.models.trainees import Attempt, Exercise
+from modelling.core.errors import UserError
+
+MAX_EXERCISES = 200
+
+
+class Feedback(Struct):
+    correct: bool
+    labels: list[str]
+    gold: list[str]
+    reason: str
+
+
+@transaction.atomic
+def add_exercises(actor: Member, items: QuerySet[Item], explanation: str) -> int:
+    """Of these, the ones with gold that people have given. A new explanation replaces the old."""
+    ids = list(items.filter(revealed(actor), gold_origin__in=SCORED_ORIGINS).values_list("id", flat=True))
+    if not ids:
+        raise UserError("Trainees need gold that people gave, and none of these has any.")
+    existing = Exercise.objects.filter(item__project=actor.project)
+    if len({*ids, *existing.values_list("item", flat=True)}) > MAX_EXERCISES:
+        raise UserError(f"Training can have up to {MAX_EXERCISES} exercises. Choose fewer.")
+    Exercise.objects.bulk_create((Exercise(item_id=id_) for id_ in ids), ignore_conflicts=True)
+    if explanation:
+        existing.filter(item__in=ids).update(explanation=explanation)
+    log(actor, "Chose exercises for trainees.")
+    return len(ids)
+
+
+@transaction.atomic
+def remove_exercise(actor: Member, item_id: int) -> None:
+    Exercise.objects.get(item=item_id, item__project=actor.project).delete()
+    Attempt.objects.filter(item=item_id).delete()
+    log(actor, f"Took item {item_id} out of the training.")
+
+
+def answer_exercise(member: Member, item_id: int, codes: list[str]) -> Feedback:
+    """Only the first answer counts, since it reveals the gold."""
+    scheme, item = member.project.scheme, exercises_for(member).get(id=item_id)
+    first = {"labels": scheme.mask(codes), "gold": item.gold}
+    attempt, _ = Attempt.objects.get_or_create(member=member, item=item, defaults=first)
+    decided = item.history.order_by("id").values_list("reason", flat=True).last()
+    reason = item.exercise.explanation or decided or ""
+    return Feedback(
+        is_correct(scheme, attempt), scheme.codes(attempt.labels), scheme.codes(attempt.gold), reason
+    )
+
+
+@transaction.atomic
+def restart_training(actor: Member, member_id: int) -> None:
+    member = actor.project.members.get(id=member_id)
+    member.attempts.all().delete()
+    log(actor, f"Restarted the training of {member.user}.")

@@ -1,0 +1,146 @@
+"""How far a project has come. Outcomes that are hidden from the caller count as still being labelled."""
+
+import math
+from collections import Counter, defaultdict
+from datetime import date, timedelta
+
+from django.db.models import Case, Count, F, Min, Q, Value, When
+from django.utils import timezone
+from msgspec import Struct
+
+from annotation.common.queries.jobs import unattended_queues
+from annotation.labelling.queries.visibility import decidable_items, revealed
+from annotation.models.documents import Batch
+from annotation.models.items import Item, Status
+from annotation.models.projects import Member, Project
+from annotation.models.work import Assignment
+from annotation.reports.queries.team import nobody_can_label, nobody_may_harmonize
+
+State = Assignment.State
+PACE_WINDOW = timedelta(days=7)
+FARTHEST_DAYS = 3650
+
+
+class Tally(Struct):
+    total: int
+    finished: int  # gold or excluded
+    by_status: dict[str, int]
+
+    @classmethod
+    def of(cls, counts: Counter[str]) -> "Tally":
+        finished = counts[Status.GOLD] + counts[Status.EXCLUDED]
+        return cls(counts.total(), finished, {status: counts[status] for status in Status.values})
+
+
+class BatchProgress(Struct):
+    id: int
+    name: str
+    priority: int
+    due: date | None
+    paused: bool
+    order: str
+    overdue: bool
+    items: Tally
+
+
+class GroupProgress(Struct):
+    id: int
+    name: str
+    assisted: bool
+    annotators: int
+    asked: int
+    answered: int
+    held: int
+    per_day: float | None  # None with no answer in the last week
+    finish: date | None
+
+
+class Dashboard(Struct):
+    items: Tally
+    disagreements: int  # that the caller may decide
+    finish: date | None  # of labelling; None unless every group with work left has a pace
+    groups: list[GroupProgress]
+    batches: list[BatchProgress]
+    nobody_may_harmonize: int
+    nobody_can_label: dict[str, int]  # by group
+    queues_without_worker: list[str]
+
+
+def dashboard(member: Member) -> Dashboard:
+    project = member.project
+    groups, batches = group_progress(project), batch_progress(member)
+    finishes = [group.finish for group in groups if group.answered < group.asked]
+    stuck = nobody_can_label(project).values_list("group__name").annotate(Count("id"))
+    return Dashboard(
+        items=Tally.of(sum((Counter(batch.items.by_status) for batch in batches), Counter())),
+        disagreements=open_disagreements(member),
+        finish=max(filter(None, finishes), default=None) if all(finishes) else None,
+        groups=groups,
+        batches=batches,
+        nobody_may_harmonize=nobody_may_harmonize(project).count(),
+        nobody_can_label=dict(stuck),
+        queues_without_worker=unattended_queues(),
+    )
+
+
+def open_disagreements(member: Member) -> int:
+    return decidable_items(member).filter(status=Status.DISPUTED).count()
+
+
+def batch_progress(member: Member) -> list[BatchProgress]:
+    """In the order in which they are served."""
+    plain = Q(status__in=[Status.OPEN, Status.HELD])
+    seen = Case(When(plain | revealed(member), then=F("status")), default=Value(Status.OPEN))
+    items = Item.objects.filter(project=member.project).annotate(seen=seen)
+    counts: dict[int, Counter[str]] = defaultdict(Counter)
+    for batch_id, status, count in items.values_list("document__batch", "seen").annotate(Count("id")):
+        counts[batch_id][status] = count
+    batches = member.project.batches.order_by("-priority", "id")
+    return [_batch_progress(batch, Tally.of(counts[batch.id])) for batch in batches]
+
+
+def _batch_progress(batch: Batch, items: Tally) -> BatchProgress:
+    overdue = bool(batch.due and batch.due < timezone.localdate() and items.finished < items.total)
+    return BatchProgress(
+        batch.id, batch.name, batch.priority, batch.due, batch.paused, batch.order, overdue, items
+    )
+
+
+def group_progress(project: Project) -> list[GroupProgress]:
+    """The pace is that of the last week, or of as many of its days as the group has been at work."""
+    now = timezone.now()
+    working = Q(members__active=True, members__trainee=False)
+    groups = list(project.groups.annotate(size=Count("members", filter=working)).order_by("id"))
+    assignments = Assignment.objects.filter(group__in=groups)
+    counts = Counter(
+        {row[:2]: row[2] for row in assignments.values_list("group", "state").annotate(Count("id"))}
+    )
+    recent = assignments.filter(state=State.ANSWERED, answered__gte=now - PACE_WINDOW).values_list("group")
+    paces = {
+        group: count / max(1, (now - first) / timedelta(days=1))
+        for group, count, first in recent.annotate(Count("id"), Min("answered"))
+    }
+    progress = []
+    for group in groups:
+        answered, held, pace = (
+            counts[group.id, State.ANSWERED],
+            counts[group.id, State.LEASED],
+            paces.get(group.id),
+        )
+        left = held + counts[group.id, State.QUEUED]
+        days = left / pace if left and pace else math.inf
+        finish = timezone.localdate(now + timedelta(days=days)) if days < FARTHEST_DAYS else None
+        progress.append(
+            GroupProgress(
+                group.id,
+                group.name,
+                group.assisted,
+                group.size,
+                answered + left,
+                answered,
+                held,
+                pace,
+                finish,
+            )
+        )
+    return progress

@@ -1,0 +1,95 @@
+"""A project's people, and the work that none of them can do."""
+
+from datetime import datetime
+
+from django.conf import settings
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from msgspec import Struct
+
+from annotation.labelling.queries.visibility import has_annotated
+from annotation.models.accounts import ApiToken
+from annotation.models.items import Item, Status
+from annotation.models.projects import Member, Project, Role
+from annotation.models.work import Assignment, Lease
+
+State = Assignment.State
+
+
+class Colleague(Struct):
+    id: int
+    name: str
+    group: str | None
+    harmonizes: bool
+    manages: bool
+    trainee: bool
+    active: bool
+    last_sign_in: datetime | None
+    linkable: bool  # whether the caller may issue their sign-in link
+    answered: int
+    held: int
+
+
+def linkable(actor: Member) -> QuerySet[Member]:
+    """Those for whom this manager may issue a sign-in link, which lets its holder act as them."""
+    members = actor.project.members.filter(active=True)
+    if actor.user_id is None or actor.user.is_superuser:
+        return members
+    if settings.OIDC["issuer"]:  # a link's holder could stay in an account that its owner enters by address
+        members = members.exclude(user__username__contains="@")
+    user = OuterRef("user")
+    return members.filter(
+        ~Exists(Member.objects.filter(user=user).exclude(project=actor.project)),
+        ~Exists(ApiToken.objects.filter(user=user)),
+        user__last_login=None,
+        user__is_superuser=False,
+        user__password__startswith=UNUSABLE_PASSWORD_PREFIX,
+    ).exclude(user__in=Lease.objects.filter(group__project=actor.project).values("annotator"))
+
+
+def colleagues(actor: Member) -> list[Colleague]:
+    project = actor.project
+    assignments = Assignment.objects.filter(
+        group__in=project.groups.all(), state__in=[State.ANSWERED, State.LEASED]
+    )
+    counts = {row[:2]: row[2] for row in assignments.values_list("annotator", "state").annotate(Count("id"))}
+    may_link = set(linkable(actor).values_list("id", flat=True))
+    return [
+        Colleague(
+            m.id,
+            m.user.username,
+            m.group.name if m.group else None,
+            m.harmonizes,
+            m.manages,
+            m.trainee,
+            m.active,
+            m.user.last_login,
+            m.id in may_link,
+            answered=counts.get((m.user_id, State.ANSWERED), 0),
+            held=counts.get((m.user_id, State.LEASED), 0),
+        )
+        for m in project.members.select_related("user", "group").order_by("-active", "user__username")
+    ]
+
+
+def nobody_may_harmonize(project: Project) -> QuerySet[Item]:
+    """The disagreements that every harmonizer and manager has annotated."""
+    items = Item.objects.filter(project=project, status=Status.DISPUTED, twin_of=None)
+    deciders = [m.user_id for m in project.members.filter(active=True) if m.has(Role.HARMONIZER)]
+    if deciders and project.self_harmonization:
+        return items.none()
+    for user in deciders:
+        items = items.filter(has_annotated(user, OuterRef("id")))
+    return items
+
+
+def nobody_can_label(project: Project) -> QuerySet[Assignment]:
+    """Queued assignments whose item everyone in the group has skipped, or has had in another group."""
+    working = project.members.filter(active=True, trainee=False).exclude(group=None)
+    stuck = Q(id__in=[])
+    for group, size in working.values_list("group").annotate(Count("id")):
+        people = working.filter(group=group).values("user")
+        passed = Lease.objects.filter(Q(skipped=True) | ~Q(group=group), annotator__in=people)
+        by_all = passed.values("item").annotate(people=Count("id")).filter(people=size).values("item")
+        stuck |= Q(id__in=Assignment.objects.filter(group=group, item__in=by_all).values("id"))
+    return Assignment.objects.filter(stuck, state=State.QUEUED)

@@ -1,0 +1,96 @@
+from datetime import date
+from io import BytesIO
+
+import openpyxl
+import pytest
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
+from openpyxl.drawing.image import Image
+
+from modelling.core.tables import Script, Span
+from tests.support.reading import documents, png, tables, written
+
+
+def book_of(*rows):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    return book
+
+
+@pytest.mark.parametrize(
+    ("value", "code", "text"),
+    [
+        ("007", "General", "007"),
+        ("1E5", "General", "1E5"),
+        (7, "000", "007"),
+        (85, '0.0"%"', "85.0%"),
+        (85, r"0\%", "85%"),
+        (-5, "+0;-0", "-5"),
+        (123456, '0.0,"k"', "123456"),
+        (5, '[>100]">"0;0', "5"),
+        (12, "General", "12"),
+        (0.1 + 0.2, "General", "0.3"),
+        (0.00001, "General", "0.00001"),
+        (-1.5, "0.00", "-1.50"),
+        (1.23456, "0.00", "1.23456"),
+        (0.35, "0%", "35%"),
+        (100000, "0.00E+00", "1.00E+05"),
+        (1234567, "#,##0", "1,234,567"),
+        (5, '0.0" mg"', "5.0 mg"),
+        (date(2024, 1, 2), "m\\-d", "1-2"),
+        (date(2024, 1, 2), "dd/mm/yyyy", "2024-01-02"),
+        (True, "General", "TRUE"),
+        ("=A1+1", "General", "=A1+1"),
+    ],
+)
+def test_values_as_shown_but_never_rounded(value, code, text):
+    book = book_of([value])
+    book.active["A1"].number_format = code
+    assert tables("b.xlsx", written(book.save))[0].rows == [[text]]
+
+
+def test_the_papers_layout():
+    book = book_of(["TABLE 5"], ["TABLE 5"], [], ["Ex.", "mp"], ["1", "20"])
+    book.create_sheet("empty")
+    book.create_sheet("second").append(["Unlabelled Table 2"])
+    book["second"].append(["only"])
+    first, second = tables("US1.xlsx", written(book.save))
+    assert (first.label, first.caption, first.rows) == ("TABLE 5", "", [["Ex.", "mp"], ["1", "20"]])
+    assert (second.id, second.label, second.rows) == ("second", "Unlabelled Table 2", [["only"]])
+
+
+def test_an_ordinary_sheet():
+    lowered = CellRichText("IC", TextBlock(InlineFont(vertAlign="subscript"), "50"))
+    book = book_of(
+        [], [None, "Potency"], [], [None, "Ex.", lowered], [None, None, "A", "B"], [None, 1, 2.5, 3]
+    )
+    book.active.merge_cells("B4:B5")
+    book.active.merge_cells("C4:D4")
+    book.active.add_image(Image(BytesIO(png())), "B6")
+    book.active["B8"] = "Measured at pH 7."
+    (document,) = documents("b.xlsx", written(book.save))
+    (table,) = document.items
+    assert (table.caption, table.notes, table.header_rows) == ("Potency", ["Measured at pH 7."], 2)
+    assert table.rows == [["Ex.", "IC50", ""], ["", "A", "B"], ["1", "2.5", "3"]]
+    assert (table.spans, table.scripts) == ([Span(0, 0, 2, 1), Span(0, 1, 1, 2)], [Script("sub", 2, 4, 0, 1)])
+    assert [(image.row, image.digest in document.files) for image in table.images] == [(2, True)]
+
+
+def test_a_stray_cell_far_away_costs_nothing():
+    book = book_of(["a", "b"])
+    book.active["XFD1048576"] = "c"
+    assert tables("b.xlsx", written(book.save))[0].rows == [["a", "b", ""], ["", "", "c"]]
+
+
+def test_the_symbol_font_is_greek():
+    unit = CellRichText("5 ", TextBlock(InlineFont(rFont="Symbol"), "m"), "M")
+    book = book_of([unit, "d"])
+    book.active["B1"].font = openpyxl.styles.Font(name="Symbol")
+    assert tables("b.xlsx", written(book.save))[0].rows == [["5 μM", "δ"]]
+
+
+def test_a_title_left_of_the_table_leaves_its_notes_notes():
+    book = book_of(["Potency"], [None, "Ex.", "mp"], [None, 1, 20], [None, "* Dry."])
+    (table,) = tables("b.xlsx", written(book.save))
+    assert (table.caption, table.rows, table.notes) == ("Potency", [["Ex.", "mp"], ["1", "20"]], ["* Dry."])

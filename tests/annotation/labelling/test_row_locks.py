@@ -1,0 +1,88 @@
+"""On PostgreSQL transactions overlap. One that holds rows must neither starve nor deadlock the others."""
+
+from concurrent.futures import ThreadPoolExecutor, wait
+
+import pytest
+from django.db import connection, transaction
+
+from annotation.common.actions.changes import lock_project
+from annotation.learning.actions.queue_order import write_ranks
+from annotation.models.projects import Project
+from annotation.models.work import Assignment
+from tests.support.team import Team
+
+pytestmark = pytest.mark.skipif(connection.vendor == "sqlite", reason="SQLite has one lock for everything")
+
+
+@pytest.fixture
+def team(transactional_db):
+    return Team()
+
+
+@pytest.fixture
+def meanwhile():
+    """Calls a function on another connection, and gives it a moment."""
+
+    def alone(function):
+        try:
+            return function()
+        finally:
+            connection.close()
+
+    def start(function, seconds):
+        wait([future := pool.submit(alone, function)], seconds)
+        return future
+
+    with ThreadPoolExecutor(1) as pool:
+        yield start
+
+
+def test_an_item_that_is_locked_for_a_moment_does_not_mean_all_done(team, meanwhile):
+    items = team.add(1)
+    with transaction.atomic():
+        Assignment.objects.update(rank=1)
+        handed = meanwhile(team.a.next, 1)
+    assert handed.result() == items
+
+
+def test_whoever_is_moved_while_their_answer_is_stored_does_not_get_the_item_again(team, meanwhile):
+    [item] = team.add(1)
+    team.a.next()
+    team.a.post("skips/", item=item)
+    team.a.send("delete", "skips/")
+    team.configure(stale=True)
+    path = f"members/{team.a.member.id}/"
+    with transaction.atomic():
+        team.a.label(item, "RX")
+        moved = meanwhile(lambda: team.manager.send("patch", path, group="B"), 1)
+    assert (moved.result().status_code, team.a.next()) == (204, [])
+
+
+def test_leasing_waits_for_no_slot_while_it_holds_another(team, meanwhile):
+    held, free = team.add(2)
+    team.a.next()
+    with transaction.atomic():
+        Assignment.objects.filter(item=held).update(priority=1)
+        handed = meanwhile(lambda: team.a.next(2), 10)
+        assert handed.done()
+    assert handed.result() == [held, free]
+
+
+def test_ranking_waits_for_no_answer(team, meanwhile):
+    team.add(1)
+    held, free = Assignment.objects.order_by("id").values_list("id", flat=True)
+    with transaction.atomic():
+        Assignment.objects.filter(id=held).update(awaited=True)
+        assert meanwhile(lambda: write_ranks([(1.0, free), (1.0, held)]), 10).done()
+    assert Assignment.objects.get(rank=1).id == free
+
+
+def test_an_answer_does_not_hold_its_item_while_it_waits_for_the_project(team, meanwhile):
+    [item] = team.add(1)
+    team.configure(stale=False)
+    with transaction.atomic():
+        lock_project(team.project)
+        answered = meanwhile(lambda: team.a.label(item, "RX"), 1)
+        assert team.harmonizer.post("gold/", item=item, labels=["RX"]).status_code == 201
+    assert answered.result().status_code == 201
+    assert Project.objects.get().stale
