@@ -28,6 +28,7 @@ class Document(models.Model):
     date = models.TextField(blank=True)
     language = models.TextField(blank=True)
     ipc = models.TextField(blank=True)  # "C07D 271/113; A61K 31/4245"
+    applicant = models.TextField(blank=True)  # several are parted by "; "
     application = models.TextField(blank=True)
     priorities = models.JSONField(default=list)
     family = models.TextField()

@@ -101,7 +101,7 @@ def unpack(archive: InputFile, file: IO[bytes]) -> list[InputFile]:
         members = [
             (m.filename, m.file_size, partial(open_member, zipped, m))
             for m in zipped.infolist()
-            if not m.is_dir()
+            if m.filename and not m.is_dir()
         ]
     else:
         tar = tarfile.TarFile(fileobj=file)

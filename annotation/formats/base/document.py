@@ -23,6 +23,7 @@ class SourceDocument(Struct, kw_only=True):
     date: str = ""  # ISO 8601
     language: str = ""
     ipc: list[str] = []  # as "C07D 271/113"
+    applicant: str = ""  # or the assignee, where one is named; several are parted by "; "
     application: str = ""
     priorities: list[str] = []
     filings: list[str] = []  # keys of the application and its priorities: sharing one makes a family

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from annotation.formats.base.document import Skipped, SourceDocument
 from annotation.formats.base.text import Element
 from annotation.formats.patents import uspto
-from annotation.formats.patents.patent import Filing, flat, read_patent, value
+from annotation.formats.patents.patent import Filing, flat, parties, read_patent, value
 
 # Both offices follow WIPO's ST.36, but a row of an EP table is a whole record.
 DIALECT = replace(uspto.DIALECT, printed_lines=False)
@@ -38,6 +38,7 @@ def read_root(root: Element, name: str) -> Iterator[SourceDocument | Skipped]:
         date=root.get("date-publ", ""),
         language=language,
         ipc=[flat(code) for path in paths for code in root.iterfind("SDOBI/B500/" + path)],
+        applicants=parties(root, ("SDOBI/B700/B730/B731", "SDOBI/B700/B710/B711"), ("snm",)),
         application=Filing("EP", value(root, "SDOBI/B200/B210"), value(root, "SDOBI/B200/B220")),
         priorities=claims + related,
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from annotation.formats.base.document import Skipped, SourceDocument
 from annotation.formats.base.text import Element, Markup
-from annotation.formats.patents.patent import Dialect, Filing, read_patent, us_name, value
+from annotation.formats.patents.patent import Dialect, Filing, parties, read_patent, us_name, value
 
 DIALECT = Dialect(
     Markup(
@@ -40,6 +40,7 @@ def read_root(root: Element, name: str) -> Iterator[SourceDocument | Skipped]:
         date=value(root, "SDOBI/B100/B140"),
         language="en",
         ipc=[code.text or "" for code in root.iterfind("SDOBI/B500/B510/*/PDAT")],
+        applicants=parties(root, ("SDOBI/B700/B730/B731", "SDOBI/B700/B720/B721"), ("ONM", "FNM", "SNM")),
         application=Filing("US", value(root, "SDOBI/B200/B210"), value(root, "SDOBI/B200/B220")),
         priorities=foreign + parents,
     )

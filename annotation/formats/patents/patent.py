@@ -73,6 +73,18 @@ def flat(element: Element) -> str:
     return collapse(etree.tostring(element, method="text", encoding="unicode", with_tail=False))
 
 
+def parties(front: Element, paths: Iterable[str], name_parts: tuple[str, ...]) -> list[str]:
+    """The names at the first path that has any. `name_parts` are tags, in the order that they are said."""
+    for path in paths:
+        names = [
+            " ".join(filter(None, (value(party, f".//{part}") for part in name_parts)))
+            for party in front.iterfind(path)
+        ]
+        if any(names):
+            return names
+    return []
+
+
 def us_name(number: str, kind: str) -> str:
     """US06337117 is cited as US6337117, and H0002140 as H2140."""
     return "US" + re.sub(r"^([A-Z]*)0+", r"\1", number) + kind if number else ""
@@ -102,6 +114,7 @@ def read_patent(
     date: str,
     language: str,
     ipc: Iterable[str],
+    applicants: Iterable[str],
     application: Filing,
     priorities: Iterable[Filing],
 ) -> Iterator[SourceDocument | Skipped]:
@@ -137,6 +150,7 @@ def read_patent(
         date=f"{date[:4]}-{date[4:6]}-{date[6:]}" if re.fullmatch(r"\d{8}", date) else "",
         language=language.lower(),
         ipc=ipc_classes(ipc),
+        applicant="; ".join(dict.fromkeys(filter(None, applicants))),
         application=str(application) if application.number else "",
         priorities=list(dict.fromkeys(map(str, priorities))),
         filings=sorted({filing.key() for filing in (application, *priorities)} - {""}),

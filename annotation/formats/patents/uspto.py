@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from annotation.formats.base.document import Skipped, SourceDocument
 from annotation.formats.base.text import Element, Markup
-from annotation.formats.patents.patent import Dialect, Filing, read_patent, us_name
+from annotation.formats.patents.patent import Dialect, Filing, parties, read_patent, us_name
 
 DIALECT = Dialect(
     Markup(
@@ -18,6 +18,8 @@ DIALECT = Dialect(
     paragraphs=("p", "claim"),
     parts={"abstract": "Abstract", "description": "Description", "claims": "Claims"},
 )
+# Until 2012 only inventors could apply in the US, so the assignee is the name that people look for.
+APPLICANTS = ("assignees/assignee", "us-parties/us-applicants/us-applicant", "parties/applicants/applicant")
 PRIORITIES = (
     "priority-claims/priority-claim",
     "pct-or-regional-filing-data/document-id",
@@ -54,6 +56,7 @@ def read_root(root: Element, name: str) -> Iterator[SourceDocument | Skipped]:
         date=date,
         language=root.get("lang", "en"),
         ipc=ipc + [code.text or "" for code in front.iterfind("classification-ipc/*")],
+        applicants=parties(front, APPLICANTS, ("orgname", "first-name", "last-name")),
         application=filing(front.find("application-reference/document-id")),
         priorities=[filing(element) for path in PRIORITIES for element in front.iterfind(path)],
     )

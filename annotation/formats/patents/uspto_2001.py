@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from annotation.formats.base.document import Skipped, SourceDocument
 from annotation.formats.base.text import Element, Markup
-from annotation.formats.patents.patent import Dialect, Filing, read_patent, us_name, value
+from annotation.formats.patents.patent import Dialect, Filing, parties, read_patent, us_name, value
 
 DIALECT = Dialect(
     Markup(
@@ -47,6 +47,11 @@ def read_root(root: Element, name: str) -> Iterator[SourceDocument | Skipped]:
             code.text or ""
             for code in root.iterfind(FRONT + "technical-information/classification-ipc/*/ipc")
         ],
+        applicants=parties(
+            root,
+            (FRONT + "assignee", FRONT + "inventors/*"),
+            ("organization-name", "given-name", "family-name"),
+        ),
         application=Filing(
             "US", value(root, filed + "application-number"), value(root, filed + "filing-date")
         ),

@@ -32,7 +32,7 @@ from modelling.core.tables import Table
 ALREADY_THERE = "Already in the project."
 NO_CELLS = "Excluded: a table with no cells."
 HELD = "Held out of the queue until its image is imported: a table with no text."
-DETAILS = ("kind", "title", "date", "language", "application")
+DETAILS = ("kind", "title", "date", "language", "applicant", "application")
 ITEM_FIELDS = ("document", "source_id", "label", "rows", "columns", "fingerprint", "twin_of", *MIRRORED)
 
 

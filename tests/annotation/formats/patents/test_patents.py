@@ -75,6 +75,17 @@ def test_metadata_is_the_patents_own_and_not_a_citations():
     assert (document.application, document.priorities) == ("US 15900001", ["US 62000004", "US 14000002"])
 
 
+def test_the_applicant_is_the_assignee_where_one_is_named():
+    person = "<addressbook><last-name>Okafor</last-name><first-name>Ada</first-name></addressbook>"
+    inventors = f"<parties><applicants><applicant>{person}</applicant></applicants></parties>"
+    firms = "".join(f"<assignee><orgname>{name}</orgname></assignee>" for name in ("Alpha AG", "Beta Ltd"))
+    assert read_one(us_patent(simple(), front=inventors)).applicant == "Ada Okafor"
+    both = read_one(us_patent(simple(), front=f"{inventors}<assignees>{firms}</assignees>"))
+    assert both.applicant == "Alpha AG; Beta Ltd"
+    european = "<B700><B710><B711><snm>Alpha AG</snm><iid>7</iid></B711></B710></B700>"
+    assert read_one(ep_patent(simple(), front=european)).applicant == "Alpha AG"
+
+
 def test_ipc_spellings():
     codes = ["C08F  834", "C07D21304", "H01J001/62", "2C 07D 307/12 A", "C07D 271/113   20060101AFI", "7"]
     assert ipc_classes(codes) == ["C08F 8/34", "C07D 213/04", "H01J 1/62", "C07D 307/12", "C07D 271/113"]
