@@ -34,8 +34,8 @@ class Overlap:
         shape = len(a) + len(b), len(self.ids)
         has = csr_array((np.ones(len(columns), np.float32), columns, starts), shape=shape)
         # Whatever occurs once in each version is as telling as can be; occurring in only one adds nothing.
-        rarity = np.log1p(shape[0] / np.maximum(has.sum(axis=0), 2))
-        self.weights = (rarity * [PAIR_WEIGHT if " " in term else 1 for term in self.ids]).astype(np.float32)
+        idf = np.log1p(shape[0] / np.maximum(has.sum(axis=0), 2))
+        self.weights = (idf * [PAIR_WEIGHT if " " in term else 1 for term in self.ids]).astype(np.float32)
         weighted = has.multiply(self.weights).tocsr()
         totals = np.maximum(weighted.sum(axis=1), 1e-9)
         self.totals = totals[: len(a)], totals[len(a) :]

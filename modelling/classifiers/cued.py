@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack, vstack
 
 from modelling.classifiers.base import UNKNOWN, BaseSettings, Examples
-from modelling.classifiers.linear import telling, used_columns
+from modelling.classifiers.linear import nb_scale, used_columns
 from modelling.classifiers.quick import Quick
 from modelling.classifiers.ridge import fit_ridge
 from modelling.core.content import Content
@@ -27,11 +27,11 @@ from modelling.features.weighting import Weighting
 from modelling.learning.cues import Cues, Hits
 
 CUE_SCALE = 0.17  # of the cues' columns, beside features of length 1
-LEAN = 0.8  # how far cues move a score before there is gold; gold overrules that
-GOLD_NOISE, GUESS_NOISE = 0.1, 1.0
+CUE_PRIOR = 0.8  # how far cues move a score before there is gold; gold overrules that
+GOLD_NOISE, PSEUDO_LABEL_NOISE = 0.1, 1.0
 SELF_TRAINING_BELOW = 600  # examples; with more, it no longer helps, and selecting features begins to
 RIDGE_BELOW = 3000  # examples; with more, the support vector machines of `quick` are as good, and faster
-MOST_GUESSES = 4000
+MOST_PSEUDO_LABELS = 4000
 # Fitted on fold 3 after labelling from folds 1 and 2: a project's own gold is picked for being hard.
 SCALE = np.array([4.6, -1.3, 0.25])
 
@@ -64,57 +64,63 @@ class Cued(Quick):
         columns = [self.weighting.matrix(rows), csr_array(CUE_SCALE * self.cues.strengths(found))]
         return hstack(columns, format="csr", dtype=np.float32)
 
-    def taught(self, matrix: csr_array, targets: NDArray[np.int8]) -> Self:
-        """A copy trained on these examples, as a correction to what the cue words say."""
-        model = self._blank(matrix)
-        if len(targets) >= RIDGE_BELOW:
-            model.fit_matrix(self.weighting, matrix, targets)
-            return model
-        width = len(self.labels)
-        model.weights[-width:] = LEAN / CUE_SCALE / np.sqrt(1 + len(targets) / 30) * np.eye(width)
-        model._correct(matrix, targets, GOLD_NOISE, select=len(targets) >= SELF_TRAINING_BELOW)
+    def fitted(self, matrix: csr_array, targets: NDArray[np.int8]) -> Self:
+        """A copy that is fitted to these rows of `self.matrix`."""
+        model = copy(self)
+        model._fit_rows(matrix, targets)
         return model
 
-    def self_taught(self, matrix: csr_array, targets: NDArray[np.int8], unlabelled: csr_array) -> Self:
-        """A copy that learns this model's guesses, loosely, and is then corrected by the examples again."""
+    def self_trained(self, matrix: csr_array, targets: NDArray[np.int8], unlabelled: csr_array) -> Self:
+        """A copy that learns this model's pseudo-labels, loosely, and then the training set again."""
         if not 0 < len(targets) < SELF_TRAINING_BELOW or not unlabelled.shape[0]:
             return self
         unlabelled = unlabelled[
-            np.random.default_rng(self.seed).permutation(unlabelled.shape[0])[:MOST_GUESSES]
+            np.random.default_rng(self.seed).permutation(unlabelled.shape[0])[:MOST_PSEUDO_LABELS]
         ]
-        model, guesses = self._blank(matrix), self.matrix_probabilities(unlabelled)
-        model._correct(vstack([matrix, unlabelled], format="csr"), np.vstack([targets, guesses]), GUESS_NOISE)
-        model._correct(matrix, targets, GOLD_NOISE)
+        model, pseudo_labels = copy(self), self.matrix_probabilities(unlabelled)
+        model._reset(matrix)
+        both = vstack([matrix, unlabelled], format="csr"), np.vstack([targets, pseudo_labels])
+        model._fit_residuals(*both, PSEUDO_LABEL_NOISE)
+        model._fit_residuals(matrix, targets, GOLD_NOISE)
         model.scale = 0.78 * model.scale  # it is too sure of the very tables that it guessed at
         return model
 
-    def _blank(self, examples: csr_array) -> Self:
-        """All labels are equally likely. How often the queue has turned each one up says little."""
-        model, width, (count, columns) = copy(self), len(self.labels), examples.shape
-        model.weights, model.bias = (
-            np.zeros((columns, width), np.float32),
-            np.full(width, 2 / width - 1, np.float32),
-        )
-        model.scale, model.doubt = SCALE * (count + 25) / (count + 40), 0.0
-        return model
+    def _fit_rows(self, matrix: csr_array, targets: NDArray[np.int8]) -> None:
+        """The cue words are the prior, and the training set corrects it."""
+        self._reset(matrix)
+        if len(targets) >= RIDGE_BELOW:
+            self.fit_matrix(self.weighting, matrix, targets)
+            return
+        width = len(self.labels)
+        self.weights[-width:] = CUE_PRIOR / CUE_SCALE / np.sqrt(1 + len(targets) / 30) * np.eye(width)
+        self._fit_residuals(matrix, targets, GOLD_NOISE, select=len(targets) >= SELF_TRAINING_BELOW)
 
-    def _correct(self, matrix: csr_array, chances: NDArray, noise: float, *, select: bool = False) -> None:
-        """Bring the scores near 1 for a yes and -1 for a no; with `select`, mostly by telling features."""
+    def _reset(self, training_set: csr_array) -> None:
+        """All labels are equally likely. How often the queue has turned each one up says little."""
+        width, (count, columns) = len(self.labels), training_set.shape
+        self.weights = np.zeros((columns, width), np.float32)
+        self.bias = np.full(width, 2 / width - 1, np.float32)
+        self.scale, self.smoothing = SCALE * (count + 25) / (count + 40), 0.0
+
+    def _fit_residuals(
+        self, matrix: csr_array, targets: NDArray, noise: float, *, select: bool = False
+    ) -> None:
+        """Bring the scores near 1 for a yes and -1 for a no; with `select`, by informative features."""
         used, columns = used_columns(matrix)
-        rows = csr_array((matrix.data, columns, matrix.indptr), (len(chances), len(used)))
-        freedom = np.ones((len(used), len(self.labels)), np.float32)
-        for label, present in enumerate((chances == 1).T):
+        rows = csr_array((matrix.data, columns, matrix.indptr), (len(targets), len(used)))
+        prior_variance = np.ones((len(used), len(self.labels)), np.float32)
+        for label, present in enumerate((targets == 1).T):
             if select and 0 < present.sum() < len(present):
-                freedom[:, label] = np.where(
-                    used < len(self.weights) - len(self.labels), telling(rows, present), 1
+                prior_variance[:, label] = np.where(
+                    used < len(self.weights) - len(self.labels), nb_scale(rows, present), 1
                 )
-        missing = 2 * chances - 1 - self.scores(matrix)
-        self.weights[used] += fit_ridge(rows, missing, chances != UNKNOWN, noise, freedom)
+        residuals = 2 * targets - 1 - self.scores(matrix)
+        self.weights[used] += fit_ridge(rows, residuals, targets != UNKNOWN, noise, prior_variance)
 
     def fit(self, train: Examples, dev: Examples | None = None, progress: Progress | None = None) -> None:
         rows, hits = self.describe(train.items)
         self.weighting = Weighting.fit(rows)
-        vars(self).update(vars(self.taught(self.matrix(rows, hits), train.targets)))
+        self._fit_rows(self.matrix(rows, hits), train.targets)
 
     def probabilities(self, items: Sequence[Content]) -> NDArray[np.float32]:
         return self.matrix_probabilities(self.matrix(*self.describe(items)))

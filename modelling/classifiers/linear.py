@@ -16,7 +16,7 @@ from modelling.classifiers.base import UNKNOWN
 ALWAYS, NEVER = 0.5, -1.5  # the scores of a label that all examples have, or none
 
 
-def telling(matrix: csr_array, present: NDArray[np.bool_]) -> NDArray:
+def nb_scale(matrix: csr_array, present: NDArray[np.bool_]) -> NDArray:
     """For each feature, how much commoner or rarer it is with the label than without."""
     share = present.mean()
     beside = np.bincount(
@@ -27,8 +27,8 @@ def telling(matrix: csr_array, present: NDArray[np.bool_]) -> NDArray:
     return 0.25 + np.abs(ratio) ** 0.75 * np.where(ratio > 0, 0.7, 1)
 
 
-def fit_lines(
-    matrix: csr_array, targets: NDArray[np.int8], importance: NDArray, seed: int
+def fit_svms(
+    matrix: csr_array, targets: NDArray[np.int8], sample_weight: NDArray, seed: int
 ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
     """Weights (features by labels) and biases."""
     weights = np.zeros((matrix.shape[1], targets.shape[1]), np.float32)
@@ -36,19 +36,19 @@ def fit_lines(
     used, columns = used_columns(matrix)
     matrix = csr_array((matrix.data.astype(np.float64), columns, matrix.indptr), (len(targets), len(used)))
     for label, column in enumerate(targets.T):
-        known = (column != UNKNOWN) & (importance > 0)
+        known = (column != UNKNOWN) & (sample_weight > 0)
         present = column[known] == 1
         if present.all() or not present.any() or not len(used):
             bias[label] = ALWAYS if present.sum() > len(present) / 2 else NEVER
             continue
         rows = matrix if known.all() else matrix[known]
-        scale = telling(rows, present)
+        scale = nb_scale(rows, present)
         rows = csr_array((rows.data * scale[rows.indices], rows.indices, rows.indptr), rows.shape)
         balance = np.where(present, (present.mean() * max(targets.shape[1], 2)) ** -0.5, 1)
-        machine = LinearSVC(C=1.5, dual=True, tol=0.1, max_iter=100, intercept_scaling=0.5, random_state=seed)
+        svm = LinearSVC(C=1.5, dual=True, tol=0.1, max_iter=100, intercept_scaling=0.5, random_state=seed)
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            machine.fit(rows, present, importance[known] * balance)
-        weights[used, label], bias[label] = machine.coef_[0] * scale, machine.intercept_[0]
+            svm.fit(rows, present, sample_weight[known] * balance)
+        weights[used, label], bias[label] = svm.coef_[0] * scale, svm.intercept_[0]
     return weights, bias
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from modelling.classifiers.base import Classifier, Examples
-from modelling.classifiers.linear import fit_lines
+from modelling.classifiers.linear import fit_svms
 from modelling.classifiers.scaling import MARGINS, fit_scale, scaled
 from modelling.core.content import Content
 from modelling.core.model_file import Arrays
@@ -20,8 +20,8 @@ from modelling.features import views
 from modelling.features.views import NOWHERE, VIEW_SHIFT, Features, featurize, located
 from modelling.features.weighting import Weighting
 
-BATCH = 2000  # tables scored at a time
-DOUBT = 4  # a handful of examples looks more certain than it is: most kinds of table are still unseen
+CHUNK = 2000  # tables scored at a time
+SMOOTHING = 4  # a handful of examples looks surer than it is: most kinds of table are still unseen
 
 
 def featurized(items: Sequence[Content], progress: Progress | None = None) -> list[Features]:
@@ -54,21 +54,21 @@ class Quick(Classifier):
         matrix: csr_array,
         targets: NDArray[np.int8],
         *,
-        importance: NDArray | None = None,
+        sample_weight: NDArray | None = None,
         calibrate: bool = True,
     ) -> None:
-        """`matrix` is rows of `weighting.matrix`; `importance` is how much each counts, 1 by default.
+        """`matrix` is rows of `weighting.matrix`; `sample_weight` is how much each counts, 1 by default.
 
         Calibration fits once more, on four fifths of the rows, and sees how that does on the rest.
         """
         self.weighting, self.scale = weighting, MARGINS
-        self.doubt = DOUBT / (DOUBT + len(targets) + 1) if calibrate else 0.0
-        importance = np.ones(len(targets)) if importance is None else importance
+        self.smoothing = SMOOTHING / (SMOOTHING + len(targets) + 1) if calibrate else 0.0
+        sample_weight = np.ones(len(targets)) if sample_weight is None else sample_weight
         if calibrate:
             kept, held = stratified(targets, (0.8, 0.2), self.seed)
-            self.weights, self.bias = fit_lines(matrix[kept], targets[kept], importance[kept], self.seed)
+            self.weights, self.bias = fit_svms(matrix[kept], targets[kept], sample_weight[kept], self.seed)
             self.calibrate(matrix[held], targets[held])
-        self.weights, self.bias = fit_lines(matrix, targets, importance, self.seed)
+        self.weights, self.bias = fit_svms(matrix, targets, sample_weight, self.seed)
 
     def calibrate(self, unseen: csr_array, targets: NDArray[np.int8]) -> None:
         self.scale = fit_scale(self.scores(unseen), targets, self.single_label, MARGINS)
@@ -78,11 +78,11 @@ class Quick(Classifier):
 
     def matrix_probabilities(self, matrix: csr_array) -> NDArray[np.float32]:
         probabilities = scaled(self.scores(matrix), self.scale, self.single_label)
-        return (1 - self.doubt) * probabilities + self.doubt * self.single_label / len(self.labels)
+        return (1 - self.smoothing) * probabilities + self.smoothing * self.single_label / len(self.labels)
 
     def feature_probabilities(self, rows: Sequence[Features]) -> NDArray[np.float32]:
-        batches = (rows[start : start + BATCH] for start in range(0, len(rows) or 1, BATCH))
-        return np.vstack([self.matrix_probabilities(self.weighting.matrix(batch)) for batch in batches])
+        chunks = (rows[start : start + CHUNK] for start in range(0, len(rows) or 1, CHUNK))
+        return np.vstack([self.matrix_probabilities(self.weighting.matrix(batch)) for batch in chunks])
 
     def probabilities(self, items: Sequence[Content]) -> NDArray[np.float32]:
         return self.feature_probabilities(featurized(items))
@@ -103,9 +103,9 @@ class Quick(Classifier):
 
     def arrays(self) -> Arrays:
         learned = {"weights": self.weights, "bias": self.bias, "scale": self.scale}
-        return {**vars(self.weighting), **learned, "doubt": np.array(self.doubt)}
+        return {**self.weighting.arrays(), **learned, "doubt": np.array(self.smoothing)}
 
     def restore(self, arrays: Arrays) -> None:
-        self.weighting = Weighting(arrays["vocabulary"], arrays["rarity"])
+        self.weighting = Weighting.restored(arrays)
         self.weights, self.bias, self.scale = arrays["weights"], arrays["bias"], arrays["scale"]
-        self.doubt = float(arrays["doubt"])
+        self.smoothing = float(arrays["doubt"])

@@ -30,7 +30,7 @@ CLASSIFIERS = {
         "quick.Quick", "A linear model on words, headers and cell shapes. Trains in seconds."
     ),
     "best": Registered(
-        "best.Best", "The most accurate here: quick with two more opinions. Trains in a minute."
+        "best.Best", "The most accurate here: quick stacked with two more models. Trains in a minute."
     ),
     "quick-cued": Registered("cued.Cued", "Quick with cue words, retrained unasked.", offered=False),
     "naive-bayes": Registered(

@@ -7,15 +7,19 @@ from scipy.sparse.linalg import LinearOperator, cg
 
 
 def fit_ridge(
-    rows: csr_array, values: NDArray, known: NDArray[np.bool_], noise: float, freedom: NDArray[np.float32]
+    rows: csr_array,
+    values: NDArray,
+    known: NDArray[np.bool_],
+    noise: float,
+    prior_variance: NDArray[np.float32],
 ) -> NDArray[np.float32]:
-    """Weights, features by labels, each held towards zero the less the greater its `freedom`.
+    """Weights, features by labels, each held towards zero the less the greater its `prior_variance`.
 
     Only `known` values count; the greater the `noise`, the looser the fit.
     """
 
     def weights(duals: NDArray) -> NDArray[np.float32]:
-        return freedom * (rows.T @ duals.reshape(values.shape).astype(np.float32))
+        return prior_variance * (rows.T @ duals.reshape(values.shape).astype(np.float32))
 
     def times(duals: NDArray) -> NDArray:
         return (known * (rows @ weights(duals))).ravel() + noise * duals

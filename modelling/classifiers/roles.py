@@ -17,7 +17,7 @@ from modelling.roles.features import featurize
 from modelling.roles.landmarks import unnumbered
 from modelling.roles.network import ROLES, Matrix, built_in, role_probabilities
 
-HABITS = 1024  # columns for what only a project can teach: where its styles, parts and words overrule a guess
+HABITS = 1024  # columns for where a project's own styles, parts and words overrule a guess
 PENALTY = 1.0
 ENOUGH = 30  # examples of a label, from which its absence elsewhere counts in full
 LEAST = 0.002  # the built-in model is never taken to be surer than this

@@ -28,32 +28,32 @@ def terms(scores: NDArray, single_label: bool) -> NDArray:
     return np.stack([scores, rival, np.ones_like(scores)], axis=-1)
 
 
-def squashed(logits: NDArray, single_label: bool) -> NDArray[np.float32]:
+def from_logits(logits: NDArray, single_label: bool) -> NDArray[np.float32]:
     return (softmax(logits, axis=1) if single_label else expit(logits)).astype(np.float32)
 
 
 def scaled(scores: NDArray, scale: Scale, single_label: bool) -> NDArray[np.float32]:
-    return squashed(terms(scores, single_label) @ scale, single_label)
+    return from_logits(terms(scores, single_label) @ scale, single_label)
 
 
 def fit_scale(scores: NDArray, targets: NDArray[np.int8], single_label: bool, prior: Scale) -> Scale:
-    """The likeliest scale for scores of unseen items. It never reverses their order."""
+    """Platt scaling for scores of unseen items. It never reverses their order."""
     bounds = [(1e-3, None), (None, 0), (None, None)]
-    return likeliest(terms(scores, single_label), targets, single_label, prior, bounds)
+    return fit_logistic(terms(scores, single_label), targets, single_label, prior, bounds)
 
 
-def likeliest(
+def fit_logistic(
     inputs: NDArray,
     targets: NDArray[np.int8],
     single_label: bool,
     prior: Scale,
     bounds: Sequence[tuple[float | None, float | None]] | None = None,
-    importance: NDArray | None = None,
+    sample_weight: NDArray | None = None,
 ) -> Scale:
     """Weights that turn `inputs` (items by labels by terms) into logits; near `prior` with few items."""
     present = targets == 1
     known = present.any(1, keepdims=True) if single_label else targets != UNKNOWN
-    counted = known if importance is None else known * importance[:, None]
+    counted = known if sample_weight is None else known * sample_weight[:, None]
 
     def cost(weights: Scale) -> tuple[float, NDArray]:
         logits = inputs @ weights
@@ -61,7 +61,7 @@ def likeliest(
             likelihood = log_softmax(logits, axis=1) * present * counted
         else:
             likelihood = log_expit(np.where(present, logits, -logits)) * counted
-        slope = np.tensordot((squashed(logits, single_label) - present) * counted, inputs, 2)
+        slope = np.tensordot((from_logits(logits, single_label) - present) * counted, inputs, 2)
         return np.square(weights - prior).sum() - likelihood.sum(), slope + 2 * (weights - prior)
 
     return minimize(cost, prior, jac=True, method="L-BFGS-B", bounds=bounds).x

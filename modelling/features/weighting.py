@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from modelling.core.model_file import Arrays
 from modelling.features.views import VIEW_SHIFT, Features, View
 
 # Fitted on folds 1 to 3 with siblings kept apart, and rounded.
@@ -31,13 +32,13 @@ SHARES = {
     View.CONTEXT: 2.0,  # a guess: the folds have none
 }
 MANY = 10_000  # among so many tables, a feature seen once says next to nothing, and most are such
-RARITY_POWER = 0.75
+IDF_POWER = 0.75
 
 
 @dataclass(frozen=True)
 class Weighting:
     vocabulary: Features  # the feature of each column
-    rarity: NDArray[np.float32]
+    idf: NDArray[np.float32]
 
     @classmethod
     def fit(cls, rows: Sequence[Features]) -> Self:
@@ -45,8 +46,15 @@ class Weighting:
         # Feature 0 is always kept, so that there is a column.
         vocabulary, counts = np.unique(np.concatenate([*rows, np.zeros(2, np.uint32)]), return_counts=True)
         kept = counts > (len(rows) >= MANY)
-        rarity = (1 + np.log((2 + len(rows)) / (1 + counts[kept]))) ** RARITY_POWER
-        return cls(vocabulary[kept], np.maximum(rarity, 1).astype(np.float32))
+        idf = (1 + np.log((2 + len(rows)) / (1 + counts[kept]))) ** IDF_POWER
+        return cls(vocabulary[kept], np.maximum(idf, 1).astype(np.float32))
+
+    def arrays(self) -> Arrays:
+        return {"vocabulary": self.vocabulary, "rarity": self.idf}  # the names in model files
+
+    @classmethod
+    def restored(cls, arrays: Arrays) -> Self:
+        return cls(arrays["vocabulary"], arrays["rarity"])
 
     def matrix(self, rows: Sequence[Features]) -> csr_array:
         """A row has length 1, less the part of its unknown features: an unfamiliar table gets weak scores."""
@@ -54,7 +62,7 @@ class Weighting:
         owners = np.repeat(np.arange(len(rows)), [len(row) for row in rows])
         columns = np.searchsorted(self.vocabulary[:-1], codes)
         known = self.vocabulary[columns] == codes
-        values = np.where(known, self.rarity[columns], self.rarity.max())
+        values = np.where(known, self.idf[columns], self.idf.max())
         places = owners * len(View) + (codes >> VIEW_SHIFT)
         squares = np.bincount(places, values**2, len(rows) * len(View)).reshape(len(rows), len(View))
         present = (squares > 0) * np.array([SHARES[view] for view in View])

@@ -110,7 +110,7 @@ def flipped_labels(replay):
         targets = (masks[:, None] & bits > 0).astype(np.int8)
         unseen = np.zeros(targets.shape, np.float32)
         for others, held in label_errors.folds(len(masks)):
-            model = replay.untrained.taught(replay.matrix[others], targets[others])
+            model = replay.untrained.fitted(replay.matrix[others], targets[others])
             unseen[held] = model.matrix_probabilities(replay.matrix[held])
         scores, _ = label_errors.suspicion(unseen, targets, sketches)
         found.append(100 * np.isin(flipped, np.argsort(-scores)[: len(masks) // 10]).mean())

@@ -49,13 +49,13 @@ def ablate(test):
     """One network on a quarter of the usual training manuscripts, for each choice of groups."""
     from modelling.research.invented_manuscripts import training
 
-    lessons, features = training.invented(range(training.MANUSCRIPTS // 4)), featurize(test.items)
+    examples, features = training.invented(range(training.MANUSCRIPTS // 4)), featurize(test.items)
     thesis, everything = ({group.__name__ for group in groups} for groups in (THESIS, GROUPS))
     choices = {"thesis": thesis} | {f"thesis without {group}": thesis - {group} for group in sorted(thesis)}
     choices |= {f"thesis with {group}": thesis | {group} for group in sorted(everything - thesis)}
     for choice, groups in (choices | {"everything": everything}).items():
         kept = np.isin(COLUMN_GROUPS, list(groups))
-        weights = training.train([(rows * kept, roles) for rows, roles in lessons], networks=1)
+        weights = training.train([(rows * kept, roles) for rows, roles in examples], networks=1)
         report(choice, test, role_probabilities(test.items, features * kept, weights))
 
 

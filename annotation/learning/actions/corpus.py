@@ -95,10 +95,10 @@ class Tables(Corpus):
         return self.untrained.matrix(*cached_features(ids))
 
     def train(self, lesson: Labelled) -> Cued:
-        return self.untrained.taught(self.matrix(lesson.ids), lesson.targets)
+        return self.untrained.fitted(self.matrix(lesson.ids), lesson.targets)
 
     def refine(self, model: Classifier, lesson: Labelled) -> Cued:
-        return cast(Cued, model).self_taught(
+        return cast(Cued, model).self_trained(
             self.matrix(lesson.ids), lesson.targets, self.matrix(self.sample)
         )
 

@@ -15,7 +15,7 @@ from modelling.research.invented_manuscripts.generator import generate
 from modelling.roles.features import COLUMN_GROUPS, featurize
 from modelling.roles.network import PATH, ROLES
 
-Lesson = tuple[NDArray[np.float16], NDArray[np.intp]]  # a manuscript's features and roles
+Example = tuple[NDArray[np.float16], NDArray[np.intp]]  # a manuscript's features and roles
 MANUSCRIPTS, NETWORKS, EPOCHS, BATCH = 4000, 3, 6, 16
 OWN, STATE = 96, 32
 # Real manuscripts break the generator's habits, so training hides features and whole groups at random.
@@ -46,27 +46,27 @@ class Network(nn.Module):
         return self.roles(torch.cat([own, self.reader(own)[0]], dim=2))
 
 
-def invented(seeds: Iterable[int]) -> list[Lesson]:
+def invented(seeds: Iterable[int]) -> list[Example]:
     return [
         (featurize(paragraphs).astype(np.float16), np.array([ROLES.index(role) for role in roles]))
         for paragraphs, roles in map(generate, seeds)
     ]
 
 
-def train(lessons: Sequence[Lesson], networks: int = NETWORKS) -> Arrays:
-    trained = [_train(lessons, seed).state_dict() for seed in range(networks)]
+def train(examples: Sequence[Example], networks: int = NETWORKS) -> Arrays:
+    trained = [_train(examples, seed).state_dict() for seed in range(networks)]
     return {name: np.stack([state[name].half().numpy() for state in trained]) for name in trained[0]}
 
 
-def _train(lessons: Sequence[Lesson], seed: int) -> Network:
+def _train(examples: Sequence[Example], seed: int) -> Network:
     torch.manual_seed(seed)
     random, network = np.random.default_rng(seed), Network()
-    starts = range(0, len(lessons), BATCH)
+    starts = range(0, len(examples), BATCH)
     optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.1)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 0.008, total_steps=EPOCHS * len(starts))
     loss = nn.CrossEntropyLoss(torch.tensor([WEIGHTS.get(role, 1.0) for role in ROLES]), label_smoothing=0.02)
     for _ in range(EPOCHS):
-        by_length = sorted(lessons, key=lambda lesson: len(lesson[1]) + random.random())
+        by_length = sorted(examples, key=lambda example: len(example[1]) + random.random())
         for start in random.permutation(starts):
             features, roles = _batch(by_length[start : start + BATCH], random)
             optimizer.zero_grad()
@@ -77,16 +77,17 @@ def _train(lessons: Sequence[Lesson], seed: int) -> Network:
     return network
 
 
-def _batch(lessons: Sequence[Lesson], random: np.random.Generator) -> tuple[torch.Tensor, torch.Tensor]:
+def _batch(examples: Sequence[Example], random: np.random.Generator) -> tuple[torch.Tensor, torch.Tensor]:
     """The same number of paragraphs from each manuscript; the first is the shortest."""
-    length = max(int(len(lessons[0][1]) * random.choice(SHARES_SHOWN)), 1)
-    kept = [np.sort(random.permutation(len(roles))[:length]) for _, roles in lessons]
+    length = max(int(len(examples[0][1]) * random.choice(SHARES_SHOWN)), 1)
+    kept = [np.sort(random.permutation(len(roles))[:length]) for _, roles in examples]
     features, roles = (
-        np.stack([lesson[part][rows] for lesson, rows in zip(lessons, kept, strict=True)]) for part in (0, 1)
+        np.stack([example[part][rows] for example, rows in zip(examples, kept, strict=True)])
+        for part in (0, 1)
     )
     shown = random.random(features.shape, np.float32) > HIDE_FEATURE
     for group, share in HIDE_GROUP.items():
-        shown[random.random(len(lessons)) < share] &= group != COLUMN_GROUPS
+        shown[random.random(len(examples)) < share] &= group != COLUMN_GROUPS
     return torch.from_numpy(features).float() * torch.from_numpy(shown), torch.from_numpy(roles)
 
 

@@ -75,13 +75,13 @@ class Project:
         return self.matrix[self.labelled], (self.gold[self.labelled, None] & bits > 0).astype(np.int8)
 
     def _retrain(self) -> None:
-        self.ordering = self.untrained.taught(*self._lesson())
+        self.ordering = self.untrained.fitted(*self._lesson())
         self._model: Cued | None = None
 
     @property
     def model(self) -> Cued:
         """The one that suggests."""
-        self._model = self._model or self.ordering.self_taught(*self._lesson(), self.matrix[self.open])
+        self._model = self._model or self.ordering.self_trained(*self._lesson(), self.matrix[self.open])
         return self._model
 
     def _suggestions(self, rows: NDArray[np.intp]) -> Iterator[tuple[int, float]]:
