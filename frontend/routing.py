@@ -1,8 +1,10 @@
-"""Pages only read. Whatever they change, they change through the API (see static/js/forms.js)."""
+"""Pages only read. Whatever they change, they change through the API (see static/js/common/forms.js)."""
 
+import pkgutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from importlib import import_module
 from typing import Any, Literal, TypeVar, cast, get_type_hints
 
 from django.contrib.auth.decorators import login_required
@@ -14,8 +16,8 @@ from django.views.decorators.http import require_safe
 
 from annotation.common.api import decoding, failures
 from annotation.common.queries.memberships import member_with_role
-from annotation.discovery import import_all
 from annotation.models.projects import Member, Role
+from frontend import pages
 
 F = TypeVar("F", bound=Callable[..., Any])
 Context = dict[str, Any]
@@ -112,7 +114,8 @@ def _frame(member: Member, here: str) -> Context:
 
 
 def urls() -> list[URLPattern]:
-    import_all("frontend.pages")
+    for module in pkgutil.walk_packages(pages.__path__, f"{pages.__name__}."):
+        import_module(module.name)
     return [
         path(f"projects/<slug:slug>/{p.route}" if p.role else p.route, require_safe(login_required(p.view)))
         for p in PAGES

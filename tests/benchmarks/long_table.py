@@ -17,7 +17,7 @@ STEPS = {
     "find": "view.find(); document.execCommand('insertText', false, item.rows.at(-1)[3]); await frame()",
 }
 SET_UP = """async (json) => {
-  window.itemView = (await import("./js/table.js")).itemView;
+  window.itemView = (await import("./js/items/table.js")).itemView;
   window.frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
   window.item = JSON.parse(json);
 }"""

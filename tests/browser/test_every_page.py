@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from annotation.models.items import Item
 from annotation.models.jobs import Job
 from annotation.models.projects import Member
-from frontend.pages import home
+from frontend.pages.reports import home
 from frontend.routing import PAGES
 from tests.browser.workbench import serious_violations
 from tests.site.routes import PROJECT, all_routes, furnished, values_of

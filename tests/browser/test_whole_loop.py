@@ -96,7 +96,7 @@ def test_the_whole_loop(tmp_path, new_page):
 
         def learned():
             offered = b.evaluate(
-                "async () => (await import('/static/js/api.js')).api('POST', 'next/', {count: 4})"
+                "async () => (await import('/static/js/common/api.js')).api('POST', 'next/', {count: 4})"
             )
             return [item for item in offered["items"] if (item["suggestion"] or {}).get("source") == "quick"]
 

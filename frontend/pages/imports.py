@@ -1,9 +1,0 @@
-from annotation.importing.queries.imports import recent_imports
-from annotation.models.projects import Member, Role
-from frontend.routing import Context, Nav, page
-
-
-@page("import/", Role.MANAGER, "import.html", Nav("Data", 20, "Import", lambda m: m.project.kind == "table"))
-def import_page(member: Member) -> Context:
-    batches = member.project.batches.order_by("name").values_list("name", flat=True)
-    return {"imports": recent_imports(member), "batches": batches}

@@ -1,0 +1,56 @@
+"""An annotator's pages."""
+
+from django.http import HttpResponseRedirect
+from msgspec import Struct
+
+from annotation.common.queries.paging import Paging
+from annotation.common.values import Id
+from annotation.labelling.queries.guidelines import guidelines
+from annotation.labelling.queries.harmonizing import decisions
+from annotation.labelling.queries.own_work import HistoryFilter, history, progress
+from annotation.labelling.queries.queue import is_assisted
+from annotation.models.projects import Member, Role
+from annotation.models.work import CannotLabel
+from frontend.routing import Context, Nav, page
+
+
+class Correcting(Struct):
+    item: Id | None = None
+
+
+@page("label/", Role.ANNOTATOR, "labelling/label.html", Nav("Work", 10, "Label", lambda m: not m.trainee))
+def label(member: Member, query: Correcting) -> Context | HttpResponseRedirect:
+    project = member.project
+    if member.trainee:
+        return HttpResponseRedirect(f"/projects/{project.slug}/training/")
+    recent = history(member, HistoryFilter(limit=20)).results
+    start = {
+        "scheme": project.scheme,
+        "seenVersion": recent[0].scheme_version if recent else None,
+        "recent": [answer for answer in reversed(recent) if answer.correctable],
+        "correcting": history(member, HistoryFilter(item=query.item, limit=1)).results if query.item else [],
+        "progress": progress(member),
+        "leaseMinutes": project.lease_minutes,
+    }
+    return {"start": start, "assisted": is_assisted(member), "inabilities": CannotLabel.choices}
+
+
+@page("history/", Role.ANNOTATOR, "labelling/history.html", Nav("Work", 15, "My answers"))
+def own_answers(member: Member, query: HistoryFilter) -> Context:
+    return {"page": history(member, query), "progress": progress(member)}
+
+
+@page("history/decisions/", Role.ANNOTATOR, "labelling/group_decisions.html")
+def group_decisions(member: Member, query: Paging) -> Context:
+    return {"page": decisions(member, query, own_group=True)}
+
+
+@page("guidelines/", Role.MEMBER, "labelling/guidelines.html", Nav("Work", 40, "Guidelines"))
+def read_guidelines(member: Member) -> Context:
+    found = guidelines(member)
+    scheme = found.scheme
+    return {
+        "labels": [(label, found.examples[label.code]) for label in scheme.active],
+        "exclusive": [[label.code for label in scheme.active if label.id in ids] for ids in scheme.exclusive],
+        "changes": found.changes,
+    }

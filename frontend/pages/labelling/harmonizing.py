@@ -1,0 +1,33 @@
+"""A harmonizer's pages."""
+
+from annotation.common.queries.paging import Paging
+from annotation.labelling.queries.harmonizing import CaseFilter, Pile, decisions, filtered, overturned, pile
+from annotation.models.projects import Member, Role
+from frontend.routing import Context, Nav, page
+
+TITLES: dict[Pile, str] = {"disagreements": "Disagreements", "spot-checks": "Spot checks", "flags": "Flagged"}
+
+
+class Choice(CaseFilter):
+    pile: Pile = "disagreements"
+
+
+@page("harmonize/", Role.HARMONIZER, "labelling/harmonize.html", Nav("Work", 20, "Harmonize"))
+def harmonize(member: Member, query: Choice) -> Context:
+    narrowed = bool(query.pair or query.document or query.flag or query.like)
+    return {
+        "piles": _piles(member),
+        "narrowed": narrowed,
+        "matching": narrowed and filtered(member, query.pile, query).count(),
+        "pair": [*query.pair, "", ""][:2],
+        "overturned": overturned(member) if query.pile == "spot-checks" else [],
+    }
+
+
+@page("harmonize/decided/", Role.HARMONIZER, "labelling/decided.html")
+def decided(member: Member, query: Paging) -> Context:
+    return {"page": decisions(member, query, own_group=False), "piles": _piles(member)}
+
+
+def _piles(member: Member) -> list[tuple[Pile, str, int]]:
+    return [(name, title, pile(member, name).count()) for name, title in TITLES.items()]

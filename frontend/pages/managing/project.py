@@ -1,0 +1,64 @@
+from django.http import HttpResponseBase
+from django.shortcuts import redirect
+
+from annotation.common.queries.events import audit_log
+from annotation.common.queries.paging import Paging
+from annotation.managing.queries.trainees import training_overview
+from annotation.models.projects import Member, Role
+from annotation.reports.queries.dashboard import batch_progress
+from annotation.reports.queries.team import colleagues
+from frontend.routing import Context, Nav, page
+from modelling.core.scheme_edits import exclusive_codes
+
+
+@page("members/", Role.MANAGER, "managing/members.html", Nav("Manage", 10, "Members"))
+def members(member: Member) -> Context:
+    return {"people": colleagues(member), "groups": list(member.project.groups.all())}
+
+
+@page("batches/", Role.MANAGER, "managing/batches.html", Nav("Manage", 20, "Batches"))
+def batches(member: Member) -> Context:
+    return {"batches": batch_progress(member)}
+
+
+@page("scheme/", Role.MANAGER, "managing/scheme.html", Nav("Manage", 30, "Scheme"))
+def scheme(member: Member) -> Context:
+    project = member.project
+    codes = {label.id: label.code for label in project.scheme.labels}
+    return {
+        "sets": exclusive_codes(project.scheme),
+        "retired": [label for label in project.scheme.labels if label.retired and label.merged_into is None],
+        "merged": [
+            (label, codes[label.merged_into])
+            for label in project.scheme.labels
+            if label.merged_into is not None
+        ],
+        "versions": project.scheme_versions.defer("definition").order_by("-number"),
+    }
+
+
+@page(
+    "training/",
+    Role.MEMBER,
+    "managing/exercise.html",
+    Nav("Work", 5, "Training", lambda member: member.trainee),
+)
+def exercise(member: Member) -> Context | HttpResponseBase:
+    if member.trainee:
+        return {}
+    return redirect(f"/projects/{member.project.slug}/{'members/training/' if member.manages else ''}")
+
+
+@page("members/training/", Role.MANAGER, "managing/training.html")
+def training(member: Member) -> Context:
+    return {"training": training_overview(member)}
+
+
+@page("log/", Role.MANAGER, "managing/log.html", Nav("Manage", 80, "Audit log"))
+def log(member: Member, query: Paging) -> Context:
+    return {"page": audit_log(member.project, query)}
+
+
+@page("settings/", Role.MANAGER, "managing/settings.html", Nav("Manage", 90, "Settings"))
+def settings(member: Member) -> Context:
+    return {}

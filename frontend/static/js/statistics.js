@@ -1,4 +1,0 @@
-/** Tokens are counted when someone first wants to see them. */
-import "./forms.js";
-
-document.querySelector("form[data-at-once]")?.requestSubmit();
