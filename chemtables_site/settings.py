@@ -67,6 +67,7 @@ TEMPLATES = [
                 "django.templatetags.static",
                 "django.contrib.humanize.templatetags.humanize",
                 "frontend.templatetags.common",
+                "frontend.templatetags.links",
             ],
         },
     }
@@ -104,8 +105,8 @@ WHITENOISE_USE_FINDERS = True
 WHITENOISE_MAX_AGE = 0  # names carry no hash, so browsers must check after an upgrade
 DATA_UPLOAD_MAX_NUMBER_FILES = 5000
 
-LOGIN_URL = "/sign-in/"
-LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "/"
+LOGIN_URL = "sign_in"
+LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "projects"
 SESSION_COOKIE_NAME = "chemtables-session"
 CSRF_COOKIE_NAME = "chemtables-csrf"
 AUTH_PASSWORD_VALIDATORS = [

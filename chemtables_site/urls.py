@@ -10,7 +10,7 @@ from frontend import routing as pages
 urlpatterns = [
     path("api/", include(api.urls())),
     path("api/schema/", require_safe(lambda request: api.json_response(openapi.schema(), 200))),
-    path("api/docs/", TemplateView.as_view(template_name="api_docs.html")),
+    path("api/docs/", TemplateView.as_view(template_name="api_docs.html"), name="api_docs"),
     path("health/", health),
     path("health/all/", health, {"everything": True}),
     path("", include("frontend.accounts")),

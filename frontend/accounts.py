@@ -44,7 +44,7 @@ def set_up(request: HttpRequest, secret: str) -> HttpResponse:
     except UserError:
         return _spent(request)
     login(request, user, settings.AUTHENTICATION_BACKENDS[-1])
-    return redirect("/")
+    return redirect("projects")
 
 
 @require_GET
@@ -54,7 +54,7 @@ def open_link(request: HttpRequest, secret: str) -> HttpResponse:
     except UserError:
         return _spent(request)
     request.session[CAME_BY_LINK] = True
-    return redirect("/password/")
+    return redirect("password")
 
 
 @login_required
@@ -69,7 +69,7 @@ def change_password(request: HttpRequest) -> HttpResponse:
     update_session_auth_hash(request, form.save())
     reset(username=user.username)
     request.session.pop(CAME_BY_LINK, None)
-    return redirect("/")
+    return redirect("projects")
 
 
 SIGN_IN = {
@@ -79,11 +79,15 @@ SIGN_IN = {
     "single_sign_on": lambda: bool(settings.OIDC["issuer"]),
 }
 urlpatterns = [
-    path("sign-in/", views.LoginView.as_view(template_name="accounts/form.html", extra_context=SIGN_IN)),
-    path("sign-out/", views.LogoutView.as_view()),
-    path("sign-in/company/", single_sign_on.start),
-    path("sign-in/company/done/", single_sign_on.finish),
-    path("password/", change_password),
-    path("setup/<str:secret>/", set_up),
-    path("link/<str:secret>/", open_link),
+    path(
+        "sign-in/",
+        views.LoginView.as_view(template_name="accounts/form.html", extra_context=SIGN_IN),
+        name="sign_in",
+    ),
+    path("sign-out/", views.LogoutView.as_view(), name="sign_out"),
+    path("sign-in/company/", single_sign_on.start, name="company_sign_in"),
+    path("sign-in/company/done/", single_sign_on.finish, name="company_signed_in"),
+    path("password/", change_password, name="password"),
+    path("setup/<str:secret>/", set_up, name="setup"),
+    path("link/<str:secret>/", open_link, name="link"),
 ]

@@ -11,7 +11,7 @@ from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import render
-from django.urls import URLPattern, path
+from django.urls import URLPattern, path, reverse
 from django.views.decorators.http import require_safe
 
 from annotation.common.api import decoding, failures
@@ -37,11 +37,16 @@ class Nav:
 
 @dataclass(frozen=True)
 class PageRoute:
+    name: str
     route: str
     role: Role | None
     template: str
     nav: Nav | None
     function: Callable[..., Context | HttpResponseBase]
+
+    @property
+    def path(self) -> str:
+        return f"projects/<slug:slug>/{self.route}" if self.role else self.route
 
     @cached_property
     def hints(self) -> dict[str, Any]:
@@ -68,15 +73,17 @@ class PageRoute:
 PAGES: list[PageRoute] = []
 
 
-def page(route: str, role: Role | None, template: str = "", nav: Nav | None = None) -> Callable[[F], F]:
+def page(
+    route: str, role: Role | None, template: str = "", nav: Nav | None = None, name: str = ""
+) -> Callable[[F], F]:
     """With a role, the route lies under /projects/{slug}/; without, it is for anyone signed in.
 
     The function may take `member` or `user`, `query`, `request` and the route's own parameters. It returns
-    the template's context, or a response.
+    the template's context, or a response. The URL is named after the function, unless `name` is given.
     """
 
     def register(function: F) -> F:
-        PAGES.append(PageRoute(route, role, template, nav, function))
+        PAGES.append(PageRoute(name or function.__name__, route, role, template, nav, function))
         return function
 
     return register
@@ -85,13 +92,13 @@ def page(route: str, role: Role | None, template: str = "", nav: Nav | None = No
 def _frame(member: Member, here: str) -> Context:
     """What every page of a project can use."""
     project = member.project
-    root = f"/projects/{project.slug}/"
+    home = reverse("home", args=[project.slug])
     links = [
-        (SECTIONS.index(p.nav.section), p.nav.order, p.nav.title, root + p.route)
+        (SECTIONS.index(p.nav.section), p.nav.order, p.nav.title, reverse(p.name, args=[project.slug]))
         for p in PAGES
         if p.nav and p.role and member.has(p.role) and p.nav.when(member)
     ]
-    above = (url for *_, url in links if here.startswith(url) and url != root)
+    above = (url for *_, url in links if here.startswith(url) and url != home)
     current = max(above, key=len, default=here)
     items = f"{project.kind.title()}s"
     navigation = [
@@ -107,8 +114,7 @@ def _frame(member: Member, here: str) -> Context:
         "member": member,
         "project": project,
         "scheme": project.scheme,
-        "root": root,
-        "api": f"/api{root}",
+        "api": f"/api{home}",
         "navigation": navigation,
     }
 
@@ -116,7 +122,4 @@ def _frame(member: Member, here: str) -> Context:
 def urls() -> list[URLPattern]:
     for module in pkgutil.walk_packages(pages.__path__, f"{pages.__name__}."):
         import_module(module.name)
-    return [
-        path(f"projects/<slug:slug>/{p.route}" if p.role else p.route, require_safe(login_required(p.view)))
-        for p in PAGES
-    ]
+    return [path(p.path, require_safe(login_required(p.view)), name=p.name) for p in PAGES]

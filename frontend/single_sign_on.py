@@ -8,6 +8,7 @@ from django.contrib.auth import login
 from django.contrib.auth.models import User
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +32,7 @@ def _refuse(request: HttpRequest, message: str) -> HttpResponse:
 
 
 def start(request: HttpRequest) -> HttpResponse:
-    return _provider().authorize_redirect(request, f"{settings.BASE_URL}/sign-in/company/done/")
+    return _provider().authorize_redirect(request, settings.BASE_URL + reverse("company_signed_in"))
 
 
 def finish(request: HttpRequest) -> HttpResponse:
@@ -47,4 +48,4 @@ def finish(request: HttpRequest) -> HttpResponse:
     if user is None:
         return _refuse(request, f"There is no account named {claims['email']}. Ask a manager to add you.")
     login(request, user, settings.AUTHENTICATION_BACKENDS[-1])
-    return redirect("/")
+    return redirect("projects")

@@ -45,7 +45,7 @@ def export(member: Member, query: Export) -> Context:
         return context | {"refusal": str(error)}
 
 
-@page("export/releases/", Role.MANAGER, "exporting/releases.html")
+@page("export/releases/", Role.MANAGER, "exporting/releases.html", name="releases")
 def list_releases(member: Member) -> Context:
     jobs = [job for job in recent_jobs(member, "release", 1) if job.state != "done"]
     return {"releases": releases(member), "jobs": jobs, "blind": is_blind(member)}

@@ -9,6 +9,7 @@ from frontend.routing import Context, Nav, page
     Role.MANAGER,
     "importing/import.html",
     Nav("Data", 20, "Import", lambda m: m.project.kind == "table"),
+    name="import",
 )
 def import_page(member: Member) -> Context:
     batches = member.project.batches.order_by("name").values_list("name", flat=True)

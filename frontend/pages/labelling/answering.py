@@ -1,6 +1,7 @@
 """An annotator's pages."""
 
-from django.http import HttpResponseRedirect
+from django.http import HttpResponseBase
+from django.shortcuts import redirect
 from msgspec import Struct
 
 from annotation.common.queries.paging import Paging
@@ -19,10 +20,10 @@ class Correcting(Struct):
 
 
 @page("label/", Role.ANNOTATOR, "labelling/label.html", Nav("Work", 10, "Label", lambda m: not m.trainee))
-def label(member: Member, query: Correcting) -> Context | HttpResponseRedirect:
+def label(member: Member, query: Correcting) -> Context | HttpResponseBase:
     project = member.project
     if member.trainee:
-        return HttpResponseRedirect(f"/projects/{project.slug}/training/")
+        return redirect("exercise", project.slug)
     recent = history(member, HistoryFilter(limit=20)).results
     start = {
         "scheme": project.scheme,
@@ -35,7 +36,7 @@ def label(member: Member, query: Correcting) -> Context | HttpResponseRedirect:
     return {"start": start, "assisted": is_assisted(member), "inabilities": CannotLabel.choices}
 
 
-@page("history/", Role.ANNOTATOR, "labelling/history.html", Nav("Work", 15, "My answers"))
+@page("history/", Role.ANNOTATOR, "labelling/history.html", Nav("Work", 15, "My answers"), name="history")
 def own_answers(member: Member, query: HistoryFilter) -> Context:
     return {"page": history(member, query), "progress": progress(member)}
 
@@ -45,7 +46,9 @@ def group_decisions(member: Member, query: Paging) -> Context:
     return {"page": decisions(member, query, own_group=True)}
 
 
-@page("guidelines/", Role.MEMBER, "labelling/guidelines.html", Nav("Work", 40, "Guidelines"))
+@page(
+    "guidelines/", Role.MEMBER, "labelling/guidelines.html", Nav("Work", 40, "Guidelines"), name="guidelines"
+)
 def read_guidelines(member: Member) -> Context:
     found = guidelines(member)
     scheme = found.scheme

@@ -1,5 +1,8 @@
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
 from annotation.common.queries.jobs import recent_jobs
-from annotation.learning.api.effort import HowMany
 from annotation.learning.queries import effort
 from annotation.learning.queries.acceptance import Outlook, batch_reports
 from annotation.learning.queries.label_errors import likely_errors
@@ -19,6 +22,10 @@ EXPLANATIONS = {
 LIMITS, CONFIDENCES = {0.01, 0.02, 0.03, 0.05, 0.1}, {0.9, 0.95, 0.99}
 
 
+class HowMany(Struct):
+    limit: Annotated[int, Meta(ge=1, le=500)] = 20
+
+
 def _policy_row(policy: Project.Policy, outlook: Outlook | None) -> Context:
     row: Context = {"value": policy.value, "name": policy.label, "text": EXPLANATIONS[policy]}
     if outlook and outlook.unlabelled:
@@ -28,7 +35,7 @@ def _policy_row(policy: Project.Policy, outlook: Outlook | None) -> Context:
     return row
 
 
-@page("effort/", Role.MANAGER, "learning/effort.html", Nav("Manage", 15, "Effort"))
+@page("effort/", Role.MANAGER, "learning/effort.html", Nav("Manage", 15, "Effort"), name="effort")
 def overview(member: Member) -> Context:
     choices, outlook = effort.choices_of(member.project), effort.outlook_for(member)
     curve, batches = effort.learning_curve(member), batch_reports(member)

@@ -10,7 +10,7 @@ from modelling.scoring.quality import FEWEST_ITEMS, FEWEST_OF_LABEL
 COMPARED = 6
 
 
-@page("models/", Role.MANAGER, "learning/models.html", Nav("Results", 40, "Models"))
+@page("models/", Role.MANAGER, "learning/models.html", Nav("Results", 40, "Models"), name="models")
 def models_page(member: Member) -> Context:
     project, found = member.project, versions(member)
     scored = [(v.number, v.name, v.quality.labels) for v in found if v.quality and v.quality.labels][

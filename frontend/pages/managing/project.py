@@ -46,7 +46,7 @@ def scheme(member: Member) -> Context:
 def exercise(member: Member) -> Context | HttpResponseBase:
     if member.trainee:
         return {}
-    return redirect(f"/projects/{member.project.slug}/{'members/training/' if member.manages else ''}")
+    return redirect("training" if member.manages else "home", member.project.slug)
 
 
 @page("members/training/", Role.MANAGER, "managing/training.html")

@@ -2,6 +2,7 @@ from datetime import date
 from typing import Literal
 from urllib.parse import urlencode
 
+from django.urls import reverse
 from msgspec import Struct
 
 from annotation.models.projects import Member, Role
@@ -20,7 +21,13 @@ class ScopeChoice(Struct):
     scope: Literal["evaluation", "all"] | None = None
 
 
-@page("agreement/", Role.HARMONIZER, "reports/agreement/groups.html", Nav("Results", 10, "Agreement"))
+@page(
+    "agreement/",
+    Role.HARMONIZER,
+    "reports/agreement/groups.html",
+    Nav("Results", 10, "Agreement"),
+    name="agreement",
+)
 def groups(member: Member, query: ScopeChoice) -> Context:
     found = agreement(member)
     quotable = not found.evaluation.too_few and query.scope != "all"
@@ -34,27 +41,29 @@ def groups(member: Member, query: ScopeChoice) -> Context:
         "summary_columns": len(found.between) + 1 + len(found.groups),
         "scopes": [("Evaluation set", "evaluation", found.evaluation), ("All items", "all", found)],
         "gold_rows": rows,
-        "matrix": _matrix(scope, codes, quotable),
+        "matrix": _matrix(scope, codes, quotable, reverse("confused", args=[member.project.slug])),
         "min_items": FEWEST_ITEMS,
         "min_documents": MIN_CLUSTERS,
     }
 
 
-def _matrix(scope: Scope, codes: list[str], evaluation: bool) -> str:
+def _matrix(scope: Scope, codes: list[str], evaluation: bool, url: str) -> str:
     cells = {}
     for pair in scope.confusions:
         query = {"first": pair.first, "second": pair.second or "", "evaluation": str(evaluation).lower()}
-        cell = charts.Square(pair.items, f"confused/?{urlencode(query)}")
+        cell = charts.Square(pair.items, f"{url}?{urlencode(query)}")
         cells[pair.first, pair.second or NOTHING] = cells[pair.second or NOTHING, pair.first] = cell
     return charts.heat_map("Confused labels", codes, [*codes, NOTHING], cells)
 
 
-@page("agreement/annotators/", Role.HARMONIZER, "reports/agreement/annotators.html")
+@page(
+    "agreement/annotators/", Role.HARMONIZER, "reports/agreement/annotators.html", name="agreement_annotators"
+)
 def annotators(member: Member) -> Context:
     return {"people": by_annotator(member)}
 
 
-@page("agreement/trend/", Role.HARMONIZER, "reports/agreement/trend.html")
+@page("agreement/trend/", Role.HARMONIZER, "reports/agreement/trend.html", name="agreement_trend")
 def over_time(member: Member) -> Context:
     found = trend(member)
     series: dict[str, list[charts.Point]] = {}

@@ -21,7 +21,13 @@ class Figure(NamedTuple):
     chart: str
 
 
-@page("statistics/", Role.HARMONIZER, "reports/statistics.html", Nav("Results", 20, "Statistics"))
+@page(
+    "statistics/",
+    Role.HARMONIZER,
+    "reports/statistics.html",
+    Nav("Results", 20, "Statistics"),
+    name="statistics",
+)
 def corpus(member: Member) -> Context:
     found = statistics(member)
     figures = _label_figures(found) if found.gold else []

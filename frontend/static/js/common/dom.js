@@ -17,5 +17,13 @@ export function element(tag, attributes = {}, ...children) {
 /** What the template wrote with the `page_data` filter. @param {string} id */
 export const pageData = (id) => JSON.parse(document.getElementById(id).textContent);
 
+let urls;
+
+/** The URL of a page of this project, by its name: `pageUrl("item", 7)`. @param {string} name */
+export function pageUrl(name, ...values) {
+  urls ??= pageData("page-urls");
+  return urls[name].replace(/{\w+}/g, () => encodeURIComponent(values.shift()));
+}
+
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;

@@ -1,5 +1,5 @@
 /** A table's cells. Rows are built in blocks as they come into view, so the longest table opens at once. */
-import { element } from "../common/dom.js";
+import { element, pageUrl } from "../common/dom.js";
 
 const BLOCK_ROWS = 40;
 const KEPT_BLOCKS = 10; // a table of no more blocks keeps each one that it has built
@@ -30,7 +30,7 @@ const searchable = (text) => text.normalize("NFKC").toLowerCase().replaceAll("âˆ
 
 function picture({ name, digest }) {
   if (!digest) return element("span", { class: "missing-image", title: name }, "Image missing");
-  return element("img", { src: `${document.body.dataset.root}images/${digest}`, alt: `Drawing ${name}`, decoding: "async" });
+  return element("img", { src: pageUrl("image", digest), alt: `Drawing ${name}`, decoding: "async" });
 }
 
 export class Grid {

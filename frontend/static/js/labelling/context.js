@@ -1,5 +1,5 @@
 /** What stands around an item on the workbench: its context, and the guideline. */
-import { element } from "../common/dom.js";
+import { element, pageUrl } from "../common/dom.js";
 import { activeLabels } from "./picker.js";
 
 /** @param {string[]} codes @param {(code: string) => string} [tone] */
@@ -9,7 +9,7 @@ export const chips = (codes, tone = () => "") => codes.flatMap((code) => [elemen
 export const certainty = ({ confidence, source }) => `${Math.min(Math.round(100 * confidence), 99)}% confident · ${source}`;
 
 function preview({ id, label, document: name, gold = [] }) {
-  const link = element("a", { href: `${document.body.dataset.root}items/${id}/`, target: "_blank" }, `${label} of ${name}`);
+  const link = element("a", { href: pageUrl("item", id), target: "_blank" }, `${label} of ${name}`);
   document.getElementById("preview-title").replaceChildren(link, " ", ...chips(gold));
   document.getElementById("preview-body").replaceChildren(element("item-view", { "data-item": id }));
   document.getElementById("preview").showModal();

@@ -1,13 +1,12 @@
 /** What labelling and harmonization share (templates/labelling/desk.html): the item, its context, and the keys. */
 import { api } from "../common/api.js";
 import { contextOf, runningText } from "./context.js";
-import { element } from "../common/dom.js";
+import { element, pageUrl } from "../common/dom.js";
 import { bindKeys } from "../common/keys.js";
 import { itemView } from "../items/table.js";
 
 export const byId = (id) => document.getElementById(id);
 export const noun = byId("desk").dataset.kind;
-const { root } = document.body.dataset;
 
 /** Runs once the browser has painted, so that the work does not delay it. */
 export const afterPaint = (work) => requestAnimationFrame(() => setTimeout(work));
@@ -75,8 +74,8 @@ export function show(item, cells) {
   current.view.dataset.currentItem = item.id;
   current.pane.classList.add("shown");
   byId("document-title").textContent = byId("document-title").title = item.title;
-  byId("full-text").href = `${root}documents/${item.document_id}/#item-${item.id}`;
-  byId("pdf").href = `${root}documents/${item.document_id}/pdf/`;
+  byId("full-text").href = `${pageUrl("document", item.document_id)}#item-${item.id}`;
+  byId("pdf").href = pageUrl("pdf", item.document_id);
   byId("context").scrollTop = 0;
   if (!document.querySelector("dialog[open]")) focusItem();
 }

@@ -2,7 +2,7 @@
 import { api } from "../common/api.js";
 import { certainty, chips, turnGuideTo } from "./context.js";
 import { afterPaint, announce, bindActions, byId, focusItem, keepOnly, leaveOnEnter, nameOf, noun, prepare, say, show, showVacancy } from "./desk.js";
-import { counted, element, pageData } from "../common/dom.js";
+import { counted, element, pageData, pageUrl } from "../common/dom.js";
 import { Picker } from "./picker.js";
 import { chooseRun } from "./runs.js";
 import { SchemeWatch } from "./scheme-watch.js";
@@ -160,7 +160,7 @@ async function deciding(verdict, send) {
     if (await send({ labels: verdict === "gold" ? picker.value : [], reason: reason.value.trim() }, text)) await advance();
   } catch (error) {
     if (error.status !== 409) return fail(error);
-    const link = element("a", { href: `${document.body.dataset.root}items/${current.id}/` }, "See its history");
+    const link = element("a", { href: pageUrl("item", current.id) }, "See its history");
     byId("notices").append(element("p", { class: "notice warn" }, `${nameOf(current)}: ${error.message} Your decision was not stored. `, link));
     close(current.id, { text: "Not stored" });
     await advance().catch(fail);

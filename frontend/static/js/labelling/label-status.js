@@ -1,6 +1,6 @@
 /** What the labelling page tells of saving, of progress, and of why there is nothing to label. */
 import { byId, noun, showVacancy } from "./desk.js";
-import { counted, element } from "../common/dom.js";
+import { counted, element, pageUrl } from "../common/dom.js";
 
 const button = (text, onclick) => element("button", { type: "button", onclick }, text);
 
@@ -32,7 +32,7 @@ export function showSaving(outbox, failure, changed) {
     );
   if (failure) {
     const kept = waiting.length ? " Your answers are kept in this browser, and will be sent as soon as that is possible." : "";
-    const signIn = element("a", { href: `/sign-in/?next=${location.pathname}` }, "Sign in");
+    const signIn = element("a", { href: `${pageUrl("sign_in")}?next=${location.pathname}` }, "Sign in");
     notices.unshift(element("p", { class: "notice warn" }, failure.message, kept, " ", failure.status === 401 && signIn));
   }
   // Left alone if unchanged, or a screen reader would repeat them on every attempt.

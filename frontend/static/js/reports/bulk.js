@@ -1,5 +1,6 @@
 /** Choosing items in the browser, and acting on them. */
 import { api } from "../common/api.js";
+import { pageUrl } from "../common/dom.js";
 import { reload } from "../common/outcome.js";
 
 const form = document.getElementById("bulk");
@@ -35,7 +36,7 @@ form.addEventListener("submit", async (event) => {
     const body = { action: action.value, items: chosen(), everything: everything.checked, reason: reason.value };
     const { count, job } = await api("POST", form.dataset.bulk, { ...body, batch: batch.value || null });
     const done = { reopen: "Reopened", exclude: "Excluded", move: "Documents moved", train: "Given to trainees" };
-    if (job) return location.assign(`${document.body.dataset.root}#jobs`);
+    if (job) return location.assign(`${pageUrl("home")}#jobs`);
     reload(`${done[action.value]}: ${count.toLocaleString("en")}`);
     form.reset();
   } catch (error) {
