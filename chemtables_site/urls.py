@@ -5,7 +5,6 @@ from django.views.generic import TemplateView
 from annotation.common.api import openapi
 from annotation.common.api import routing as api
 from chemtables_site.health import health
-from frontend import routing as pages
 
 urlpatterns = [
     path("api/", include(api.urls())),
@@ -13,6 +12,5 @@ urlpatterns = [
     path("api/docs/", TemplateView.as_view(template_name="api_docs.html"), name="api_docs"),
     path("health/", health),
     path("health/all/", health, {"everything": True}),
-    path("", include("frontend.accounts")),
-    path("", include(pages.urls())),
+    path("", include("frontend.urls")),
 ]

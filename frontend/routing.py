@@ -1,23 +1,18 @@
 """Pages only read. Whatever they change, they change through the API (see static/js/common/forms.js)."""
 
-import pkgutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from importlib import import_module
 from typing import Any, Literal, TypeVar, cast, get_type_hints
 
-from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import render
-from django.urls import URLPattern, path, reverse
-from django.views.decorators.http import require_safe
+from django.urls import reverse
 
 from annotation.common.api import decoding, failures
 from annotation.common.queries.memberships import member_with_role
 from annotation.models.projects import Member, Role
-from frontend import pages
 
 F = TypeVar("F", bound=Callable[..., Any])
 Context = dict[str, Any]
@@ -117,9 +112,3 @@ def _frame(member: Member, here: str) -> Context:
         "api": f"/api{home}",
         "navigation": navigation,
     }
-
-
-def urls() -> list[URLPattern]:
-    for module in pkgutil.walk_packages(pages.__path__, f"{pages.__name__}."):
-        import_module(module.name)
-    return [path(p.path, require_safe(login_required(p.view)), name=p.name) for p in PAGES]
