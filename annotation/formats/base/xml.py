@@ -20,8 +20,12 @@ ENTITIES = (
     {name[:-1]: text for name, text in html5.items() if name.endswith(";")}
     | {f"{name}gr": chr(code) for name, code in GREEK.items()}
     | {f"{name.upper()}gr": chr(code).upper() for name, code in GREEK.items()}
+    | {f"{name.capitalize()}gr": chr(code).upper() for name, code in GREEK.items()}
 )
+NAMED_ENTITY = re.compile(rb"&(?!#|(?:amp|lt|gt|quot|apos);)([A-Za-z][\w.-]{0,40});")
+VERBATIM = re.compile(rb"(<!\[CDATA\[.*?(?:]]>|\Z))", re.DOTALL)
 PARSED_ENTITY = re.compile(rb"<!ENTITY\s(?![^<>]*\sNDATA\s)")
+DTD_PART = re.compile(rb"<!ENTITY\s+%\s+([\w.-]+)\s+(?:SYSTEM|PUBLIC)\s")
 OWN_ENTITIES = "It declares entities of its own, which are refused for safety."
 BLOCK = 2**17
 
@@ -76,24 +80,54 @@ def outermost(element: Element, tags: set[str]) -> Iterator[Element]:
             yield from outermost(child, tags)
 
 
+class NothingOutside(etree.Resolver):
+    """Told not to collect ids, libxml2 asks for the DTD, wherever that lies. It is given an empty one."""
+
+    def resolve(self, url: str, public_id: str, context: object) -> object:  # type: ignore[override]
+        return self.resolve_string(" ", context, base_url=None)
+
+
 def parse(data: bytes) -> Element:
     """The root element, without comments, and with standard named entities replaced by their characters."""
     limit = limits.DOCUMENT_BYTES
     limits.check_size(limit + 1 if isinstance(data, Oversize) else len(data), limit)
     if len(data) > limits.XML_TAGS:
         limits.check(data.count(b"<"), limits.XML_TAGS, "tags in a document")
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, collect_ids=False)
+    if wide := data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        data = data.decode("utf-16", "replace").encode()
+    parser = etree.XMLParser(
+        encoding="utf-8" if wide else None,
+        resolve_entities=False,
+        no_network=True,
+        remove_comments=True,
+        collect_ids=False,
+    )
+    parser.resolvers.add(NothingOutside())
     try:
-        root = etree.fromstring(data, parser)
+        root = etree.fromstring(spell_out_entities(data), parser)
     except etree.XMLSyntaxError as error:
         raise UserError(explain(error, data)) from error
     dtd = root.getroottree().docinfo.internalDTD
-    # An attachment's content is the name of its notation; a file with no content is an external entity.
-    if dtd and any(not (entity.system_url and entity.content) for entity in dtd.iterentities()):  # type: ignore[union-attr]
+    # An attachment's content is the name of its notation. A part of the DTD, "% name", is never opened.
+    declared = dtd.iterentities() if dtd else ()  # type: ignore[union-attr]
+    own = [entity.name for entity in declared if not (entity.system_url and entity.content)]
+    if own and own != [name.decode() for name in DTD_PART.findall(data, 0, BLOCK)]:
         raise UserError(OWN_ENTITIES)
-    if parser.error_log:
-        replace_entities(root)
     return root
+
+
+def spell_out_entities(data: bytes) -> bytes:
+    """Named entities as numbered ones, which need no DTD. A name that no standard defines stays visible."""
+
+    def numbered(entity: re.Match[bytes]) -> bytes:
+        text = ENTITIES.get(name := entity[1].decode(), f"&{name};")
+        return b"".join(b"&#%d;" % ord(character) for character in text)
+
+    if not NAMED_ENTITY.search(data):
+        return data
+    parts = VERBATIM.split(data)
+    parts[::2] = [NAMED_ENTITY.sub(numbered, part) for part in parts[::2]]
+    return b"".join(parts)
 
 
 def explain(error: etree.XMLSyntaxError, data: bytes) -> str:
@@ -108,21 +142,3 @@ def explain(error: etree.XMLSyntaxError, data: bytes) -> str:
     if not root or b"</" + root[1] + b">" not in data[-BLOCK:]:
         return "It is cut off before its end."
     return f"Its XML is damaged: {error.msg}."
-
-
-def replace_entities(root: Element) -> None:
-    """A name that no standard defines stays visible, as &name;."""
-    for parent in {entity.getparent() for entity in root.iter(etree.Entity)}:
-        assert parent is not None
-        runs: list[tuple[Element | None, list[str]]] = [(None, [parent.text or ""])]
-        for child in list(parent):
-            if isinstance(child, etree._Entity):
-                runs[-1][1].extend((ENTITIES.get(child.name, child.text or ""), child.tail or ""))
-                parent.remove(child)
-            else:
-                runs.append((child, [child.tail or ""]))
-        for previous, parts in runs:
-            if previous is None:
-                parent.text = "".join(parts)
-            else:
-                previous.tail = "".join(parts)
