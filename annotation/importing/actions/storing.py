@@ -74,7 +74,8 @@ def prepare(project: Project, source: SourceDocument, chosen: set[str] | None) -
     items = [new_item(project, content, text, source.gold.get(content.id)) for content, text in contents]
     tables = [content for content, _ in contents if isinstance(content, Table)]
     images = {image.name: image.digest for table in tables for image in table.images if image.digest}
-    for name in source.files.keys() & images.values():
+    printed = {piece.digest for table in tables for piece in table.printed}
+    for name in source.files.keys() & {*images.values(), *printed}:
         save_file(image_path(project.id, name), source.files[name])
     return NewDocument(
         name=source.name,
