@@ -10,12 +10,12 @@ from math import log1p
 
 import numpy as np
 from numpy.typing import NDArray
+from textblob.en import parser
 
 from modelling.core.paragraphs import Look, Neighbour, Paragraph
 from modelling.roles.landmarks import CAPTION, PARTS, clipped
 from modelling.roles.lists import WORDS, cues
 from modelling.roles.patterns import marks
-from modelling.roles.tagger import tags
 
 TOKEN = re.compile(r"\w+(?:[-'’.]\w+)*|[^\w\s]")
 SENTENCE_END = re.compile(r"(?<=[^\W\d][^\W\d]|.[)\]%])(?<!\bFig)(?<!\bTab)(?<!\bal)[.?!]\s+(?=[^\Wa-z])")
@@ -67,7 +67,7 @@ def syntactic(paragraph: Paragraph) -> list[float]:
     text = paragraph.text[: TAGGED * 10]
     # The tagger takes "2" and "4" for "to" and "for", so numbers are kept from it.
     tokens = ["0" if token[0].isdigit() else token for token in TOKEN.findall(text)[:TAGGED]]
-    found = Counter(tag[:2] for tag in tags(tokens))
+    found = Counter(tag[:2] for _, tag in parser.find_tags(tokens))
     first_sentence = SENTENCE_END.split(re.sub(r"(?<=\d)[.:] ", "xx. ", text), maxsplit=1)[0]
     reports = any(word.startswith(REPORTING_VERBS) for word in first_sentence.split())
     return [*(found[tag] / max(len(tokens), 1) for tag in PARTS_OF_SPEECH), reports]

@@ -11,7 +11,7 @@ from modelling.classifiers.loading import load_model
 from modelling.classifiers.roles import Roles, predict_roles
 from modelling.core.paragraphs import Paragraph
 from modelling.research.invented_manuscripts.generator import generate
-from modelling.roles import features, network, tagger
+from modelling.roles import features, network
 from modelling.roles.landmarks import situate
 from modelling.roles.names import name_marks
 from tests.support.manuscripts import ROLES, word_file
@@ -67,13 +67,6 @@ def test_reading_in_numpy_equals_the_network_that_was_trained():
 )
 def test_people_are_told_from_titles_and_places(text, named):
     assert (name_marks(text)[0] > 0.75) == named
-
-
-def test_the_tagger_loaded_alone_is_the_library_s():
-    from textblob.en.taggers import PatternTagger
-
-    text = "Zorvane quickly chlorinated the pyrazolic ring of 0 ligands , and it works"
-    assert tagger.tags(text.split()) == [tag for _, tag in PatternTagger().tag(text, tokenize=False)]
 
 
 def test_the_features_of_the_thesis():
