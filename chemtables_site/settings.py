@@ -109,6 +109,7 @@ LOGIN_URL = "sign_in"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "projects"
 SESSION_COOKIE_NAME = "chemtables-session"
 CSRF_COOKIE_NAME = "chemtables-csrf"
+CSRF_FAILURE_VIEW = "frontend.accounts.refused_form"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "UserAttributeSimilarity")

@@ -6,15 +6,16 @@ from axes.utils import reset
 from django.conf import settings
 from django.contrib.auth import login, update_session_auth_hash, views
 from django.contrib.auth.decorators import login_required
-from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm, UserCreationForm
+from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path
-from django.views.decorators.http import require_GET
+from django.urls import path, reverse
+from django.views.decorators.http import require_http_methods
 
 from annotation.managing.actions import accounts
 from frontend import single_sign_on
+from frontend.forms import FirstManagerForm, SignInForm
 from modelling.core.errors import UserError
 
 CAME_BY_LINK = "came_by_link"
@@ -33,7 +34,7 @@ def _spent(request: HttpRequest) -> HttpResponse:
 def set_up(request: HttpRequest, secret: str) -> HttpResponse:
     if not accounts.live_links(secret).filter(user=None).exists():
         return _spent(request)
-    form: UserCreationForm = UserCreationForm(request.POST or None)
+    form = FirstManagerForm(request.POST or None)
     if not form.is_valid():
         text = "Create the first manager. This account can create projects and invite the team."
         return _form_page(request, form, "Welcome to ChemTables", "Create account", text)
@@ -47,8 +48,12 @@ def set_up(request: HttpRequest, secret: str) -> HttpResponse:
     return redirect("projects")
 
 
-@require_GET
+@require_http_methods(["GET", "HEAD", "POST"])
 def open_link(request: HttpRequest, secret: str) -> HttpResponse:
+    """Only the button spends it: mail scanners and chat previews open every link that they see."""
+    if request.method != "POST":
+        owner = accounts.owner_of_link(secret)
+        return render(request, "accounts/link.html", {"owner": owner}) if owner else _spent(request)
     try:
         login(request, accounts.redeem_link(secret), settings.AUTHENTICATION_BACKENDS[-1])
     except UserError:
@@ -72,6 +77,12 @@ def change_password(request: HttpRequest) -> HttpResponse:
     return redirect("projects")
 
 
+def refused_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    """In place of Django's page for a failed CSRF check."""
+    again = request.path != reverse("sign_out")
+    return render(request, "accounts/refused_form.html", {"reason": reason, "again": again}, status=403)
+
+
 SIGN_IN = {
     "title": "Sign in",
     "button": "Sign in",
@@ -81,7 +92,9 @@ SIGN_IN = {
 urlpatterns = [
     path(
         "sign-in/",
-        views.LoginView.as_view(template_name="accounts/form.html", extra_context=SIGN_IN),
+        views.LoginView.as_view(
+            template_name="accounts/form.html", form_class=SignInForm, extra_context=SIGN_IN
+        ),
         name="sign_in",
     ),
     path("sign-out/", views.LogoutView.as_view(), name="sign_out"),

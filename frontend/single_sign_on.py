@@ -5,10 +5,11 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.auth import login
-from django.contrib.auth.models import User
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+
+from annotation.managing.actions.accounts import find_user
 
 logger = logging.getLogger(__name__)
 
@@ -44,8 +45,9 @@ def finish(request: HttpRequest) -> HttpResponse:
         return _refuse(request, "Your company's sign-in did not succeed. Try again.")
     if claims.get("email_verified") is not True:
         return _refuse(request, "Your company's sign-in did not confirm your email address.")
-    user = User.objects.filter(username__iexact=claims["email"], is_active=True).first()
-    if user is None:
+    user = find_user(claims["email"])
+    # Folding makes "ß" and "ss" alike, but at the provider they can be two people's addresses.
+    if user is None or not user.is_active or user.username.lower() != claims["email"].lower():
         return _refuse(request, f"There is no account named {claims['email']}. Ask a manager to add you.")
     login(request, user, settings.AUTHENTICATION_BACKENDS[-1])
     return redirect("projects")

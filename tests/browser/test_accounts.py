@@ -28,3 +28,19 @@ def test_a_refusal_shows_in_the_form_that_caused_it(team, visit):
     page.get_by_label("Name").fill("Patents")
     page.get_by_role("button", name="Create project").click()
     expect(page.get_by_role("alert")).to_contain_text("There already is a project")
+
+
+def test_a_manager_who_tries_a_link_leaves_it_for_the_newcomer(team, visit, new_page, live_server, settings):
+    settings.BASE_URL = live_server.url
+    link = team.manager.post("members/", name="o'brien@x.org").json()["link"]
+    manager, newcomer = visit(team.manager), new_page(live_server.url)
+    manager.goto(link)
+    expect(manager.get_by_text("You are signed in as patents-manager")).to_be_visible()
+
+    newcomer.goto(link)
+    newcomer.context.clear_cookies()
+    newcomer.get_by_role("button", name="Sign in as o'brien@x.org").click()
+    expect(newcomer.get_by_role("heading")).to_have_text("That page was out of date")
+    newcomer.get_by_role("link", name="Try again").click()
+    newcomer.get_by_role("button", name="Sign in as o'brien@x.org").click()
+    expect(newcomer.get_by_role("heading")).to_have_text("Choose a password")

@@ -9,7 +9,7 @@ from django.test import Client
 from django.utils import timezone
 from oidc_provider_mock import run_server_in_thread
 
-from annotation.managing.actions.accounts import create_link, create_token
+from annotation.managing.actions.accounts import create_link, create_token, find_or_create_user
 from annotation.models.accounts import ApiToken, SignInLink
 
 OLD, NEW = "a long benzene ring", "two short pyridines"
@@ -26,9 +26,13 @@ def sign_in(client, name, password):
 
 def test_a_link_signs_in_once_and_resets_the_password(user, client):
     link = urlsplit(create_link(user)).path
-    assert client.get(link).url == "/password/"
+    scanner = Client()
+    assert scanner.head(link).status_code == 200
+    assert f"Sign in as {user.username}" in scanner.get(link).text
+    assert not get_user(scanner).is_authenticated
+    assert client.post(link).url == "/password/"
     client.post("/password/", {"new_password1": NEW, "new_password2": NEW})
-    assert Client().get(link).status_code == 410
+    assert Client().get(link).status_code == Client().post(link).status_code == 410
     assert sign_in(Client(), user.username, NEW) == 302
 
 
@@ -49,10 +53,35 @@ def test_changing_a_password_needs_the_old_one(user, client):
 
 def test_guessing_locks_out_that_name_alone(user, client):
     User.objects.create_user("colleague", password=OLD)
-    for _ in range(10):
-        sign_in(client, user.username, "guess")
+    for name in [user.username.upper(), user.username.title()] * 5:
+        sign_in(client, name, "guess")
     assert sign_in(client, user.username, OLD) == 429
     assert sign_in(client, "colleague", OLD) == 302
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [("Ana", "ana"), ("Åsa", "åSA "), ("o'brien@x.org", "O’Brien@x.org"), ("प्रिया", "प्रिया")],
+)
+def test_a_name_is_one_account_however_it_is_typed(db, client, name, typed):
+    user, _ = find_or_create_user(name)
+    user.set_password(OLD)
+    user.save()
+    assert find_or_create_user(typed) == (user, False)
+    assert sign_in(client, typed, "guess") == 200
+    assert sign_in(client, typed, OLD) == 302
+
+
+def test_the_first_manager_is_named_by_the_same_rules(user, client):
+    def set_up(name, password=OLD):
+        return client.post(link, {"username": name, "password1": password, "password2": password})
+
+    link = urlsplit(create_link(None)).path
+    assert "be a user name" in set_up("two words").text
+    assert "already is an account" in set_up(user.username.upper()).text
+    assert "too short" in set_up("lead", "x").text
+    assert set_up("o'brien@x.org").status_code == 302
+    assert get_user(client).is_superuser
 
 
 def test_tokens_are_stored_hashed_and_can_be_revoked(user, client):

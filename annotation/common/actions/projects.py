@@ -1,3 +1,4 @@
+from itertools import count
 from typing import Annotated
 
 import msgspec
@@ -34,9 +35,9 @@ def create_project(
     scheme: Scheme | None = None,
 ) -> Project:
     """Only the last group is assisted: groups that see the same suggestion are not independent."""
-    slug = slug or slugify(name)[:50].strip("-_")
-    if not slug or slug != slugify(slug) or len(slug) > 50:
-        raise UserError(f"{slug or name!r} can't be a project's address: use up to 50 of a-z, 0-9 and -.")
+    slug = slug or _address_for(name)
+    if slug != slugify(slug) or len(slug) > 50:
+        raise UserError(f"{slug!r} can't be a project's address: use up to 50 of a-z, 0-9 and -.")
     if not groups or len({group.casefold() for group in groups}) < len(groups):
         raise UserError("A project needs at least one group, and each group a name of its own.")
     scheme = scheme or default_scheme(kind)
@@ -53,6 +54,17 @@ def create_project(
         founder.save()
     log(founder, "Created the project.")
     return project
+
+
+def _address_for(name: str) -> str:
+    """Addresses keep only Latin letters and digits, so different names can give the same one."""
+    stem = slugify(name)[:50].strip("-_") or "project"
+    for number in count(1):
+        slug = stem if number == 1 else f"{stem[:44]}-{number}"
+        holder = Project.objects.filter(slug=slug).first()
+        if holder is None or holder.name.casefold() == name.casefold():
+            break
+    return slug
 
 
 def mark_stale(project: Project) -> None:

@@ -50,9 +50,7 @@ def find_group(project: Project, name: str) -> Group:
 def add_member(actor: Member, user: User, role: Role, group_name: str = "") -> Member:
     """Give a person one more role. An annotator with no group named joins the smallest."""
     project = actor.project
-    member, new = Member.objects.get_or_create(project=project, user=user)
-    if new:  # an invitation that another project's manager still holds must not open this project to them
-        SignInLink.objects.filter(user=user, user__last_login=None).delete()
+    member, _ = Member.objects.get_or_create(project=project, user=user)
     if group_name:
         group = find_group(project, group_name)
         if member.group and member.group != group:
@@ -107,12 +105,14 @@ def issue_link(actor: Member, member_id: int) -> str:
 def change_member(actor: Member, member_id: int, change: MemberChange) -> Member:
     project = lock_project(actor.project)  # or two managers could each step down at once
     member = project.members.get(id=member_id)
-    before, old_group = _standing(member), member.group_id
+    before, old_group, old_work = _standing(member), member.group_id, _work(member)
     if change.group is not UNSET:
         member.group = find_group(project, change.group) if change.group else None
     for field in ("harmonizes", "manages", "trainee", "active"):
         if (value := getattr(change, field)) is not UNSET:
             setattr(member, field, value)
+    if project.archived and _work(member) != old_work:
+        raise ConflictError("This project is archived: only who has access to it, or manages it, can change.")
     if member.trainee and not member.group:
         raise UserError("A trainee needs a group.")
     managers = project.members.filter(manages=True, active=True)
@@ -152,6 +152,10 @@ def _release(member: Member) -> int:
     leased = held.filter(state=Assignment.State.LEASED).values_list("item", flat=True)
     lock_items([*leased, *_unanswered_leases(member).values_list("item", flat=True)])
     return release(held)
+
+
+def _work(member: Member) -> tuple[int | None, bool, bool]:
+    return member.group_id, member.trainee, member.harmonizes
 
 
 def _standing(member: Member) -> str:

@@ -16,7 +16,7 @@ def test_an_invitation_link_signs_in_once_and_then_no_other_can_be_had(team):
     newer = team.manager.post(f"members/{invited['id']}/link/").json()["link"]
     client = Client()
     assert client.get(invited["link"]).status_code == 410
-    assert client.get(newer).status_code == 302
+    assert client.post(newer).status_code == 302
     assert client.get("/api/projects/").json()[0]["group"] == "B"
     assert team.manager.post(f"members/{invited['id']}/link/").status_code == 403
     assert team.manager.post("members/", name="NORA").status_code == 409
@@ -36,10 +36,29 @@ def test_an_account_in_use_is_added_without_a_link(team, use):
     assert team.manager.post(f"members/{invited['id']}/link/").status_code == 403
 
 
-def test_an_invitation_to_one_project_does_not_open_another(team):
+def test_an_invitation_outlives_being_added_to_a_second_project(team):
     link = team.manager.post("members/", name="nora").json()["link"]
     assert Team("other").manager.post("members/", name="nora", existing=True).json()["link"] is None
-    assert Client().get(link).status_code == 410
+    client = Client()
+    assert client.post(link).status_code == 302
+    assert [project["slug"] for project in client.get("/api/projects/").json()] == ["other", "patents"]
+
+
+def test_an_archived_project_lets_people_leave_but_not_move(team):
+    team.manager.post("archived/")
+    for moved in ({"group": "B"}, {"group": None}, {"trainee": True}, {"harmonizes": True}):
+        assert change(team, team.a, **moved).status_code == 409
+    assert change(team, team.a, group="A", active=False).status_code == 204
+    assert change(team, team.b, manages=True).status_code == 204
+
+
+def test_a_project_may_be_named_in_any_script(team):
+    def create(name):
+        return team.manager.client.post("/api/projects/", {"name": name}, content_type="application/json")
+
+    names = ["特許の表", "Патенты", "Патенты 2024", "Отчёты 2024"]
+    assert [create(name).json()["slug"] for name in names] == ["project", "project-2", "2024", "2024-2"]
+    assert create("патенты").status_code == 409
 
 
 def test_no_manager_gets_a_link_to_an_account_that_the_company_signs_in(team, settings):
