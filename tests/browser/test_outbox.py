@@ -140,6 +140,7 @@ def test_answers_outlast_a_server_that_is_killed(tmp_path, new_page):
         server = install.serve("web")
         page = new_page(install.url)
         page.goto(link)
+        page.get_by_role("button", name="Sign in as ann").click()
         page.goto("/projects/p/label/")
         page.wait_for_selector("[data-current-item]")
         install.kill(server)
