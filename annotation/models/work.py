@@ -4,8 +4,6 @@ from django.db import models
 from annotation.models.items import Item
 from annotation.models.projects import Group
 
-UNRANKED = 1e9  # after everything that the model has ranked, in the order of import
-
 
 class CannotLabel(models.TextChoices):
     IMAGE_MISSING = "image-missing", "The image is missing"
@@ -23,7 +21,10 @@ class Answer(models.Model):
 
 
 class Assignment(Answer):
-    """One group's part in one item: its place in the queue, then the answer that counts."""
+    """One group's part in one item: its place in the queue, its lease, then the answer that counts.
+
+    A lease is one annotator's hold on it, until it `expires`.
+    """
 
     class State(models.TextChoices):
         QUEUED = "queued"
@@ -31,17 +32,31 @@ class Assignment(Answer):
         ANSWERED = "answered"
         DROPPED = "dropped"  # this group is not asked
 
+    class Lane(models.IntegerChoices):
+        """In the order served."""
+
+        AUDIT = 1
+        MODEL = 2
+        PRINTED = 3
+        FROZEN = 4  # the model's label awaits the verdict of an audit
+
     UNANSWERED = (State.QUEUED, State.LEASED)
-    QUEUE_ORDER = ("-priority", "-awaited", "rank", "item_id")
+    QUEUE_ORDER = ("-priority", "-awaited", "lane", "place", "-ranked", "rank", "item_id")
 
     item = models.ForeignKey(Item, models.CASCADE, related_name="assignments", db_index=False)
     group = models.ForeignKey(Group, models.CASCADE, related_name="assignments", db_index=False)
     state = models.CharField(max_length=16, choices=State, default=State.QUEUED)
-    priority = models.IntegerField(default=0)  # the batch's, as is `paused`
+    # The terms, which labelling.queries.terms derives. They are stored so that the queue is one index.
+    priority = models.IntegerField(default=0)
     paused = models.BooleanField(default=False)
     awaited = models.BooleanField(default=False)  # another group has answered
-    rank = models.FloatField(default=UNRANKED)
+    lane = models.SmallIntegerField(choices=Lane, default=Lane.MODEL)
+    place = models.BigIntegerField(default=0)  # within any lane but the model's
     unassisted = models.BooleanField(default=False)  # even in an assisted group
+    # The order of the model's lane, which learning.actions.queue_order writes.
+    ranked = models.BooleanField(default=False)
+    rank = models.FloatField(default=0)
+
     annotator = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     expires = models.DateTimeField(null=True)
     answered = models.DateTimeField(null=True)
@@ -49,23 +64,44 @@ class Assignment(Answer):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["item", "group"], name="one_assignment_per_group")]
         indexes = [
-            models.Index(fields=["group", "state", "-priority", "-awaited", "rank", "item"], name="queue"),
+            models.Index(
+                fields=[
+                    "group",
+                    "state",
+                    "-priority",
+                    "-awaited",
+                    "lane",
+                    "place",
+                    "-ranked",
+                    "rank",
+                    "item",
+                ],
+                name="queue",
+            ),
         ]
 
 
-class Lease(models.Model):
-    """That a person was handed an item, and what the model then thought of it."""
+class Handout(models.Model):
+    """That a person was handed an item, and what the model then thought of it. It outlives the lease."""
 
-    item = models.ForeignKey(Item, models.CASCADE, related_name="leases", db_index=False)
+    class Bar(models.TextChoices):
+        WITHDRAWN = "withdrawn", "Your answer to this item was withdrawn, so it is for a colleague."
+        SAW_ANSWERS = (
+            "saw-answers",
+            "You have seen the groups' answers to this item, so it is for a colleague.",
+        )
+
+    item = models.ForeignKey(Item, models.CASCADE, related_name="handouts", db_index=False)
     annotator = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+", db_index=False)
     group = models.ForeignKey(Group, models.CASCADE, related_name="+", db_index=False)
     predicted = models.BigIntegerField(null=True)
     shown = models.BooleanField(default=False)  # whether they saw `predicted`
-    skipped = models.BooleanField(default=False)
+    skipped = models.BooleanField(default=False)  # by their own choice, which they may take back
+    barred = models.CharField(max_length=16, choices=Bar, blank=True)  # until a new round
 
     class Meta:
         # So a person who changes groups never labels an item twice.
-        constraints = [models.UniqueConstraint(fields=["item", "annotator"], name="one_lease_per_person")]
+        constraints = [models.UniqueConstraint(fields=["item", "annotator"], name="one_handout_per_person")]
 
 
 class Annotation(Answer):

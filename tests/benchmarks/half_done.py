@@ -9,7 +9,7 @@ from django.utils import timezone
 from annotation.common.actions.inserting import insert
 from annotation.models.items import Gold
 from annotation.models.projects import Project
-from annotation.models.work import Annotation, Lease
+from annotation.models.work import Annotation, Handout
 from tests.benchmarks.corpus import classed_tables
 from tests.site.routes import project_reads, values_of
 
@@ -39,7 +39,7 @@ def answer_half(project):
                 seconds=9,
                 **answer,
             )
-            insert(Lease, ["item"], [(item,) for item in items], annotator=member.user, group=member.group)
+            insert(Handout, ["item"], [(item,) for item in items], annotator=member.user, group=member.group)
         outcome = (
             {"status": "gold", "gold": answers[0], "gold_version": 1} if origin else {"status": "disputed"}
         )

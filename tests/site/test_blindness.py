@@ -39,12 +39,14 @@ def test_hidden_labels_change_no_response(db, role, own, other):
     for item in (queued, decided, correctable):
         rival.label(item, "PHARM", comment="potency")
     team.harmonizer.post("gold/", item=decided, labels=["PHARM"], reason="plainly potency")
+    team.harmonizer.post("gold/", item=decided, verdict="return")
     observer.label(correctable, "RX")
     items = team.project.items.filter(id__in=[queued, decided, correctable])
     before, control = everything_seen(observer, items), everything_seen(team.manager, items)
 
     assert rival.label(queued, "OTHER", comment="sequences").status_code == 201
     assert team.harmonizer.post("gold/", item=decided, labels=["OTHER"], reason="no").status_code == 201
+    assert team.harmonizer.post("gold/", item=decided, verdict="return").status_code == 201
     # Even that the other group agrees is hidden from an annotator; staff may see gold once it is there.
     assert rival.label(correctable, "RX" if role == Role.ANNOTATOR else "OTHER").status_code == 201
 

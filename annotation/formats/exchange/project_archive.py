@@ -5,7 +5,7 @@ from zipfile import BadZipFile, ZipFile
 
 from msgspec import Struct
 
-VERSION = 1
+VERSION = 2  # importing.actions.archive_upgrades reads the earlier ones
 MANIFEST = "chemtables-archive.json"
 FILES = "files/"
 

@@ -3,8 +3,8 @@
 import hashlib
 from collections import defaultdict
 
-from annotation.common.actions.projects import mark_stale
 from annotation.formats.patents.corpus import Families, Publication
+from annotation.labelling.actions.outcomes import lock_items, set_evaluation
 from annotation.models.documents import Filing
 from annotation.models.items import Item
 from annotation.models.projects import Project
@@ -42,9 +42,7 @@ def merge(project: Project, families: set[str]) -> str:
     if others:
         documents = project.documents.filter(family__in=others)
         if not in_evaluation_set(kept):
-            leaving = Item.objects.filter(document__in=documents, evaluation=True, twin_of=None)
-            Item.objects.filter(twin_of__in=leaving).update(evaluation=False)
-            leaving.update(evaluation=False)
-            mark_stale(project)
+            leaving = Item.objects.filter(document__in=documents, evaluation=True)
+            set_evaluation(project, lock_items(list(leaving.values_list("id", flat=True))), evaluation=False)
         documents.update(family=kept)
     return kept

@@ -8,9 +8,15 @@ from msgspec.structs import replace
 
 from annotation.formats.attachments import EP_IMAGE, image_key, names_document
 from annotation.formats.base.report import Report
-from annotation.labelling.actions.assignments import follow_batches
-from annotation.labelling.actions.outcomes import lock_item, record_outcome
-from annotation.labelling.actions.twins import fingerprint, lock_originals, mirror, text_digest
+from annotation.labelling.actions.assignments import update_queue
+from annotation.labelling.actions.outcomes import (
+    lock_item,
+    lock_items,
+    make_twins,
+    record_outcome,
+    set_evaluation,
+)
+from annotation.labelling.actions.twins import fingerprint, lock_originals, text_digest
 from annotation.models.items import Gold, Item, ItemContent, Status, decode_content
 from annotation.models.projects import Project
 from annotation.models.work import Assignment
@@ -53,23 +59,21 @@ def add_images(project: Project, item_id: int, digests: dict[str, str], report: 
     table.images = images
     ItemContent.objects.filter(item=item).update(json=msgspec.json.encode(table).decode())
     mark, held = fingerprint(table, text_digest(table)), item.status == Status.HELD
-    changes: dict[str, object] = {"fingerprint": mark}
     original = lock_originals(project, [mark]).get(mark) if mark else None
+    Item.objects.filter(id=item.id).update(fingerprint=mark)
     untouched = held or (
-        item.status == Status.OPEN and not item.leases.exists() and not item.candidacies.exists()
+        item.status == Status.OPEN and not item.handouts.exists() and not item.candidacies.exists()
     )
     if original and untouched and not item.assignments.filter(state=Assignment.State.ANSWERED).exists():
-        item.assignments.update(state=Assignment.State.DROPPED)
         item.assignments.filter(annotations=None).delete()
-        changes |= mirror(original)
-    elif held:
-        record_outcome(project, item, Gold(status=Status.OPEN))
-    if original and "twin_of" not in changes and original.evaluation != item.evaluation:
-        # Work on both is kept, so they stay apart; neither may then test a model that learned the other.
-        Item.objects.filter(project=project, fingerprint=mark).update(evaluation=False)
-        changes["evaluation"] = False
-    Item.objects.filter(id=item.id).update(**changes)
-    if original:
-        follow_batches(original.assignments.all())
+        make_twins(project, {original: [item.id]})
+        update_queue(project, [item.id])
+    else:
+        if held:
+            record_outcome(project, item, Gold(status=Status.OPEN))
+        if original and original.evaluation != item.evaluation:
+            # Work on both is kept, so they stay apart; neither may then test a model that learned the other.
+            alike = project.items.filter(fingerprint=mark).values_list("id", flat=True)
+            set_evaluation(project, lock_items(list(alike)), evaluation=False)
     report.images += 1
     report.released += held

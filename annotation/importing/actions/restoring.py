@@ -37,6 +37,7 @@ from annotation.formats.base import limits
 from annotation.formats.base.archives import DAMAGE, open_zip
 from annotation.formats.base.document import Passage
 from annotation.formats.exchange.project_archive import FILES, MANIFEST, VERSION, Manifest, rows_member
+from annotation.importing.actions.archive_upgrades import stored_name, upgrade_project, upgrade_row
 from annotation.managing.actions.accounts import find_or_create_user
 from annotation.models.items import Item
 from annotation.models.projects import Event, Member, Project
@@ -64,7 +65,8 @@ def restore(actor: Member, file: IO[bytes], progress: Progress) -> str:
     with _readable():
         limits.check_size(bundle.getinfo(MANIFEST).file_size)
         manifest = msgspec.json.decode(bundle.read(MANIFEST), type=Manifest)
-    if manifest.version != VERSION or manifest.rows.keys() - set(map(name_of, project_lookups())):
+    known = {stored_name(manifest.version, name_of(model)) for model in project_lookups()}
+    if not 1 <= manifest.version <= VERSION or manifest.rows.keys() - known:
         raise UserError("It comes from a later release of ChemTables: upgrade this install first.")
     loader = Loader(project, bundle, manifest, progress)
     loader.discard()  # what an interrupted attempt has left
@@ -97,11 +99,12 @@ class Loader:
             self.ids[User][old] = self.people[-1].id
         for model in project_lookups():
             in_short_transactions(self._rows(model), partial(self._insert, model))
-            if len(self.ids[model]) != self.manifest.rows.get(name_of(model), 0):
+            if len(self.ids[model]) != self.manifest.rows.get(self._stored_name(model), 0):
                 raise ValueError(f"rows of {name_of(model)} are missing")
         if len(self.ids[Project]) != 1:
             raise ValueError("it holds no project")
         in_short_transactions(self.later, self._link)
+        upgrade_project(self.manifest.version, self.staging.get())
         for info in self.bundle.infolist():
             if info.filename.startswith(FILES) and not info.is_dir():
                 name = self._path(info.filename.removeprefix(FILES))
@@ -118,9 +121,12 @@ class Loader:
         for name in self.files:
             default_storage.delete(name)
 
+    def _stored_name(self, model: type[Model]) -> str:
+        return stored_name(self.manifest.version, name_of(model))
+
     def _rows(self, model: type[Model]) -> Iterator[Row]:
-        if name_of(model) in self.manifest.rows:
-            with self.bundle.open(rows_member(name_of(model))) as file:
+        if self._stored_name(model) in self.manifest.rows:
+            with self.bundle.open(rows_member(self._stored_name(model))) as file:
                 lines = iter(partial(file.readline, limits.DOCUMENT_BYTES), b"")
                 yield from map(msgspec.json.Decoder(Row).decode, lines)
 
@@ -144,6 +150,7 @@ class Loader:
         """Turns a row's values into this install's. Returns the links that have to wait."""
         pending = []
         prefix = name_of(model)
+        upgrade_row(self.manifest.version, prefix, row)
         for field in model._meta.concrete_fields:
             key, column = field.attname, f"{prefix}.{field.attname}"
             if row.get(key) is None:

@@ -11,20 +11,23 @@ from annotation.formats.base.document import SourceDocument
 from annotation.formats.base.report import Report
 from annotation.importing.actions.families import find_families, in_evaluation_set
 from annotation.importing.actions.late_images import add_images
-from annotation.labelling.actions.assignments import follow_batches
-from annotation.labelling.actions.outcomes import record_outcome
+from annotation.labelling.actions.assignments import queue_new_items, update_queue
+from annotation.labelling.actions.outcomes import (
+    lock_items,
+    make_twins,
+    record_first_outcomes,
+    record_outcome,
+)
 from annotation.labelling.actions.twins import (
-    MIRRORED,
     digest,
     fingerprint,
     lock_originals,
-    mirror,
     text_digest,
 )
+from annotation.labelling.queries.terms import Facts
 from annotation.models.documents import Batch, Document, DocumentText, Filing, image_path
 from annotation.models.items import SCORED_ORIGINS, Gold, Item, ItemContent, Origin, Status
 from annotation.models.projects import Project
-from annotation.models.work import Assignment
 from modelling.core.content import Content
 from modelling.core.errors import UserError
 from modelling.core.tables import Table
@@ -33,7 +36,7 @@ ALREADY_THERE = "Already in the project."
 NO_CELLS = "Excluded: a table with no cells."
 HELD = "Held out of the queue until its image is imported: a table with no text."
 DETAILS = ("kind", "title", "date", "language", "applicant", "application")
-ITEM_FIELDS = ("document", "source_id", "label", "rows", "columns", "fingerprint", "twin_of", *MIRRORED)
+ITEM_FIELDS = ("document", "source_id", "label", "rows", "columns", "fingerprint", "evaluation")
 
 
 class NewItem(Struct, gc=False):
@@ -153,7 +156,8 @@ class Writer:
                     self.report.remark(reason, f"{document.name}, {item.source_id}")
         self.insert_items(items)
         if grown := [document.items[0].document for document in kept if document.items]:
-            follow_batches(Assignment.objects.filter(item__document__in=grown))  # they keep their batches
+            ids = Item.objects.filter(document__in=grown).values_list("id", flat=True)
+            update_queue(self.project, [item.id for item in lock_items(list(ids))])  # they keep their batches
         return renamed
 
     def complete(self, stored: Document, document: NewDocument) -> None:
@@ -198,24 +202,9 @@ class Writer:
 
     def insert_items(self, items: list[NewItem]) -> None:
         """All go in as originals first, so that ids follow the printed order; then twins are linked."""
-        version, imported = self.project.scheme.version, Origin.IMPORTED.value
         originals = lock_originals(self.project, {item.fingerprint for item in items} - {""})
         rows = [
-            (
-                *(
-                    i.document,
-                    i.source_id,
-                    i.label,
-                    i.rows,
-                    i.columns,
-                    i.fingerprint,
-                    None,
-                    i.evaluation,
-                    i.status,
-                ),
-                *((i.gold, imported, version) if i.gold else (None, "", None)),
-            )
-            for i in items
+            (i.document, i.source_id, i.label, i.rows, i.columns, i.fingerprint, i.evaluation) for i in items
         ]
         insert(Item, ITEM_FIELDS, rows, project=self.project)
         stored = Item.objects.filter(document__in={item.document for item in items})
@@ -235,20 +224,28 @@ class Writer:
 
     def open_items(self, items: list[tuple[int, NewItem]]) -> None:
         """Queues those that need labels, and starts the history of those that don't."""
-        same = {"scheme_version": self.project.scheme.version}
-        insert(
-            Gold,
-            ("item", "labels"),
-            [(id, i.gold) for id, i in items if i.gold],
-            origin=Origin.IMPORTED,
-            **same,
+        unasked: dict[tuple[str, int | None], list[int]] = defaultdict(list)
+        for id, item in items:
+            if item.status != Status.OPEN:
+                unasked[item.status, item.gold].append(id)
+        for (status, labels), ids in unasked.items():
+            outcome = Gold(status=status, labels=labels, scheme_version=self.project.scheme.version)
+            outcome.origin = Origin.IMPORTED if labels else ""
+            outcome.reason = "It has no cells." if status == Status.EXCLUDED else ""
+            record_first_outcomes(ids, outcome)
+        priority, paused, order = self.batch.priority, self.batch.paused, self.batch.order
+        facts = (
+            Facts(
+                item=id,
+                status=i.status,
+                evaluation=i.evaluation,
+                priority=priority,
+                paused=paused,
+                order=order,
+            )
+            for id, i in items
         )
-        empty = [(id,) for id, item in items if item.status == Status.EXCLUDED]
-        insert(Gold, ("item",), empty, status=Status.EXCLUDED, reason="It has no cells.", **same)
-        if queued := [(id, item.evaluation) for id, item in items if item.status == Status.OPEN]:
-            batch = {"priority": self.batch.priority, "paused": self.batch.paused}
-            for group in self.project.groups.all():
-                insert(Assignment, ("item", "unassisted"), queued, group=group, **batch)
+        queue_new_items(self.project, facts)
 
     def link(self, twins: list[tuple[int, NewItem]]) -> None:
         """A twin's labels become gold where people gave none. If they contradict it, both stand, unlinked."""
@@ -269,9 +266,8 @@ class Writer:
                 self.open_items([(id, item)])
             else:
                 linked[original].append(id)
-        for original, ids in linked.items():
-            self.report.twins += Item.objects.filter(id__in=ids).update(**mirror(original))
-        follow_batches(Assignment.objects.filter(item__in=linked))
+        make_twins(self.project, linked)
+        self.report.twins += sum(map(len, linked.values()))
 
 
 def place(document: NewDocument, document_id: int, family: str) -> None:

@@ -14,7 +14,7 @@ from annotation.labelling.actions.leases import require_real_work
 from annotation.labelling.actions.outcomes import lock_item
 from annotation.models.items import Item
 from annotation.models.projects import Member, Project
-from annotation.models.work import Annotation, Assignment, CannotLabel, Lease
+from annotation.models.work import Annotation, Assignment, CannotLabel, Handout
 from modelling.core.errors import UserError
 from modelling.core.scheme import Scheme
 
@@ -54,7 +54,7 @@ def submit(member: Member, submission: Submission) -> tuple[Annotation, bool]:
     if own is None:
         raise ConflictError("This item is not in your group's queue.")
 
-    lease = Lease.objects.filter(item=item, annotator=member.user_id).first()
+    handout = Handout.objects.filter(item=item, annotator=member.user_id).first()
     annotation = Annotation.objects.create(
         assignment=own,
         author_id=member.user_id,
@@ -64,13 +64,13 @@ def submit(member: Member, submission: Submission) -> tuple[Annotation, bool]:
         scheme_version=scheme.version,
         comment=submission.comment,
         seconds=submission.seconds,
-        predicted=lease.predicted if lease else None,
-        shown=bool(lease and lease.shown),
-        refusal=_refusal(member, item, own, lease),
+        predicted=handout.predicted if handout else None,
+        shown=bool(handout and handout.shown),
+        refusal=_refusal(member, item, own, handout),
     )
     if not annotation.refusal:
-        if lease is None:
-            Lease.objects.create(item=item, annotator_id=member.user_id, group_id=own.group_id)
+        if handout is None:
+            Handout.objects.create(item=item, annotator_id=member.user_id, group_id=own.group_id)
         count_answer(project, item, assignments, annotation)
     return annotation, True
 
@@ -78,19 +78,29 @@ def submit(member: Member, submission: Submission) -> tuple[Annotation, bool]:
 def count_answer(project: Project, item: Item, assignments: Sequence[Assignment], answer: Annotation) -> None:
     """Make a stored annotation its group's answer on a locked item; `assignments` are all the item's."""
     own = next(a for a in assignments if a.id == answer.assignment_id)
-    changes = {
-        "state": State.ANSWERED,
-        "annotator_id": answer.author_id,
-        "labels": answer.labels,
-        "cannot_label": answer.cannot_label,
-        "scheme_version": answer.scheme_version,
-        "answered": answer.created,
-        "expires": None,
-    }
-    vars(own).update(changes)
-    own.save(update_fields=changes)
-    if lagging := [a.id for a in assignments if a.state in Assignment.UNANSWERED and not a.awaited]:
-        Assignment.objects.filter(id__in=lagging).update(awaited=True)
+    own.state, own.annotator_id, own.answered, own.expires = (
+        State.ANSWERED,
+        answer.author_id,
+        answer.created,
+        None,
+    )
+    own.labels, own.cannot_label, own.scheme_version = (
+        answer.labels,
+        answer.cannot_label,
+        answer.scheme_version,
+    )
+    own.save(
+        update_fields=[
+            "state",
+            "annotator",
+            "answered",
+            "expires",
+            "labels",
+            "cannot_label",
+            "scheme_version",
+        ]
+    )
+    if any(a.state in Assignment.UNANSWERED for a in assignments):  # the model learns from single answers too
         mark_stale(project)
     settle(project, item, assignments)
 
@@ -103,15 +113,17 @@ def _scheme_seen(project: Project, version: int | None) -> Scheme:
     raise UserError(f"The scheme has no version {version}.")
 
 
-def _refusal(member: Member, item: Item, assignment: Assignment, lease: Lease | None) -> str:
-    if lease and lease.group_id != member.group_id:
+def _refusal(member: Member, item: Item, assignment: Assignment, handout: Handout | None) -> str:
+    if handout and handout.group_id != member.group_id:
         return "You had this item in another group, and nobody labels an item twice."
+    if handout and handout.barred:
+        return Handout.Bar(handout.barred).label
     if assignment.state == State.DROPPED:
         return "This item was taken out of your group's queue."
     if assignment.state == State.ANSWERED:
         if assignment.annotator_id != member.user_id:
             return "A colleague has answered this item for your group."
         return "This item has been decided, so it can't be corrected." if item.decided else ""
-    if lease is None and assignment.expires and assignment.expires > timezone.now():
+    if handout is None and assignment.expires and assignment.expires > timezone.now():
         return "A colleague holds this item."
     return ""

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from annotation.labelling.actions.assignments import ask
+from annotation.labelling.actions.assignments import update_queue
 from annotation.labelling.actions.outcomes import record_outcome
 from annotation.models.items import Gold, Item, Origin, Status
 from annotation.models.projects import Project
@@ -15,47 +15,54 @@ State = Assignment.State
 
 
 def settle(project: Project, item: Item, assignments: Sequence[Assignment]) -> None:
-    """Bring a locked item in line with all its assignments, unless it has been decided."""
+    """Bring a locked item, and its places in the queue, in line with all its assignments."""
+    outcome = _due(project, item, assignments)
+    if outcome and _differs(outcome, item):
+        record_outcome(project, item, outcome)
+    else:
+        update_queue(project, [item.id])
+
+
+def _due(project: Project, item: Item, assignments: Sequence[Assignment]) -> Gold | None:
+    """None where answers leave the item as it is."""
     if item.decided:
-        return
-    scheme = project.scheme
-    by_model = item.gold_origin in (Origin.CONFIRMED, Origin.ACCEPTED)
-    if by_model:
+        return None
+    scheme, groups = project.scheme, len(assignments)
+    if item.gold_origin in (Origin.CONFIRMED, Origin.ACCEPTED):
         answers = {scheme.current(a.labels or 0) for a in assignments if a.state == State.ANSWERED}
         basis = {scheme.current(item.gold or 0)} if item.gold_origin == Origin.CONFIRMED else set()
         if answers == basis and scheme.allows(item.gold or 0):
-            return
-    if by_model or any(a.state == State.DROPPED for a in assignments):  # what spared a group is gone
-        ask(project, [item.id])
-        assignments = list(item.assignments.all())
+            return None
+        groups = project.groups.count()  # the model no longer spares any, even one added since
 
-    outcome = _outcome(scheme, assignments)
-    if outcome.status == Status.OPEN:
-        if item.gold_origin == Origin.ACCEPTED and scheme.allows(item.gold or 0):
-            return  # it stands until its audit is complete
-        outcome = _confirm(project, item, assignments) or outcome
-    relabelled = outcome.labels is not None and outcome.scheme_version != item.gold_version
-    if relabelled or (outcome.status, outcome.labels, outcome.origin) != (
-        item.status,
-        item.gold,
-        item.gold_origin,
-    ):
-        record_outcome(project, item, outcome)
+    outcome = _outcome(scheme, assignments, groups)
+    if outcome.status != Status.OPEN:
+        return outcome
+    if item.gold_origin == Origin.ACCEPTED and scheme.allows(item.gold or 0):
+        return None  # it stands until its audit is complete
+    return _confirm(project, item, assignments) or outcome
 
 
-def _outcome(scheme: Scheme, asked: Sequence[Assignment]) -> Gold:
-    if not asked or any(a.state != State.ANSWERED for a in asked):
+def _differs(outcome: Gold, item: Item) -> bool:
+    if outcome.labels is not None and outcome.scheme_version != item.gold_version:
+        return True
+    return (outcome.status, outcome.labels, outcome.origin) != (item.status, item.gold, item.gold_origin)
+
+
+def _outcome(scheme: Scheme, assignments: Sequence[Assignment], groups: int) -> Gold:
+    answers = [a for a in assignments if a.state == State.ANSWERED]
+    if not answers or len(answers) < groups:
         return Gold(status=Status.OPEN, scheme_version=scheme.version)
-    labels, *others = {scheme.current(a.labels or 0) for a in asked}
+    labels, *others = {scheme.current(a.labels or 0) for a in answers}
     if others or not scheme.allows(labels):
         return Gold(status=Status.DISPUTED, scheme_version=scheme.version)
-    version = min(a.scheme_version or scheme.version for a in asked)
+    version = min(a.scheme_version or scheme.version for a in answers)
     return Gold(labels=labels, origin=Origin.AGREED, scheme_version=version)
 
 
 def _confirm(project: Project, item: Item, assignments: Sequence[Assignment]) -> Gold | None:
     """Let the model second the only answer, if nobody else has begun and the item never had an outcome."""
-    begun = [a for a in assignments if a.state != State.QUEUED]
+    begun = [a for a in assignments if a.state in (State.LEASED, State.ANSWERED)]
     if project.policy != Project.Policy.SECOND_ANNOTATOR or item.evaluation or len(begun) != 1:
         return None
     first, scheme = begun[0], project.scheme

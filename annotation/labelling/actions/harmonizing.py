@@ -12,7 +12,7 @@ from annotation.labelling.actions.outcomes import lock_item, record_outcome
 from annotation.labelling.queries.visibility import annotated_by, queued_for
 from annotation.models.items import Gold, Item, Origin, Status
 from annotation.models.projects import Member
-from annotation.models.work import Lease
+from annotation.models.work import Handout
 
 
 class Decision(Struct, kw_only=True):
@@ -81,8 +81,8 @@ def _hand_back(member: Member, item: Item, *, annotated: bool) -> None:
     unable = item.assignments.exclude(cannot_label="")
     void(unable if unable.exists() else item.assignments.all())
     if member.group_id and not annotated:  # they have seen the other groups' answers: it is for a colleague
-        passed = {"group_id": member.group_id, "skipped": True}
-        Lease.objects.update_or_create(item=item, annotator_id=member.user_id, defaults=passed)
+        barred = {"group_id": member.group_id, "barred": Handout.Bar.SAW_ANSWERS}
+        Handout.objects.update_or_create(item=item, annotator_id=member.user_id, defaults=barred)
 
 
 def _check_standing(member: Member, item: Item) -> bool:

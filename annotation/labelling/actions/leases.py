@@ -10,7 +10,7 @@ from django.utils import timezone
 from annotation.common.errors import ForbiddenError
 from annotation.labelling.queries.queue import Offer, available_to, offers
 from annotation.models.projects import Member
-from annotation.models.work import Assignment, Lease
+from annotation.models.work import Assignment, Handout
 
 State = Assignment.State
 
@@ -55,9 +55,11 @@ def lease_next(member: Member, count: int, holding: Collection[int] = ()) -> lis
     )
     handed = offers(member, chosen)
     # That a person has seen a suggestion is never forgotten, so only one that is shown replaces the record.
-    Lease.objects.bulk_create((lease for _, lease in handed if not lease.shown), ignore_conflicts=True)
-    Lease.objects.bulk_create(
-        (lease for _, lease in handed if lease.shown),
+    Handout.objects.bulk_create(
+        (handout for _, handout in handed if not handout.shown), ignore_conflicts=True
+    )
+    Handout.objects.bulk_create(
+        (handout for _, handout in handed if handout.shown),
         update_conflicts=True,
         unique_fields=["item", "annotator"],
         update_fields=["predicted", "shown"],
@@ -80,10 +82,12 @@ def release(assignments: QuerySet[Assignment]) -> int:
 @transaction.atomic
 def skip(member: Member, item_id: int) -> None:
     """Pass an item to a colleague."""
-    Lease.objects.filter(item=item_id, annotator=member.user_id, group=member.group_id).update(skipped=True)
+    Handout.objects.filter(item=item_id, annotator=member.user_id, group=member.group_id).update(skipped=True)
     release(Assignment.objects.filter(item=item_id, group=member.group_id, annotator=member.user_id))
 
 
 def take_back_skipped(member: Member) -> None:
     """For when no colleague has taken them."""
-    Lease.objects.filter(annotator=member.user_id, group=member.group_id, skipped=True).update(skipped=False)
+    Handout.objects.filter(annotator=member.user_id, group=member.group_id, skipped=True).update(
+        skipped=False
+    )

@@ -1,17 +1,17 @@
 """The one place where an item's status and gold change. Its twins and its places in the queue follow."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from django.db.models import Q
 
+from annotation.common.actions.inserting import insert
 from annotation.common.actions.projects import mark_stale
-from annotation.labelling.actions.assignments import ask, drop
+from annotation.labelling.actions.assignments import update_queue
 from annotation.models.items import Gold, Item, Origin, Status
 from annotation.models.projects import Project
-from annotation.models.work import Assignment
 
 SPOT_CHECK_ONE_IN = 20
-NEED_NO_GROUP = (Origin.IMPORTED, Origin.ALIGNED, Origin.CONFIRMED, Origin.ACCEPTED)
+MIRRORED = ("evaluation", "status", "gold", "gold_origin", "gold_version")  # by a twin
 
 
 def lock_item(project: Project, item_id: int) -> Item:
@@ -38,29 +38,58 @@ def record_outcomes(project: Project, items: Collection[Item], outcome: Gold) ->
     """The same for many locked items at once."""
     if not items:
         return
-    fields = {field.attname: getattr(outcome, field.attname) for field in Gold._meta.concrete_fields}
-    Gold.objects.bulk_create(Gold(**fields | {"item_id": item.id}) for item in items)
+    _add_history([item.id for item in items], outcome)
     mark_stale(project)
     _take_effect(project, items, outcome)
 
 
-def _take_effect(project: Project, items: Collection[Item], outcome: Gold) -> None:
+def record_first_outcomes(ids: Collection[int], outcome: Gold) -> None:
+    """For items that an import has just stored and won't queue: nobody else knows them yet."""
+    if outcome.status != Status.HELD:
+        _add_history(ids, outcome)
+    Item.objects.filter(id__in=ids).update(**_columns(outcome))
+
+
+def make_twins(project: Project, twins: Mapping[Item, Collection[int]]) -> None:
+    """From now on the items with these ids mirror their locked original, and are queued only through it."""
+    for original, ids in twins.items():
+        mirrored = {name: getattr(original, name) for name in MIRRORED}
+        Item.objects.filter(id__in=ids).update(twin_of=original, **mirrored)
+    update_queue(project, [original.id for original in twins])
+
+
+def set_evaluation(project: Project, items: Collection[Item], *, evaluation: bool) -> None:
+    """Put locked originals, with their twins, into the evaluation set, or take them out."""
     ids = [item.id for item in items]
-    shown = {
+    Item.objects.filter(Q(id__in=ids) | Q(twin_of__in=ids)).update(evaluation=evaluation)
+    update_queue(project, ids)
+    mark_stale(project)
+
+
+def _add_history(ids: Collection[int], outcome: Gold) -> None:
+    same = {field.attname: getattr(outcome, field.attname) for field in Gold._meta.concrete_fields}
+    insert(Gold, ["item"], [(id_,) for id_ in ids], **same)
+
+
+def _columns(outcome: Gold) -> dict[str, object]:
+    return {
         "status": outcome.status,
         "gold": outcome.labels,
         "gold_origin": outcome.origin,
         "gold_version": outcome.scheme_version if outcome.status == Status.GOLD else None,
     }
+
+
+def _take_effect(project: Project, items: Collection[Item], outcome: Gold) -> None:
+    ids, columns = [item.id for item in items], _columns(outcome)
     for item in items:
+        for name, value in columns.items():
+            setattr(item, name, value)
         # Drawn by a hash of the id, so that a correction can't draw again.
         drawn = (item.id * 2654435761 >> 16) % SPOT_CHECK_ONE_IN == 0
-        vars(item).update(shown, spot_check=drawn and outcome.origin == Origin.AGREED)
+        item.spot_check = drawn and outcome.origin == Origin.AGREED
     checked = [item.id for item in items if item.spot_check]
     Item.objects.filter(Q(id__in=ids) | Q(twin_of__in=ids)).update(
-        **shown, spot_check=Q(id__in=checked) if checked else False
+        **columns, spot_check=Q(id__in=checked) if checked else False
     )
-    if outcome.status == Status.OPEN:
-        ask(project, ids)
-    elif outcome.status == Status.EXCLUDED or outcome.origin in NEED_NO_GROUP:
-        drop(Assignment.objects.filter(item__in=ids))
+    update_queue(project, ids)

@@ -41,10 +41,3 @@ def lock_originals(project: Project, fingerprints: Collection[str]) -> dict[str,
     firsts = alike.annotate(first=Min(Coalesce("twin_of_id", "id"))).values_list("first", flat=True)
     originals = Item.objects.filter(id__in=list(firsts)).select_for_update(no_key=True).order_by("id")
     return {item.fingerprint: item for item in originals}
-
-
-MIRRORED = ("evaluation", "status", "gold", "gold_origin", "gold_version")
-
-
-def mirror(original: Item) -> dict[str, object]:
-    return {"twin_of": original.id} | {name: getattr(original, name) for name in MIRRORED}

@@ -35,7 +35,7 @@ class OneItem(Struct):
 
 @endpoint("POST", "next/", Role.ANNOTATOR)
 def next_items(member: Member, body: Wanted) -> Handout:
-    """Lease up to 500 items, your own unanswered ones first. `holding` lists those you have in hand."""
+    """Handout up to 500 items, your own unanswered ones first. `holding` lists those you have in hand."""
     count = min(body.count, MOST_HELD)
     items = leases.lease_next(member, count, body.holding)
     rest = remaining(member) if len(items) < count else None

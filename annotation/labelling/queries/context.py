@@ -12,7 +12,7 @@ from annotation.models.documents import Document
 from annotation.models.items import SCORED_ORIGINS, Gold, Item, Origin, Status, has_any
 from annotation.models.projects import Member, Role
 from annotation.models.suggestions import Suggestion
-from annotation.models.work import Lease
+from annotation.models.work import Handout
 
 NEARBY = 2  # on each side
 PRECEDENTS = 3
@@ -70,7 +70,7 @@ def surroundings(member: Member, item_id: int) -> Surroundings:
     item = member.project.items.select_related("document").get(id=item_id)
     document: Document = item.document
     harmonizing = member.has(Role.HARMONIZER) and revealed_items(member).filter(id=item.id).exists()
-    assisted = harmonizing or Lease.objects.filter(item=item, annotator=member.user_id, shown=True).exists()
+    assisted = harmonizing or Handout.objects.filter(item=item, annotator=member.user_id, shown=True).exists()
     views = Suggestion.objects.filter(item=item).values_list("neighbours", flat=True)
     nearest = (views.first() or []) if assisted and not item.evaluation else []
     decided: list[int] = []

@@ -12,7 +12,7 @@ from annotation.common.values import Id
 from annotation.labelling.queries.visibility import revealed_items
 from annotation.models.learning import Learning
 from annotation.models.projects import Member
-from annotation.models.work import UNRANKED, Annotation, Assignment
+from annotation.models.work import Annotation, Assignment
 
 State = Assignment.State
 
@@ -93,11 +93,12 @@ def progress(member: Member) -> Progress:
     own = assignments.filter(annotator=member.user_id, state=State.ANSWERED).aggregate(
         all=Count("id"), today=Count("id", filter=Q(answered__gte=midnight))
     )
+    unanswered = assignments.filter(state__in=Assignment.UNANSWERED)
     return Progress(
         today=own["today"],
         own=own["all"],
         group_answered=by_state.get(State.ANSWERED, 0),
         group_total=sum(count for state, count in by_state.items() if state != State.DROPPED),
-        ranked=assignments.filter(state__in=Assignment.UNANSWERED, rank__lt=UNRANKED).exists(),
+        ranked=unanswered.filter(lane=Assignment.Lane.MODEL, ranked=True).exists(),
         has_model=Learning.objects.filter(project=member.project, trained_on__gt=0).exists(),
     )

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from annotation.labelling.queries.items import SHOWN_COLUMNS, Shown, shown
 from annotation.models.projects import Member, Project
-from annotation.models.work import Assignment, Lease
+from annotation.models.work import Assignment, Handout
 
 State = Assignment.State
 
@@ -23,17 +23,23 @@ class Offer(Shown):
     suggestion: Suggested | None
 
 
-class Remaining(Struct):
+class Remaining(Struct, omit_defaults=True):
     """Why a group's unanswered items are not on offer to one member. All zero means all done."""
 
     held: int  # by colleagues
-    skipped: int  # by this member, or had by them in another group
+    skipped: int  # by this member
     paused: int
+    barred: int = 0  # their answer was withdrawn, they saw the groups' answers, or had it in another group
+
+
+def is_barred(group_id: int | None) -> Q:
+    """Of a handout: its person may not label the item for this group."""
+    return ~Q(barred="") | ~Q(group=group_id)
 
 
 def available_to(member: Member) -> QuerySet[Assignment]:
-    passed = Lease.objects.filter(
-        Q(skipped=True) | ~Q(group=member.group_id), item=OuterRef("item"), annotator=member.user_id
+    passed = Handout.objects.filter(
+        Q(skipped=True) | is_barred(member.group_id), item=OuterRef("item"), annotator=member.user_id
     )
     return Assignment.objects.filter(~Exists(passed), group=member.group_id, state=State.QUEUED, paused=False)
 
@@ -44,8 +50,8 @@ def is_assisted(member: Member) -> bool:
     return member.group is not None and member.group.assisted and not independent
 
 
-def offers(member: Member, assignment_ids: Sequence[int]) -> list[tuple[Offer, Lease]]:
-    """Each assignment as this member sees it, with the unsaved lease that records what they were shown."""
+def offers(member: Member, assignment_ids: Sequence[int]) -> list[tuple[Offer, Handout]]:
+    """Each assignment as this member sees it, with the unsaved handout that records what they were shown."""
     rows = Assignment.objects.filter(id__in=assignment_ids).values_list(
         "id",
         "unassisted",
@@ -58,17 +64,20 @@ def offers(member: Member, assignment_ids: Sequence[int]) -> list[tuple[Offer, L
         assisted = bool(codes) and is_assisted(member) and not unassisted
         suggestion = Suggested(codes, confidence, source, cells) if assisted else None
         offer: Offer = {**shown(*item), "suggestion": suggestion}
-        lease = Lease(item_id=offer["id"], annotator_id=member.user_id, group_id=member.group_id)
-        lease.predicted, lease.shown = predicted, assisted
-        handed[id_] = offer, lease
+        handout = Handout(item_id=offer["id"], annotator_id=member.user_id, group_id=member.group_id)
+        handout.predicted, handout.shown = predicted, assisted
+        handed[id_] = offer, handout
     return [handed[id_] for id_ in assignment_ids]
 
 
 def remaining(member: Member) -> Remaining:
     unanswered = Assignment.objects.filter(group=member.group_id, state__in=Assignment.UNANSWERED)
+    own = Handout.objects.filter(item=OuterRef("item"), annotator=member.user_id)
+    barred, waiting = Q(Exists(own.filter(is_barred(member.group_id)))), Q(state=State.QUEUED, paused=False)
     counts = unanswered.aggregate(
         held=Count("id", filter=Q(state=State.LEASED) & ~Q(annotator=member.user_id)),
-        skipped=Count("id", filter=Q(state=State.QUEUED, paused=False)),
+        skipped=Count("id", filter=waiting & ~barred),
+        barred=Count("id", filter=waiting & barred),
         on_pause=Count("id", filter=Q(state=State.QUEUED, paused=True)),
     )
-    return Remaining(counts["held"], counts["skipped"], counts["on_pause"])
+    return Remaining(counts["held"], counts["skipped"], counts["on_pause"], counts["barred"])

@@ -11,14 +11,14 @@ from collections.abc import Mapping
 import msgspec
 import numpy as np
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, Subquery
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from annotation.common.actions.events import log
 from annotation.common.actions.projects import mark_stale
 from annotation.common.actions.transactions import in_short_transactions
 from annotation.common.errors import ConflictError
-from annotation.labelling.actions.assignments import ask
+from annotation.labelling.actions.assignments import update_queue
 from annotation.labelling.actions.outcomes import lock_items, record_outcomes
 from annotation.learning.queries.acceptance import Outlook, judge
 from annotation.learning.queries.pool import learning_of, unsettled, untouched
@@ -26,11 +26,10 @@ from annotation.models.items import Gold, Item, Origin, Status
 from annotation.models.learning import Acceptance, Candidate, Learning
 from annotation.models.projects import Member, Project
 from annotation.models.suggestions import Suggestion
-from annotation.models.work import UNRANKED, Assignment
+from annotation.models.work import Assignment
 from modelling.learning import bounds, policies
 
 State, AssignmentState = Acceptance.State, Assignment.State
-AUDIT_RANK = -1e6  # before all that the model ranks
 
 
 def look_ahead(project: Project, gold: int, singles: int) -> None:
@@ -85,11 +84,7 @@ def _freeze(
         items = [candidate.item_id for candidate in chunk]
         lock_items(items)
         Suggestion.objects.filter(item__in=items).delete()  # so that harmonizers don't see it either
-        # Last in the queue, in the order drawn: whoever runs out of work only gets ahead with the audit.
-        position = batch.candidates.filter(item=OuterRef("item")).values("position")
-        Assignment.objects.filter(item__in=items).update(
-            unassisted=True, rank=Subquery(position) + 2 * UNRANKED
-        )
+        update_queue(project, items)
 
     candidates = (
         Candidate(acceptance=batch, item_id=item, position=position, labels=labels)
@@ -176,17 +171,16 @@ def _draw(batch: Acceptance, until: int) -> None:
         return
     new = batch.candidates.filter(position__gte=batch.drawn, position__lt=until)
     items = lock_items(list(new.values_list("item", flat=True)))
-    ask(batch.project, [item.id for item in items if item.gold_origin == Origin.ACCEPTED])
-    position = new.filter(item=OuterRef("item")).values("position")
-    Assignment.objects.filter(item__in=items).update(rank=Subquery(position) + AUDIT_RANK, unassisted=True)
     batch.drawn = until
     batch.save(update_fields=["drawn"])
+    update_queue(batch.project, [item.id for item in items])
 
 
 def _apply(batch: Acceptance) -> None:
     def write(chunk: list[tuple[int, int]]) -> None:
         if _unchanged(batch):
             (_accept if batch.state == State.CERTIFIED else _release)(batch, dict(chunk))
+            update_queue(batch.project, dict(chunk))
 
     in_short_transactions(list(batch.candidates.order_by("item").values_list("item", "labels")), write)
     Acceptance.objects.filter(id=batch.id, state=batch.state).update(applied=True)
@@ -212,6 +206,3 @@ def _release(batch: Acceptance, labels: Mapping[int, int]) -> None:
     accepted = [item for item in lock_items(labels) if item.gold_origin == Origin.ACCEPTED]
     revoked = Gold(status=Status.OPEN, scheme_version=batch.scheme_version, reason="Acceptance was revoked.")
     record_outcomes(batch.project, accepted, revoked)
-    Assignment.objects.filter(item__in=labels, state=AssignmentState.QUEUED).update(
-        unassisted=False, rank=UNRANKED
-    )

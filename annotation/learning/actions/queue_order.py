@@ -1,11 +1,10 @@
-"""Writing the queue's order."""
+"""Writing the order of the model's lane in the queue. Nothing else writes a rank."""
 
 from collections.abc import Iterable, Mapping
-
-from django.db import connection
+from math import inf
 
 from annotation.common.actions.transactions import in_short_transactions
-from annotation.models.documents import Batch
+from annotation.common.actions.updating import update_rows
 from annotation.models.projects import Project
 from annotation.models.work import Assignment
 
@@ -25,7 +24,8 @@ def rank_changes(
     apart = project.policy == Project.Policy.SECOND_ANNOTATOR
     queued = Assignment.objects.filter(group__in=groups, state=Assignment.State.QUEUED)
     head, rest = [], []
-    for assignment, item, group, old in queued.values_list("id", "item", "group", "rank"):
+    for assignment, item, group, ranked, rank in queued.values_list("id", "item", "group", "ranked", "rank"):
+        old = rank if ranked else inf
         if (new := places.get(item)) is None:
             continue
         if apart and item not in shared and groups[item % len(groups)] != group:
@@ -40,13 +40,8 @@ def rank_changes(
 def write_ranks(changes: Iterable[Change]) -> None:
     def write(chunk: list[Change]) -> None:
         # It waits for no assignment, since whoever holds one may be waiting for another that is locked here.
-        assignments = Assignment.objects.select_for_update(no_key=True, skip_locked=True, of=["self"])
-        assignments = assignments.filter(
-            id__in=[assignment for _, assignment in chunk], item__document__batch__order=Batch.Order.MODEL
-        )
-        free = set(assignments.values_list("id", flat=True))
-        chunk = [change for change in chunk if change[1] in free]
-        with connection.cursor() as cursor:  # bulk_update takes twenty times as long
-            cursor.executemany(f'UPDATE {Assignment._meta.db_table} SET "rank" = %s WHERE id = %s', chunk)
+        assignments = Assignment.objects.select_for_update(no_key=True, skip_locked=True)
+        free = set(assignments.filter(id__in=[id_ for _, id_ in chunk]).values_list("id", flat=True))
+        update_rows(Assignment, ("ranked", "rank"), [(True, rank, id_) for rank, id_ in chunk if id_ in free])
 
     in_short_transactions(changes, write, first=4 * HEAD)

@@ -12,7 +12,7 @@ from annotation.models.items import Item, Origin, Status
 from annotation.models.learning import Acceptance, Candidate, Learning
 from annotation.models.projects import Project
 from annotation.models.suggestions import NO_VOTE
-from annotation.models.work import Assignment, Lease
+from annotation.models.work import Assignment, Handout
 
 State = Assignment.State
 BEGUN = (State.LEASED, State.ANSWERED)
@@ -42,7 +42,7 @@ def untouched(project: Project) -> QuerySet[Item]:
     assignments = Assignment.objects.filter(item=OuterRef("id"))
     return project.items.filter(
         ~Exists(assignments.exclude(state=State.QUEUED, paused=False)),
-        ~Exists(Lease.objects.filter(item=OuterRef("id"))),
+        ~Exists(Handout.objects.filter(item=OuterRef("id"))),
         status=Status.OPEN,
         twin_of=None,
         evaluation=False,

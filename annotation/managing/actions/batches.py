@@ -12,7 +12,7 @@ from annotation.common.actions.projects import mark_stale
 from annotation.common.actions.transactions import in_short_transactions
 from annotation.common.errors import ConflictError
 from annotation.common.values import Name
-from annotation.labelling.actions.assignments import follow_batches, out_of_step
+from annotation.labelling.actions.assignments import update_queue
 from annotation.labelling.actions.outcomes import lock_items
 from annotation.models.documents import Batch, Document
 from annotation.models.items import Item
@@ -56,7 +56,7 @@ def change_batch(actor: Member, batch_id: int, change: BatchChange) -> None:
         if change.name is not UNSET:
             claim_name(actor, actor.project.batches.exclude(id=batch.id), change.name)
         apply_change(actor, batch, change, f"the batch “{batch.name}”")
-    _update_queue(batch)
+    _follow(batch)
 
 
 @transaction.atomic
@@ -74,18 +74,17 @@ def move_documents(actor: Member, items: QuerySet[Item], batch_id: int) -> int:
     ids = list(items.order_by("document").values_list("document", flat=True).distinct())
     log(actor, f"Moved {counted(len(ids), 'document')} to the batch “{batch.name}”.")
     in_short_transactions(ids, lambda chunk: Document.objects.filter(id__in=chunk).update(batch=batch))
-    _update_queue(batch)
+    _follow(batch)
     return len(ids)
 
 
-def _update_queue(batch: Batch) -> None:
-    """Touches only what is out of step, so saving a batch again finishes an interrupted change."""
+def _follow(batch: Batch) -> None:
+    """Saving a batch again finishes an interrupted change."""
     originals = Item.objects.filter(document__batch=batch).values_list(Coalesce("twin_of", "id"))
-    assignments = out_of_step(Assignment.objects.filter(item__in=originals))
+    assignments = Assignment.objects.filter(item__in=originals, state__in=Assignment.UNANSWERED)
 
     def write(items: list[int]) -> None:
-        lock_items(items)
-        follow_batches(Assignment.objects.filter(item__in=items))
+        update_queue(batch.project, [item.id for item in lock_items(items)])
 
     in_short_transactions(sorted(set(assignments.values_list("item", flat=True))), write)
     mark_stale(batch.project)

@@ -15,7 +15,7 @@ from annotation.labelling.queries.visibility import has_annotated
 from annotation.managing.actions.accounts import create_link, find_or_create_user
 from annotation.models.accounts import SignInLink
 from annotation.models.projects import Group, Member, Project, Role
-from annotation.models.work import Assignment, Lease
+from annotation.models.work import Assignment, Handout
 from annotation.reports.queries.team import linkable
 from modelling.core.errors import UserError
 from modelling.core.wording import counted
@@ -64,7 +64,7 @@ def add_member(actor: Member, user: User, role: Role, group_name: str = "") -> M
     member.manages = role == Role.MANAGER or (member.manages and member.active)
     member.active = True
     member.save()
-    _bring_leases(member)
+    _bring_handouts(member)
     log(actor, f"Added {user} as {role}" + (f" in group {member.group.name}." if member.group else "."))
     return member
 
@@ -121,7 +121,7 @@ def change_member(actor: Member, member_id: int, change: MemberChange) -> Member
     member.save()
     if member.group_id != old_group or member.trainee or not member.active:
         _release(member)
-        _bring_leases(member)
+        _bring_handouts(member)
     if _standing(member) != before:
         log(actor, f"Changed {member.user} from {before} to {_standing(member)}.")
     return member
@@ -135,22 +135,22 @@ def release_leases(actor: Member, member_id: int) -> int:
     return count
 
 
-def _unanswered_leases(member: Member) -> QuerySet[Lease]:
+def _unanswered_handouts(member: Member) -> QuerySet[Handout]:
     answered = has_annotated(member.user_id, OuterRef("item"))
-    return Lease.objects.filter(~answered, annotator=member.user_id, group__project=member.project)
+    return Handout.objects.filter(~answered, annotator=member.user_id, group__project=member.project)
 
 
-def _bring_leases(member: Member) -> None:
+def _bring_handouts(member: Member) -> None:
     """What they were handed but never answered, they may label for a new group. What they saw stays known."""
     if member.group_id:
-        _unanswered_leases(member).exclude(group=member.group_id).update(group=member.group_id)
+        _unanswered_handouts(member).exclude(group=member.group_id).update(group=member.group_id)
 
 
 def _release(member: Member) -> int:
     """It waits for any answer of theirs that is being stored."""
     held = Assignment.objects.filter(group__in=member.project.groups.all(), annotator=member.user_id)
     leased = held.filter(state=Assignment.State.LEASED).values_list("item", flat=True)
-    lock_items([*leased, *_unanswered_leases(member).values_list("item", flat=True)])
+    lock_items([*leased, *_unanswered_handouts(member).values_list("item", flat=True)])
     return release(held)
 
 

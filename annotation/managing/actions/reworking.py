@@ -11,15 +11,14 @@ from annotation.common.actions.events import log
 from annotation.common.actions.jobs import start_job
 from annotation.common.actions.projects import mark_stale
 from annotation.common.actions.transactions import in_short_transactions
-from annotation.labelling.actions.assignments import ask, drop, void
+from annotation.labelling.actions.assignments import update_queue, void
 from annotation.labelling.actions.consensus import settle
 from annotation.labelling.actions.outcomes import lock_items, record_outcome, record_outcomes
 from annotation.labelling.queries.harmonizing import IS_DECISION, standing_decisions
-from annotation.learning.queries.pool import being_labelled
 from annotation.models.items import Gold, Item, Origin, Status
 from annotation.models.jobs import Queue
 from annotation.models.projects import Member, Project
-from annotation.models.work import Assignment, Lease
+from annotation.models.work import Assignment, Handout
 from modelling.core.progress import Progress
 
 State = Assignment.State
@@ -41,7 +40,7 @@ class Reopen(Struct, tag=True):
         items = [item for item in items if item.id not in skip]
         void(Assignment.objects.filter(item__in=items))
         _record(actor, items, Status.OPEN, self.reason)
-        Lease.objects.filter(item__in=items).update(skipped=False)
+        Handout.objects.filter(item__in=items).update(skipped=False, barred="")
 
 
 class Exclude(Struct, tag=True):
@@ -57,8 +56,7 @@ class Enrol(Struct, tag=True):
     """Queue what is being labelled for a new group."""
 
     def apply(self, actor: Member, items: Sequence[Item]) -> None:
-        waiting = being_labelled(actor.project).filter(id__in=[item.id for item in items])
-        ask(actor.project, list(waiting.values_list("id", flat=True)))
+        update_queue(actor.project, [item.id for item in items])
 
 
 class Withdraw(Struct, tag=True):
@@ -87,14 +85,10 @@ class Withdraw(Struct, tag=True):
             if item.id in decided and (earlier := self._replaced(project, item)):
                 _reinstate(project, item, earlier)
             elif item.id in decided or (item.id in answered and not stands):
-                if item.status == Status.OPEN:
-                    ask(project, [item.id])
-                else:
+                if item.status != Status.OPEN:
                     _record(actor, [item], Status.OPEN, WITHDRAWN)
                 settle(project, item, list(item.assignments.all()))
-            elif item.id in answered:
-                drop(item.assignments.all())
-        Lease.objects.filter(item__in=answered, annotator=self.user).update(skipped=True)  # for a colleague
+        Handout.objects.filter(item__in=answered, annotator=self.user).update(barred=Handout.Bar.WITHDRAWN)
 
     def _replaced(self, project: Project, item: Item) -> Gold | None:
         """Gold from outside that the withdrawn decisions replaced."""

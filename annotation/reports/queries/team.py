@@ -7,11 +7,12 @@ from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from msgspec import Struct
 
+from annotation.labelling.queries.queue import is_barred
 from annotation.labelling.queries.visibility import has_annotated
 from annotation.models.accounts import ApiToken
 from annotation.models.items import Item, Status
 from annotation.models.projects import Member, Project, Role
-from annotation.models.work import Assignment, Lease
+from annotation.models.work import Assignment, Handout
 
 State = Assignment.State
 
@@ -44,7 +45,7 @@ def linkable(actor: Member) -> QuerySet[Member]:
         user__last_login=None,
         user__is_superuser=False,
         user__password__startswith=UNUSABLE_PASSWORD_PREFIX,
-    ).exclude(user__in=Lease.objects.filter(group__project=actor.project).values("annotator"))
+    ).exclude(user__in=Handout.objects.filter(group__project=actor.project).values("annotator"))
 
 
 def colleagues(actor: Member) -> list[Colleague]:
@@ -84,12 +85,12 @@ def nobody_may_harmonize(project: Project) -> QuerySet[Item]:
 
 
 def nobody_can_label(project: Project) -> QuerySet[Assignment]:
-    """Queued assignments whose item everyone in the group has skipped, or has had in another group."""
+    """Queued assignments whose item everyone in the group has skipped, or is barred from."""
     working = project.members.filter(active=True, trainee=False).exclude(group=None)
     stuck = Q(id__in=[])
     for group, size in working.values_list("group").annotate(Count("id")):
         people = working.filter(group=group).values("user")
-        passed = Lease.objects.filter(Q(skipped=True) | ~Q(group=group), annotator__in=people)
+        passed = Handout.objects.filter(Q(skipped=True) | is_barred(group), annotator__in=people)
         by_all = passed.values("item").annotate(people=Count("id")).filter(people=size).values("item")
         stuck |= Q(id__in=Assignment.objects.filter(group=group, item__in=by_all).values("id"))
     return Assignment.objects.filter(stuck, state=State.QUEUED)

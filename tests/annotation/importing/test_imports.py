@@ -131,6 +131,7 @@ def test_a_family_never_straddles_the_evaluation_set(team):
     assert Assignment.objects.filter(unassisted=True).count() == 6
     bring(team, patent(5, 999, outside))
     assert (set(column(team, "evaluation")), len(set(column(team, "document__family")))) == ({False}, 1)
+    assert not Assignment.objects.filter(unassisted=True).exists()
 
 
 @pytest.mark.parametrize(

@@ -122,6 +122,7 @@ def test_examples_are_never_items_that_one_has_yet_to_label(team):
     team.a.label(item, "RX")
     team.harmonizer.post("gold/", item=item, labels=["RX"])
     assert [e["id"] for e in team.a.get("guidelines/").json()["examples"]["RX"]] == [item]
+    team.harmonizer.post("gold/", item=item, verdict="return")
     assert team.b.get("guidelines/").json()["examples"]["RX"] == []
 
 

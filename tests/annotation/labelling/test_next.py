@@ -5,7 +5,7 @@ from django.utils import timezone
 from annotation.models.items import Item
 from annotation.models.projects import Role
 from annotation.models.suggestions import Suggestion
-from annotation.models.work import Annotation, Assignment, Lease
+from annotation.models.work import Annotation, Assignment, Handout
 
 
 def expire_leases():
@@ -92,7 +92,7 @@ def test_only_the_assisted_group_sees_suggestions_and_never_on_the_evaluation_se
     assert not any(item["suggestion"] for item in team.a.post("next/", count=30).json()["items"])
     suggested = {item["id"] for item in team.b.post("next/", count=30).json()["items"] if item["suggestion"]}
     assert suggested == set(items) - evaluation
-    assert set(Lease.objects.filter(shown=True).values_list("item", flat=True)) == suggested
+    assert set(Handout.objects.filter(shown=True).values_list("item", flat=True)) == suggested
 
 
 def test_a_harmonizer_is_not_handed_what_they_returned_to_their_own_group(team):

@@ -83,6 +83,6 @@ def test_an_answer_does_not_hold_its_item_while_it_waits_for_the_project(team, m
     with transaction.atomic():
         lock_project(team.project)
         answered = meanwhile(lambda: team.a.label(item, "RX"), 1)
-        assert team.harmonizer.post("gold/", item=item, labels=["RX"]).status_code == 201
+        assert team.harmonizer.post("gold/", item=item, verdict="return").status_code == 201
     assert answered.result().status_code == 201
     assert Project.objects.get().stale

@@ -18,7 +18,7 @@ from annotation.formats.base.report import Report
 from annotation.importing.actions import labels
 from annotation.importing.actions.imports import store_documents
 from annotation.importing.actions.late_images import add_images
-from annotation.labelling.actions.twins import MIRRORED
+from annotation.labelling.actions.outcomes import MIRRORED
 from annotation.learning.actions import acceptance
 from annotation.learning.queries.pool import unsettled
 from annotation.managing.actions import reworking

@@ -9,7 +9,7 @@ from annotation.models.items import Item
 from annotation.models.jobs import Job
 from annotation.models.learning import CachedFeatures
 from annotation.models.suggestions import Suggestion
-from annotation.models.work import UNRANKED, Assignment
+from annotation.models.work import Assignment
 from modelling.core.paragraphs import Paragraph
 from modelling.core.tables import Table
 from tests.support.corpus import invented
@@ -128,7 +128,7 @@ def test_a_printed_batch_keeps_its_order(team):
     team.add(invented(10)[0])
     team.project.batches.update(order="printed")
     work()
-    assert set(Assignment.objects.values_list("rank", flat=True)) == {UNRANKED}
+    assert not Assignment.objects.filter(ranked=True).exists()
     assert Suggestion.objects.exists()
 
 
@@ -170,7 +170,7 @@ def test_paragraphs_go_through_the_same_loop():
     team.b.label(first, "heading")
     work()
     assert team.project.model_versions.get().name == "roles"
-    assert not Assignment.objects.filter(item__in=others, rank=UNRANKED).exists()
+    assert not Assignment.objects.filter(item__in=others, ranked=False).exists()
 
 
 def test_likely_errors_are_ranked_and_leave_the_list_when_dealt_with(team):

@@ -38,7 +38,7 @@ def test_the_model_seconds_only_an_unassisted_answer_that_it_is_sure_of(team, tr
     team.b.post("skips/", item=assisted)
     choose(team, policy="second-annotator")
     same, other, unsure = [
-        item for item in sure_items(truth) if not Item.objects.get(id=item).leases.exists()
+        item for item in sure_items(truth) if not Item.objects.get(id=item).handouts.exists()
     ][:3]
     evaluation = Item.objects.filter(id__in=truth, evaluation=True).first().id
     Suggestion.objects.filter(item=unsure).update(confidence=0.6)

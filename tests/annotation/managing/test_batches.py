@@ -28,7 +28,7 @@ def test_more_tables_of_a_known_document_are_queued_as_its_batch_is(team):
 
 def test_a_printed_batch_keeps_its_order_through_a_new_round_and_a_late_ranking(team):
     items = team.add(3)
-    Assignment.objects.filter(item=items[2]).update(rank=0)
+    Assignment.objects.filter(item=items[2]).update(ranked=True, rank=0)
     agree(team, items[2])
     patch(team, f"batches/{team.project.batches.get().id}/", order="printed")
     write_ranks([(0.0, assignment.id) for assignment in Assignment.objects.filter(item=items[1])])

@@ -90,7 +90,7 @@ def test_the_only_group_is_assisted(team):
 def test_the_queue_follows_priority_pause_and_order(team):
     items = team.add(4)
     for place, item in enumerate(reversed(items)):
-        Assignment.objects.filter(item=item).update(rank=place)
+        Assignment.objects.filter(item=item).update(ranked=True, rank=place)
     team.b.label(items[2], "RX")
 
     def queue():
@@ -107,7 +107,7 @@ def test_the_queue_follows_priority_pause_and_order(team):
     assert queue() == [0, 2, 3]
     team.manager.send("patch", f"batches/{main}/", order="model", priority=9)
     team.manager.send("patch", f"batches/{urgent}/", paused=False)
-    assert queue() == [2, 0, 3, 1]
+    assert queue() == [2, 3, 0, 1]
     assert team.manager.send("delete", f"batches/{urgent}/").status_code == 409
 
 

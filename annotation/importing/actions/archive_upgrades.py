@@ -1,0 +1,42 @@
+"""Archives are keyed by model and field names. These do to one what migrations do to a database."""
+
+from typing import Any
+
+from django.db.models import Exists, OuterRef
+
+from annotation.common.actions.transactions import in_short_transactions
+from annotation.labelling.actions.assignments import update_queue
+from annotation.models.items import Gold, Status
+from annotation.models.projects import Project
+from annotation.models.work import Annotation, Handout
+
+MODELS_IN_VERSION_1 = {"handout": "lease"}
+UNRANKED_IN_VERSION_1 = 1e9  # and ranks beyond it, or below 0, were places in an audit
+
+
+def stored_name(version: int, model: str) -> str:
+    return MODELS_IN_VERSION_1.get(model, model) if version == 1 else model
+
+
+def upgrade_row(version: int, model: str, row: dict[str, Any]) -> None:
+    if version == 1 and model == "assignment":
+        row["ranked"] = 0 <= row["rank"] < UNRANKED_IN_VERSION_1
+        row["rank"] = row["rank"] if row["ranked"] else 0
+
+
+def upgrade_project(version: int, project: Project) -> None:
+    """Once all its rows are in."""
+    if version != 1:
+        return
+    originals = project.items.filter(twin_of=None).values_list("id", flat=True)
+    in_short_transactions(list(originals), lambda ids: update_queue(project, ids))
+    # A withdrawal, and a harmonizer's return to their own group, were stored as skips.
+    skipped = Handout.objects.filter(group__project=project, skipped=True)
+    rounds = Gold.objects.filter(status=Status.OPEN, author__isnull=False)
+    rounds = rounds.exclude(reason="Work that this rested on was withdrawn.")
+    since = rounds.filter(item=OuterRef("assignment__item"), created__gt=OuterRef("created"))
+    answers = Annotation.objects.filter(assignment__item=OuterRef("item"), author=OuterRef("annotator"))
+    withdrawn = Exists(answers.filter(~Exists(since), refusal=""))
+    skipped.filter(withdrawn).update(skipped=False, barred=Handout.Bar.WITHDRAWN)
+    returned = Exists(rounds.filter(item=OuterRef("item"), author=OuterRef("annotator")))
+    skipped.filter(returned, ~Exists(answers)).update(skipped=False, barred=Handout.Bar.SAW_ANSWERS)
