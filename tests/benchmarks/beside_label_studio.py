@@ -44,7 +44,7 @@ def timed(function, *arguments):
 def keypress_to_table(install, rounds=50):
     with chromium() as browser:
         page = browser.new_page(viewport={"width": 1440, "height": 900})
-        page.goto(install.add_user("typist", "tables", "annotator", "--group", "B"))
+        install.sign_in(page, "typist", "tables", "annotator", "--group", "B")
         page.goto(f"{install.url}/projects/tables/label/")
         page.wait_for_selector("[data-current-item]")
         waits = []

@@ -41,8 +41,7 @@ def time_command(install, found, name, *arguments):
 def time_reads(install, found, urls):
     """The slower of a manager who sees all and one in a group, for whom every query must hide things."""
     for name in ("lead", "b"):
-        browser = install.session()
-        browser.get(install.add_user(name, "large", "manager"))
+        browser = install.signed_in(name, "large", "manager")
         for pattern, url in urls.items():
             if "/api/" in url and "/export/?" in url:
                 continue  # batch work, timed as a command

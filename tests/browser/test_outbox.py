@@ -136,11 +136,9 @@ def test_answers_outlast_a_server_that_is_killed(tmp_path, new_page):
     tables.write_text(f"[{','.join(cells)}]")
     with Install(tmp_path / "home") as install:
         install.command("import", tables, "--project", "p", "--unlabelled")
-        link = install.add_user("ann", "p", "annotator", "--group", "A")
         server = install.serve("web")
         page = new_page(install.url)
-        page.goto(link)
-        page.get_by_role("button", name="Sign in as ann").click()
+        install.sign_in(page, "ann", "p", "annotator", "--group", "A")
         page.goto("/projects/p/label/")
         page.wait_for_selector("[data-current-item]")
         install.kill(server)

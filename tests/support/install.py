@@ -94,6 +94,17 @@ class Install:
         """Returns the sign-in link or, with --token, the token."""
         return self.command("adduser", name, "--project", project, "--role", role, *more).stdout.split()[-1]
 
+    def signed_in(self, name, project, role):
+        """A session that has pressed the button of a sign-in link."""
+        session, link = self.session(), self.add_user(name, project, role)
+        session.post(link, {"csrfmiddlewaretoken": session.get(link).cookies["chemtables-csrf"]})
+        return session
+
+    def sign_in(self, page, name, project, role, *more):
+        page.goto(self.add_user(name, project, role, *more))
+        page.get_by_role("button", name="Sign in as").click()
+        page.wait_for_url("**/password/")
+
     def session(self, token=None):
         session = requests.Session()
         session.trust_env = False

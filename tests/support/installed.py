@@ -29,8 +29,7 @@ def check(program, folder):
         manager.wait_for_quiet()
         assert {job["state"] for job in manager.get("jobs/")} == {"done"}
 
-        browser = install.session()
-        browser.get(install.add_user("lead", "demo", "manager"))
+        browser = install.signed_in("lead", "demo", "manager")
         page = browser.get(f"{install.url}/projects/demo/label/").text
         for asset in re.findall(r'"(/static/[^"]+)"', page + browser.get(f"{install.url}/api/docs/").text):
             browser.get(install.url + asset).raise_for_status()

@@ -20,7 +20,7 @@ with TemporaryDirectory() as folder, Install(Path(folder, "home")) as install, c
     manager.url = manager.url.replace("/first/", "/demo/")
     manager.wait_for_quiet()
     page = browser.new_page(viewport={"width": 1280, "height": 680})
-    page.goto(install.add_user("manager", "demo", "manager"))
+    install.sign_in(page, "manager", "demo", "manager")
     for name, path in PAGES.items():
         page.goto(f"{install.url}/projects/demo/{path}", wait_until="networkidle")
         page.screenshot(path=ROOT / f"docs/images/{name}.png")

@@ -1,9 +1,10 @@
 /** A table's cells. Rows are built in blocks as they come into view, so the longest table opens at once. */
-import { element, pageUrl } from "../common/dom.js";
+import { element } from "../common/dom.js";
+import { headersOf, pinWhileScrolling, stubOf } from "./headers.js";
+import { drawing } from "./pictures.js";
 
 const BLOCK_ROWS = 40;
 const KEPT_BLOCKS = 10; // a table of no more blocks keeps each one that it has built
-const STICKY_ROWS = 12;
 const ROW_HEIGHT = 26; // a guess, until a block has been seen
 const PROSE = 40; // a longer cell wraps
 
@@ -26,41 +27,43 @@ export function scripted(text, scripts) {
   return [...parts, points.slice(done).join("")];
 }
 
-const searchable = (text) => text.normalize("NFKC").toLowerCase().replaceAll("−", "-").replace(/\s+/g, "");
-
-function picture({ name, digest }) {
-  if (!digest) return element("span", { class: "missing-image", title: name }, "Image missing");
-  return element("img", { src: pageUrl("image", digest), alt: `Drawing ${name}`, decoding: "async" });
-}
-
 export class Grid {
   #marks = { driving: new Set(), found: new Set(), focused: new Set() };
   #blocks = [];
   #built = new Set();
-  #searchable;
 
   /** @param {any} table @param {HTMLElement} scroller */
   constructor(table, scroller) {
-    const { rows, spans = [], scripts = [], images = [], header_rows = 0, later_headers = [] } = table;
+    const { rows, spans = [], scripts = [], images = [], header_rows = 0, later_headers = [], doubtful = [] } = table;
     this.rows = rows;
     this.width = rows[0].length;
     this.spans = spans;
     const byCell = (entries) => Map.groupBy(entries, ({ row = 0, column = 0 }) => this.#key(row, column));
     this.scripts = byCell(scripts.filter(({ place = "cell" }) => place === "cell"));
     this.images = byCell(images);
+    this.doubts = byCell(doubtful.map((doubt, index) => ({ ...doubt, index })));
+    this.stub = stubOf(table);
     const later = new Set(later_headers);
     this.isHeader = (row) => row < header_rows || later.has(row);
 
-    const head = Math.min(header_rows, STICKY_ROWS, rows.length);
-    if (head) this.#blocks.push({ start: 0, end: head, node: element("thead") });
-    for (let start = head; start < rows.length; start += BLOCK_ROWS) {
-      this.#blocks.push({ start, end: Math.min(start + BLOCK_ROWS, rows.length), node: element("tbody") });
+    const headers = headersOf(table);
+    for (const header of headers) {
+      this.#addBodyUpTo(header.start);
+      this.#blocks.push({ ...header, node: element(header.start || !header_rows ? "tbody" : "thead", { class: "header" }) });
     }
-    const opening = head ? 2 : 1;
+    this.#addBodyUpTo(rows.length);
+    const opening = this.#blocks.findIndex((block) => block.end >= Math.min(BLOCK_ROWS, rows.length)) + 1;
     this.#blocks.forEach((block, index) => (index < opening ? this.#build(block) : this.#vacate(block)));
     const nodes = this.#blocks.map((block) => block.node);
     this.node = element("table", { class: "printed", "aria-rowcount": rows.length }, ...nodes);
     if (this.#blocks.length > opening) this.#watch(this.#blocks.slice(opening), scroller);
+    pinWhileScrolling(this.node, nodes.filter((node) => node.className === "header"), scroller);
+  }
+
+  #addBodyUpTo(end) {
+    for (let start = this.#blocks.at(-1)?.end ?? 0; start < end; start += BLOCK_ROWS) {
+      this.#blocks.push({ start, end: Math.min(start + BLOCK_ROWS, end), node: element("tbody") });
+    }
   }
 
   #key = (row, column) => row * this.width + column;
@@ -131,11 +134,16 @@ export class Grid {
   #cell(row, column, span) {
     const [key, text] = [this.#key(row, column), this.rows[row][column]];
     const cell = document.createElement(this.isHeader(row) && text.trim() ? "th" : "td");
-    cell.append(...scripted(text, this.scripts.get(key)), ...(this.images.get(key) ?? []).map(picture));
+    cell.append(...scripted(text, this.scripts.get(key)), ...(this.images.get(key) ?? []).map(drawing));
     if (span) Object.assign(cell, { rowSpan: span.rows, colSpan: span.columns });
     if (span?.cut) cell.classList.add("cut");
     if (this.isHeader(row)) cell.classList.add("heading");
     if (text.length > PROSE) cell.classList.add("prose");
+    if (column === this.stub && cell.colSpan === 1) cell.classList.add("stub");
+    if (this.doubts.has(key)) {
+      cell.dataset.doubt = this.doubts.get(key)[0].index;
+      cell.title = `Doubtful: ${this.doubts.get(key).map(({ reason }) => reason).join(" ")}`;
+    }
     for (const name in this.#marks) if (this.#marks[name].has(key)) cell.classList.add(name);
     return cell;
   }
@@ -146,21 +154,11 @@ export class Grid {
     for (const block of this.#built) block.cells.forEach((cell, key) => cell.classList.toggle(name, keys.has(key)));
   }
 
-  /** Where the text stands, whatever its case and spacing. @returns {[number, number][]} */
-  search(text) {
-    const wanted = searchable(text);
-    if (!wanted) return [];
-    this.#searchable ??= this.rows.map((row) => row.map(searchable));
-    const places = [];
-    this.#searchable.forEach((cells, row) => cells.forEach((cell, column) => cell.includes(wanted) && places.push([row, column])));
-    return places;
-  }
-
   /** Scrolls to a cell. */
   reveal([row, column]) {
     const index = this.#blocks.findIndex((block) => row < block.end);
     // Its neighbours too, or the cell would move when they take their true height.
     for (const block of this.#blocks.slice(Math.max(index - 1, 0), index + 2)) this.#build(block);
-    this.#blocks[index].cells.get(this.#key(row, column))?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    this.#blocks[index]?.cells.get(this.#key(row, column))?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 }

@@ -7,7 +7,10 @@
  */
 import { api } from "../common/api.js";
 import { counted, element, pageData } from "../common/dom.js";
+import { asPrinted, doubtsOf, ocrBadge } from "./doubts.js";
+import { findBar } from "./find.js";
 import { Grid, scripted } from "./grid.js";
+import { pictures } from "./pictures.js";
 
 function paragraph({ text = "", scripts, look = {} }, kind) {
   const emphasis = ["bold", "italic", "underline"].filter((name) => look[name] > 0.5);
@@ -17,33 +20,8 @@ function paragraph({ text = "", scripts, look = {} }, kind) {
   return node;
 }
 
-function findBar(grid, leave) {
-  let [places, at] = [[], 0];
-  const count = element("span", { class: "muted small", role: "status" });
-  const go = (step) => {
-    at = (at + step + places.length) % places.length || 0;
-    grid.mark("focused", places.slice(at, at + 1));
-    count.textContent = places.length ? `${at + 1} of ${places.length.toLocaleString("en")}` : input.value && "Not found";
-    if (places.length) grid.reveal(places[at]);
-  };
-  const input = element("input", {
-    type: "search",
-    placeholder: "Find in table",
-    "aria-label": "Find in table",
-    oninput: () => {
-      [places, at] = [grid.search(input.value), 0];
-      grid.mark("found", places);
-      go(0);
-    },
-    onkeydown: (event) => {
-      if (event.key === "Enter") go(event.shiftKey ? -1 : 1);
-      else if (event.key === "Escape") leave();
-      else return;
-      event.preventDefault();
-    },
-  });
-  return element("div", { class: "find" }, count, input);
-}
+/** Whether the table is only pictures, one under the other. */
+const isPicture = ({ rows = [], images = [] }) => images.length > 0 && rows.every((row) => row.length === 1 && !row[0].trim());
 
 const whenNear = new IntersectionObserver(
   (entries) => {
@@ -70,7 +48,7 @@ class ItemView extends HTMLElement {
     this.item = item;
     const name = item.kind === "paragraph" ? "Paragraph" : item.label || item.source_id;
     this.scroller = element("div", { class: "sheet", tabindex: 0, role: "group", "aria-label": `${name} of ${item.document}` });
-    this.replaceChildren(item.kind === "paragraph" ? this.#paragraph(item) : this.#table(item, name), this.scroller);
+    this.replaceChildren(...(item.kind === "paragraph" ? [this.#paragraph(item), this.scroller] : this.#table(item, name)));
     this.highlight(cells);
     return this;
   }
@@ -86,27 +64,30 @@ class ItemView extends HTMLElement {
   }
 
   #table(item, name) {
-    const { rows = [], notes = [], scripts = [], caption = "" } = item;
+    const { rows = [], scripts = [], images = [], caption = "" } = item;
     const within = (place, row) => scripts.filter((script) => script.place === place && (script.row ?? 0) === row);
-    this.grid = rows[0]?.length ? new Grid(item, this.scroller) : null;
-    this.scroller.append(
-      this.grid?.node ?? element("p", { class: "note" }, "This table has no cells."),
-      ...notes.map((note, row) => element("p", { class: "note" }, ...scripted(note, within("note", row)))),
-    );
-    // A header that would cover most of the view scrolls away like any other row.
-    const head = this.grid?.node.tHead;
-    const fit = () => head.classList.toggle("tall", head.offsetHeight > 0.45 * this.scroller.clientHeight);
-    if (head) this.scroller.addEventListener("scroll", fit, { passive: true });
-    const size = `${counted(rows.length, "row")} × ${counted(rows[0]?.length ?? 0, "column")}`;
-    return element(
+    const shown = isPicture(item) ? pictures(images.map((image) => ({ ...image, name: `Picture ${image.name}` }))) : null;
+    this.grid = !shown && rows[0]?.length ? new Grid(item, this.scroller) : null;
+    const notes = (item.notes ?? []).map((note, row) => element("p", { class: "note" }, ...scripted(note, within("note", row))));
+    this.scroller.append(shown ?? this.grid?.node ?? element("p", { class: "note" }, "This table has no cells."), ...notes);
+
+    const title = caption ? element("p", { class: "caption", tabindex: caption.length > 300 && 0 }, ...scripted(caption, within("caption", 0))) : null;
+    const size = shown ? counted(images.length, "picture") : `${counted(rows.length, "row")} × ${counted(rows[0]?.length ?? 0, "column")}`;
+    const [doubts, reason] = doubtsOf(item, this.grid);
+    const findable = this.grid || caption || notes.length > 0;
+    const head = element(
       "div",
       { class: "item-head" },
       element("strong", {}, name),
       element("span", { class: "muted small grow" }, notes.length ? `${size} · ${counted(notes.length, "note")}` : size),
       element("span", { class: "badge info driving-key", hidden: true }, "Marked: what drove the model"),
-      this.grid && findBar(this.grid, () => this.scroller.focus()),
-      caption ? element("p", { class: "caption", tabindex: caption.length > 300 && 0 }, ...scripted(caption, within("caption", 0))) : null,
+      ocrBadge(item),
+      doubts,
+      shown ? shown.tools() : asPrinted(item, name),
+      findable && findBar(this.grid, [title].filter(Boolean), notes, () => this.scroller.focus()),
+      title,
     );
+    return [head, this.scroller, reason].filter(Boolean);
   }
 
   /** @param {[number, number][]} cells row -1 is the caption */
