@@ -52,8 +52,10 @@ def setting(text: str) -> tuple[str, str]:
     return name, value
 
 
-def add_training_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--train", nargs="+", type=Path, required=True, metavar="FOLD", help="to learn from")
+def add_training_arguments(parser: ArgumentParser, *, required: bool = True) -> None:
+    parser.add_argument(
+        "--train", nargs="+", type=Path, required=required, metavar="FOLD", help="to learn from"
+    )
     parser.add_argument(
         "--dev", type=Path, metavar="FOLD", help="for stopping, settings and calibration only"
     )

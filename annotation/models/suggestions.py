@@ -2,8 +2,8 @@ from django.db import models
 
 from annotation.models.items import Item
 
-CUE_WORDS, NEAR_MATCH = "cue words", "near match"
-NO_VOTE = (CUE_WORDS, NEAR_MATCH)  # sources that never stand in for an expert
+FIRST_DAY, CUE_WORDS, NEAR_MATCH = "first-day model", "cue words", "near match"
+NO_VOTE = (FIRST_DAY, CUE_WORDS, NEAR_MATCH)  # sources that never stand in for an expert
 
 
 class Suggestion(models.Model):

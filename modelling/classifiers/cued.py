@@ -1,4 +1,6 @@
-"""`quick` as the labelling loop trains it: it also learns from cue words and from the unlabelled tables.
+"""`quick` as the labelling loop trains it: it also learns from the unlabelled tables.
+
+It starts from the first-day model and the scheme's cue words, and gold corrects them.
 
 With little gold, ridge regression on the same features does better than the support vector machines.
 """
@@ -18,16 +20,18 @@ from modelling.classifiers.base import UNKNOWN, BaseSettings, Examples
 from modelling.classifiers.linear import nb_scale, used_columns
 from modelling.classifiers.quick import Quick
 from modelling.classifiers.ridge import fit_ridge
+from modelling.classifiers.starter import known_labels, starter
 from modelling.core.content import Content
 from modelling.core.progress import Progress
 from modelling.core.scheme import Scheme, default_scheme
 from modelling.core.tables import Table
 from modelling.features.views import Features, featurize
-from modelling.features.weighting import Weighting
+from modelling.features.weighting import PLACEHOLDER, Weighting
 from modelling.learning.cues import Cues, Hits
 
 CUE_SCALE = 0.17  # of the cues' columns, beside features of length 1
 CUE_PRIOR = 0.8  # how far cues move a score before there is gold; gold overrules that
+STARTER_FADES_BY = 150  # examples, at which the first-day model counts for 0.7
 GOLD_NOISE, PSEUDO_LABEL_NOISE = 0.1, 1.0
 SELF_TRAINING_BELOW = 600  # examples; with more, it no longer helps, and selecting features begins to
 RIDGE_BELOW = 3000  # examples; with more, the support vector machines of `quick` are as good, and faster
@@ -45,10 +49,17 @@ class Cued(Quick):
 
     class Settings(BaseSettings):
         cues: dict[str, list[str]] = field(default_factory=lambda: cues_of(default_scheme()))
+        starter_labels: dict[str, str] = {}  # the first-day model's code for each label that it knows
 
     @classmethod
     def of(cls, scheme: Scheme, seed: int = 0) -> Self:
-        return cls(list(cues_of(scheme)), seed=seed, settings={"cues": cues_of(scheme)})
+        settings = {"cues": cues_of(scheme), "starter_labels": known_labels(scheme)}
+        return cls(list(cues_of(scheme)), seed=seed, settings=settings)
+
+    def fit_weighting(self, rows: Sequence[Features]) -> None:
+        """On the whole pool. The first-day model's features are kept, for tables from outside it."""
+        also = starter().weighting.vocabulary if self.settings.starter_labels else PLACEHOLDER
+        self.weighting = Weighting.fit(rows, also=also)
 
     @cached_property
     def cues(self) -> Cues:
@@ -86,14 +97,29 @@ class Cued(Quick):
         return model
 
     def _fit_rows(self, matrix: csr_array, targets: NDArray[np.int8]) -> None:
-        """The cue words are the prior, and the training set corrects it."""
+        """The first-day model and the cue words are the prior, and the training set corrects it."""
         self._reset(matrix)
         if len(targets) >= RIDGE_BELOW:
             self.fit_matrix(self.weighting, matrix, targets)
             return
         width = len(self.labels)
         self.weights[-width:] = CUE_PRIOR / CUE_SCALE / np.sqrt(1 + len(targets) / 30) * np.eye(width)
+        self._start_from_first_day(1 / np.sqrt(1 + len(targets) / STARTER_FADES_BY))
         self._fit_residuals(matrix, targets, GOLD_NOISE, select=len(targets) >= SELF_TRAINING_BELOW)
+
+    def _start_from_first_day(self, trust: float) -> None:
+        """Both models read the same features, so its weights carry over. Other labels keep to their cues."""
+        if not self.settings.starter_labels:
+            return
+        first = starter()
+        _, own, theirs = np.intersect1d(
+            self.weighting.vocabulary, first.weighting.vocabulary, assume_unique=True, return_indices=True
+        )
+        for code, known in self.settings.starter_labels.items():
+            label, source = self.labels.index(code), first.labels.index(known)
+            self.weights[own, label] = trust * first.weights[theirs, source]
+            self.weights[label - len(self.labels), label] /= 2  # its cues now say little that is new
+            self.bias[label] += trust * (first.bias[source] - self.bias[label])
 
     def _reset(self, training_set: csr_array) -> None:
         """All labels are equally likely. How often the queue has turned each one up says little."""
@@ -119,7 +145,7 @@ class Cued(Quick):
 
     def fit(self, train: Examples, dev: Examples | None = None, progress: Progress | None = None) -> None:
         rows, hits = self.describe(train.items)
-        self.weighting = Weighting.fit(rows)
+        self.fit_weighting(rows)
         self._fit_rows(self.matrix(rows, hits), train.targets)
 
     def probabilities(self, items: Sequence[Content]) -> NDArray[np.float32]:

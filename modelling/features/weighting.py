@@ -33,6 +33,7 @@ SHARES = {
 }
 MANY = 10_000  # among so many tables, a feature seen once says next to nothing, and most are such
 IDF_POWER = 0.75
+PLACEHOLDER = np.zeros(1, np.uint32)  # a feature that is always kept, so that there is a column
 
 
 @dataclass(frozen=True)
@@ -41,11 +42,16 @@ class Weighting:
     idf: NDArray[np.float32]
 
     @classmethod
-    def fit(cls, rows: Sequence[Features]) -> Self:
-        """It needs no labels, so `rows` may include the unlabelled pool."""
-        # Feature 0 is always kept, so that there is a column.
-        vocabulary, counts = np.unique(np.concatenate([*rows, np.zeros(2, np.uint32)]), return_counts=True)
-        kept = counts > (len(rows) >= MANY)
+    def fit(cls, rows: Sequence[Features], *, fewest: int = 0, also: Features = PLACEHOLDER) -> Self:
+        """It needs no labels, so `rows` may include the unlabelled pool.
+
+        Kept are the features that at least `fewest` rows have, and those in `also`.
+        """
+        vocabulary, counts = np.unique(np.concatenate([*rows, also]), return_counts=True)
+        kept = counts >= (fewest or 1 + (len(rows) >= MANY))
+        always = np.searchsorted(vocabulary, also)
+        kept[always] = True
+        counts[always] -= 1
         idf = (1 + np.log((2 + len(rows)) / (1 + counts[kept]))) ** IDF_POWER
         return cls(vocabulary[kept], np.maximum(idf, 1).astype(np.float32))
 

@@ -10,12 +10,16 @@ from numpy.typing import NDArray
 
 from modelling.classifiers.base import Examples
 from modelling.classifiers.loading import classifier
+from modelling.classifiers.predictions import predict
+from modelling.classifiers.starter import starter
 from modelling.core.errors import UserError
 from modelling.core.progress import Progress
-from modelling.core.reduction import one_hot
+from modelling.core.reduction import SEPARATOR, one_hot
 from modelling.core.tables import Table
 from modelling.scoring import metrics
 from modelling.scoring.quality import resampled
+
+COMBINED_CLASS = "SPECT|PHYS"  # the one combination of labels that the paper keeps
 
 
 @dataclass(frozen=True)
@@ -88,3 +92,15 @@ def train_and_predict(
     seconds = time.perf_counter() - start
     probabilities = model.probabilities(test)
     return Outcome([labels[best] for best in probabilities.argmax(1)], probabilities.max(1), seconds)
+
+
+def first_day_outcome(test: Sequence[Table]) -> Outcome:
+    """The first-day model's answers as the paper's classes: any other combination is its likeliest label."""
+    predictions = predict(starter(), test)
+    classes = [
+        COMBINED_CLASS
+        if set(COMBINED_CLASS.split(SEPARATOR)) <= set(prediction.labels)
+        else max(prediction.labels, key=prediction.probabilities.__getitem__)
+        for prediction in predictions
+    ]
+    return Outcome(classes, np.array([prediction.confidence for prediction in predictions], np.float32), 0)

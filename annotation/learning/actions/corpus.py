@@ -10,13 +10,12 @@ from scipy.sparse import csr_array, vstack
 from annotation.learning.actions.feature_cache import cache_features, cached_features, uncached
 from annotation.learning.queries.training import Ids, Labelled, contents
 from annotation.models.projects import Project
-from annotation.models.suggestions import CUE_WORDS
+from annotation.models.suggestions import CUE_WORDS, FIRST_DAY
 from modelling.classifiers.base import Classifier
 from modelling.classifiers.cued import Cued
 from modelling.classifiers.loading import classifier
 from modelling.core.paragraphs import Paragraph
 from modelling.core.progress import Progress, in_chunks, no_progress
-from modelling.features.weighting import Weighting
 from modelling.learning.neighbours import WIDTH, Sketches, sketch
 
 CHUNK = 2000  # items in memory at a time, beside those that are held
@@ -67,11 +66,12 @@ class Corpus:
 class Tables(Corpus):
     """Holds the matrix of the labelled tables and of a sample of the others; the rest pass through."""
 
-    model_name, source, untaught_source = Cued.name, "quick", CUE_WORDS
+    model_name, source = Cued.name, "quick"
 
     def __init__(self, project: Project, labelled: Ids, unlabelled: Ids, progress: Progress) -> None:
         super().__init__(project)
         self.untrained = Cued.of(self.scheme)
+        self.untaught_source = FIRST_DAY if self.untrained.settings.starter_labels else CUE_WORDS
         unlabelled = np.random.default_rng(0).permutation(np.setdiff1d(unlabelled, labelled))
         missing = uncached(project, self.untrained, np.concatenate([labelled, unlabelled]))
         # A large import is taken in by doubling, so that the queue has an order long before all is read.
@@ -81,7 +81,7 @@ class Tables(Corpus):
         self.sample = np.sort(unlabelled[~np.isin(unlabelled, self.postponed)][:HELD_UNLABELLED])
         self.held = np.union1d(labelled, self.sample)
         rows, hits = cached_features(self.held)
-        self.untrained.weighting = Weighting.fit(rows)
+        self.untrained.fit_weighting(rows)
         parts = (slice(start, start + CHUNK) for start in range(0, len(rows) or 1, CHUNK))
         self.rows = vstack([self.untrained.matrix(rows[part], hits[part]) for part in parts], format="csr")
 

@@ -1,7 +1,7 @@
 """Training, storing, loading and scoring a project's models. The web process never imports this."""
 
 import shutil
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -21,11 +21,10 @@ from annotation.models.projects import Project
 from annotation.models.versions import ModelVersion
 from modelling.classifiers.base import Classifier
 from modelling.classifiers.loading import classifier, load_model
+from modelling.classifiers.predictions import in_order
 from modelling.classifiers.registry import AUTOMATIC
-from modelling.core.content import Content
 from modelling.core.errors import UserError
 from modelling.core.progress import Progress, no_progress
-from modelling.core.scheme import Scheme
 from modelling.scoring.quality import Quality, quality
 
 AUTOMATIC_KEPT = 3
@@ -100,13 +99,6 @@ def load_version(version: ModelVersion) -> Classifier:
                 f"The file of model version {version.number} is missing: train it again."
             ) from error
         return load_model(path)
-
-
-def in_order(scheme: Scheme, model: Classifier, items: Sequence[Content]) -> NDArray:
-    """Probabilities for `scheme.active`, however the labels were renamed or reordered since training."""
-    assert model.scheme
-    trained = [label.id for label in model.scheme.active]
-    return model.probabilities(items)[:, [trained.index(label.id) for label in scheme.active]]
 
 
 def scorer_of(project: Project, model: Classifier) -> Scorer:

@@ -4,12 +4,16 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import asdict
+
 from annotation.formats.exchange.lines import table_line
-from annotation.learning.actions.model_store import current_version, in_order, load_version
+from annotation.learning.actions.model_store import current_version, load_version
 from annotation.management.commands import extract
 from annotation.management.database import DatabaseCommand, find_project
 from modelling.classifiers.loading import load_model
+from modelling.classifiers.predictions import predict
 from modelling.classifiers.registry import require
+from modelling.classifiers.starter import starter
 from modelling.core.errors import UserError
 from modelling.core.tables import Table
 
@@ -17,22 +21,22 @@ BATCH = 256
 
 
 class Command(extract.Command, DatabaseCommand):
-    help = "Prints tables as `extract` does, each with the labels that a model gives it and its confidence."
+    help = "Prints tables as `extract` does, with the labels of the first-day model or of your own."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
-        source = parser.add_mutually_exclusive_group(required=True)
+        source = parser.add_mutually_exclusive_group()
         source.add_argument("--project", metavar="SLUG", help="use the model of this project")
         source.add_argument(
             "--model", type=Path, metavar="PATH", help="use a downloaded model; needs no database"
         )
 
     def execute(self, *args: Any, **options: Any) -> Any:
-        return (extract.Command if options["model"] else DatabaseCommand).execute(self, *args, **options)
+        return (DatabaseCommand if options["project"] else extract.Command).execute(self, *args, **options)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        if options["model"]:
-            self.model = load_model(options["model"])
+        if not options["project"]:
+            self.model = load_model(options["model"]) if options["model"] else starter()
             scheme = self.model.scheme
         else:
             project = find_project(options["project"])
@@ -46,8 +50,6 @@ class Command(extract.Command, DatabaseCommand):
 
     def write_lines(self, tables: Iterator[tuple[str, Table]]) -> None:
         while batch := list(islice(tables, BATCH)):
-            probabilities = in_order(self.scheme, self.model, [table for _, table in batch])
-            for (document, table), row in zip(batch, probabilities.tolist(), strict=True):
-                mask, confidence = self.scheme.decide(row)
-                answer = {"labels": self.scheme.codes(mask), "confidence": round(confidence, 4)}
-                self.write_json(table_line(document, table) | answer)
+            predictions = predict(self.model, [table for _, table in batch], self.scheme)
+            for (document, table), prediction in zip(batch, predictions, strict=True):
+                self.write_json(table_line(document, table) | asdict(prediction))

@@ -76,7 +76,9 @@ class Drafter:
         else:
             height = round(MOST_RECORDS ** self.random.uniform(0.15, 1))
             rows = self.header(headings) + self.records(fields, height)
-        table = Table(label=self.say("{TABLE {1-40}|TABLE {1-9}|Table {1-20}|Unlabelled table {1-20}|}"), rows=rows)
+        table = Table(
+            label=self.say("{TABLE {1-40}|TABLE {1-9}|Table {1-20}|Unlabelled table {1-20}|}"), rows=rows
+        )
         if self.chance(0.4):
             table.caption = self.say(title)
         elif self.chance(0.3):

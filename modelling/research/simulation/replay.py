@@ -13,7 +13,6 @@ from modelling.core.progress import Progress, no_progress
 from modelling.core.reduction import SEPARATOR
 from modelling.core.scheme import MAX_LABELS, Label, Scheme, default_scheme
 from modelling.core.tables import Table
-from modelling.features.weighting import Weighting
 from modelling.learning.neighbours import sketch
 from modelling.research.evaluation import Classed
 from modelling.research.simulation.experts import Experts
@@ -70,7 +69,7 @@ class Replay:
         )
         self.untrained = Cued.of(self.scheme)
         rows, hits = self.untrained.describe(pool.tables)
-        self.untrained.weighting = Weighting.fit(rows)
+        self.untrained.fit_weighting(rows)
         self.matrix = self.untrained.matrix(rows, hits)
         self.test = self.untrained.matrix(*self.untrained.describe(test))
 

@@ -34,18 +34,16 @@ def strange(number):
     return Table(id="T1", rows=[["Zorb", "Quux index"], [f"blip {number}", "flarn"]], header_rows=1)
 
 
-def test_cue_words_suggest_and_explain_before_there_is_gold(team):
+def test_the_first_day_model_suggests_and_explains_before_there_is_gold(team):
     tables, codes = invented(30)
     truth = dict(zip(team.add(tables), codes, strict=True))
-    [blank] = team.add([strange(0)])
     work()
     offers = [offer for offer in team.b.post("next/", count=40).json()["items"] if offer["suggestion"]]
     assert {offer["id"] for offer in offers} == set(ordinary(truth))
     for offer in offers:
         assert offer["suggestion"]["labels"] == [truth[offer["id"]]]
-        assert offer["suggestion"]["source"] == "cue words"
-        assert {row for row, _ in offer["suggestion"]["cells"]} == {0}
-    assert not Suggestion.objects.filter(item=blank).exists()
+        assert offer["suggestion"]["source"] == "first-day model"
+        assert 0 in {row for row, _ in offer["suggestion"]["cells"]}
     assert not team.project.model_versions.exists()
 
 

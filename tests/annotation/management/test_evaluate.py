@@ -22,6 +22,14 @@ def run(capsys, tmp_path):
     return command
 
 
+def test_the_first_day_model_is_scored_without_training(capsys, tmp_path):
+    test = write_fold(tmp_path / "test.json", *toy_tables(12))
+    call_command("evaluate", "--model", "starter", "--test", str(test), "--json")
+    assert json.loads(capsys.readouterr().out)["per_label"]["PHARM"]["f1"] == 1
+    with pytest.raises(CommandError, match="needs --train"):
+        call_command("evaluate", "--test", str(test))
+
+
 def test_predictions_depend_on_neither_the_test_classes_nor_their_order(run, tmp_path):
     tables, classes = toy_tables(12, seed=1)
     saved = tmp_path / "predictions.json"
