@@ -9,7 +9,7 @@ from annotation.formats import registry
 from annotation.formats.base import xml
 from annotation.formats.base.document import SourceDocument
 from annotation.formats.exchange.exported_items import Answer, ExportedItem
-from modelling.core.tables import Table
+from modelling.core.tables import Doubt, Table
 
 
 def results(name, data):
@@ -39,7 +39,9 @@ def png():
 
 
 AWKWARD = ["=1+1", "+5", "-5.2", "-", "@x", "'=x", "007", "1E5", "1-2", "<r>&</r>", "_x0041_", 'a,"b', "😀"]
-words = st.text(st.characters(categories=["L", "N", "P", "S"]), min_size=1, max_size=6)
+words = st.text(
+    st.characters(categories=["L", "N", "P", "S"], exclude_characters="\ufffc\ufffd"), min_size=1, max_size=6
+)
 texts = st.sampled_from(AWKWARD) | st.lists(words, min_size=1, max_size=3).map(" ".join)
 golds = st.sampled_from([["SPECT"], ["SPECT", "PHYS"], ["RX"], ["PHARM"]])
 
@@ -55,6 +57,15 @@ def any_table(draw, table_id):
         notes=draw(st.lists(texts, max_size=2)),
         rows=rows,
         header_rows=draw(st.integers(0, len(rows))),
+        later_headers=draw(st.lists(st.just(len(rows) - 1), max_size=1)),
+        section=draw(texts | st.just("")),
+        before=draw(texts | st.just("")),
+        mentions=draw(st.lists(texts, max_size=2)),
+        read_by=draw(st.sampled_from(["markup", "text", "ocr"])),
+        pages=draw(st.lists(st.integers(1, 999), max_size=2)),
+        doubtful=draw(
+            st.lists(st.builds(Doubt, st.integers(-1, len(rows) - 1), st.just(0), texts), max_size=1)
+        ),
     )
 
 

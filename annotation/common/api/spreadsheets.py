@@ -6,7 +6,7 @@ from io import BytesIO
 from django.http import FileResponse
 from msgspec import Struct
 
-from annotation.formats.exchange.sheets import Rows, write_csv, write_xlsx
+from annotation.formats.exchange.sheets import Rows, write_csv
 from modelling.core.errors import UserError
 
 
@@ -17,6 +17,8 @@ class SheetChoice(Struct):
 def spreadsheet(name: str, sheets: Mapping[str, Callable[[], Rows]], choice: SheetChoice) -> FileResponse:
     out = BytesIO()
     if not choice.csv:
+        from annotation.formats.exchange.books import write_xlsx  # openpyxl is slow to import
+
         write_xlsx(out, {title: rows() for title, rows in sheets.items()})
     elif choice.csv in sheets:
         write_csv(out, sheets[choice.csv]())

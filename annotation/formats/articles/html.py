@@ -15,8 +15,8 @@ from lxml import etree
 from annotation.formats.base import images, limits
 from annotation.formats.base.document import Skipped, SourceDocument
 from annotation.formats.base.drafts import Draft, Role, assemble, is_caption
-from annotation.formats.base.markup import blocks, read_draft, simplify_math
-from annotation.formats.base.text import SYMBOL, Element, Markup
+from annotation.formats.base.markup import blocks, read_draft
+from annotation.formats.base.text import Element, Format, Markup, restyle
 from modelling.core.errors import UserError
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -101,7 +101,6 @@ def _parse(data: bytes) -> Element:
 
 def _simplify(root: Element) -> dict[str, tuple[str, bytes]]:
     """Turns styled scripts into tags, and images into their names. Returns the images that the page holds."""
-    simplify_math(root)
     for cell in list(root.iter("td", "th")):  # a browser gives cells that lack a row one of their own
         if (parent := cell.getparent()) is not None and parent.tag in ("table", "thead", "tbody", "tfoot"):
             row = cell.getprevious()
@@ -115,8 +114,8 @@ def _simplify(root: Element) -> dict[str, tuple[str, bytes]]:
             element.tag = "template"  # such as a sort key
     for span in root.iter("span", "font"):
         if SYMBOL_FONT.search(span.get("style", "")) or span.get("face", "").lower() == "symbol":
-            for part in span.iter():  # or Word's μM would be read as mM
-                part.text = (part.text or "").translate(SYMBOL)
+            for part in list(span.iter("*")):  # or Word's μM would be read as mM
+                restyle(part, Format(font="symbol"))
         if match := SCRIPT.search(span.get("style", "")) or SCRIPT.search(span.get("class", "")):
             span.tag = (match[1] or match[2]).lower()
     for number, image in enumerate(root.iterfind(".//table//img"), 1):

@@ -12,7 +12,7 @@ from annotation.formats.base.context import add_context
 from annotation.formats.base.document import Passage, Skipped, SourceDocument
 from annotation.formats.base.drafts import Block, Draft, Role
 from annotation.formats.base.grid import Cell
-from annotation.formats.base.markup import blocks, read_draft, simplify_math
+from annotation.formats.base.markup import blocks, read_draft
 from annotation.formats.base.text import Element, Markup, Text, join
 from annotation.formats.patents import cals
 from modelling.core.tables import Table
@@ -49,7 +49,6 @@ def _simplify(root: Element) -> None:
         choice[:] = choice.findall(best) if best else list(choice)[:1]
     for tex in root.iter("tex-math"):  # PubMed Central wraps each formula in a whole LaTeX document
         tex.text = (tex.text or "").rpartition(r"\begin{document}")[2].partition(r"\end{document}")[0]
-    simplify_math(root)
 
 
 def _article(article: Element, fallback: str) -> SourceDocument:

@@ -4,6 +4,7 @@ import re
 from collections import deque
 from collections.abc import Sequence
 from itertools import groupby, islice, pairwise, takewhile
+from operator import attrgetter
 from typing import Literal
 
 from msgspec import Struct
@@ -168,7 +169,8 @@ def _is_data(row: list[Cell]) -> bool:
 
 
 def _rows(cells: list[Cell]) -> list[list[Cell]]:
-    return [list(row) for _, row in groupby((cell for cell in cells if cell.text), lambda cell: cell.row)]
+    filled = [cell for cell in cells if cell.text.plain or cell.text]
+    return [list(row) for _, row in groupby(filled, attrgetter("row"))]
 
 
 def assemble(name: str, parts: Sequence[Block | Draft]) -> SourceDocument:

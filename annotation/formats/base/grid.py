@@ -1,13 +1,18 @@
 """From cells with spans to a rectangular table."""
 
+import re
 from collections.abc import Iterable, Sequence
-from itertools import accumulate
+from itertools import accumulate, chain
 
 from msgspec import Struct
 
 from annotation.formats.base import limits
 from annotation.formats.base.text import EMPTY, Text
-from modelling.core.tables import Image, Script, Span, Table
+from modelling.core.tables import Doubt, Image, Script, Span, Table
+
+# Controls, a soft hyphen, a reversal of direction, a font's private signs, and the mark of a lost character.
+UNREADABLE = re.compile("[\x01-\x1f\x7f-\x9f\xad\u202e\ue000-\uf8ff\ufffc\ufffd]|&[A-Za-z]{2,}\\d*;")
+UNKNOWN_CHARACTER = "It holds a character whose meaning is not known."
 
 
 class Cell(Struct, gc=False):
@@ -67,13 +72,14 @@ def build_table(
     header_rows: int = 0,
 ) -> Table:
     """Takes cells that have their positions and don't overlap. Empty rows and columns are left out."""
-    cells = [cell for cell in cells if cell.text.plain or cell.text.images]
+    cells = [cell for cell in cells if cell.text.plain or cell.text.images or cell.text.doubts]
     down = {(cell.row, cell.rows) for cell in cells}
     across = {(cell.column, cell.columns) for cell in cells}
     limits.check(max(map(sum, across), default=0), limits.CELLS, "cells in a table")
     limits.check(max(map(sum, down), default=0), limits.CELLS, "cells in a table")
     row_at, column_at = renumber(down), renumber(across)
     limits.check_grid(row_at[-1], column_at[-1])
+    margins = [caption, *notes]
     notes = [note for note in notes if note.plain]
     table = Table(
         id=id,
@@ -96,4 +102,20 @@ def build_table(
             table.images.append(Image(row, column, name))
     for number, note in enumerate(notes):
         table.scripts += [Script(*script, row=number, place="note") for script in note.scripts]
+    # One look at all the text spares most tables a look at each cell.
+    whole = "".join(chain((text.plain for text in margins), *table.rows))
+    suspect = "&" in whole or not whole.isprintable() or "\ufffc" in whole or "\ufffd" in whole
+    table.doubtful = _doubts(-1, 0, margins, suspect) + [
+        doubt
+        for cell in cells
+        if suspect or cell.text.doubts
+        for doubt in _doubts(row_at[cell.row], column_at[cell.column], [cell.text], suspect)
+    ]
     return table
+
+
+def _doubts(row: int, column: int, texts: Iterable[Text], suspect: bool) -> list[Doubt]:
+    reasons: list[str] = []
+    for text in texts:
+        reasons += text.doubts or ([UNKNOWN_CHARACTER] if suspect and UNREADABLE.search(text.plain) else [])
+    return [Doubt(row, column, reason) for reason in dict.fromkeys(reasons)]

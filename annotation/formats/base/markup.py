@@ -1,26 +1,13 @@
-"""What HTML and JATS share: the table model, MathML, and running text as a row of blocks."""
+"""What HTML and JATS share: the table model, and running text as a row of blocks."""
 
 import re
 from collections.abc import Iterable, Mapping
 from itertools import groupby, takewhile
 
 from annotation.formats.base.drafts import Block, Draft, Role
+from annotation.formats.base.formulas import MATH_TAGS
 from annotation.formats.base.grid import Cell, flow
-from annotation.formats.base.text import Element, Markup, Text, TextBuilder
-
-MATH_SCRIPTS = {"msub": ["sub"], "msup": ["sup"], "msubsup": ["sub", "sup"]}
-
-
-def simplify_math(root: Element) -> None:
-    for formula in root.iter(*MATH_SCRIPTS):
-        for part, tag in zip(list(formula)[1:], MATH_SCRIPTS[formula.tag], strict=False):
-            part.tag = tag
-    for fraction in root.iter("mfrac"):
-        if len(fraction) == 2:
-            fraction[0].tail = "/"
-            for part in fraction:
-                if len(part) > 1 and part.tag == "mrow":
-                    part.text, part[-1].tail = "(", ")"
+from annotation.formats.base.text import DOUBT, Element, Markup, Text, TextBuilder
 
 
 def read_draft(table_id: str, tables: Iterable[Element], markup: Markup) -> Draft:
@@ -94,8 +81,8 @@ def blocks(
                 for inner in filter(drafts.__contains__, child.iterdescendants(child.tag)):
                     drafts[inner].nested = True
                     found.append(drafts[inner])
-            elif child.tag in markup.levels:
-                markup.collect(child, builder, markup.levels[child.tag])
+            elif child.tag in markup.levels or child.tag in MATH_TAGS or child.tag == DOUBT:
+                markup.element(child, builder, None)
             elif child.tag in ("br", "break"):
                 builder.gap = True
             elif child.tag in markup.hidden or not isinstance(child.tag, str):

@@ -1,53 +1,88 @@
-"""Text with its subscripts, superscripts and images, as every reader collects it."""
+"""Formatted text, as every reader collects it: with its scripts, its images and what is doubtful in it.
+
+A reader resolves its format's styles to a `Format` for each run, and a `TextBuilder` does the rest.
+"""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable
-from typing import Literal
+from operator import itemgetter
 
-from lxml import etree
 from msgspec import Struct, field
+from msgspec.structs import replace
 
-Level = Literal["sub", "sup"]
-Element = etree._Element
+from annotation.formats.base import fonts, formulas
+from annotation.formats.base.formulas import MATH_TAGS, STRUCK
+from annotation.formats.base.formulas import Element as Element
+from annotation.formats.base.formulas import Level as Level
 
 RAISED = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
+LOWERED = str.maketrans("0123456789+-−–", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋")
 # Brackets and commas stray into superscripts: 10<sup>−5)</sup>.
 NUMERIC = re.compile(r"[(\[]?[0-9+\-−–][0-9+\-−–.,;)\] ]*")
-# The Symbol font draws these at the codes of other characters, or at those codes plus F000.
-SYMBOL = {
-    ord(code) + offset: drawn
-    for offset in (0, 0xF000)
-    for code, drawn in zip(
-        "abcdefghijklmnopqrstuwxyzDFGLPQSWXY-£¥®°±²³´·¸¹»¢×¬\xad¯«@0123456789 ()[]<>=+,.%/",
-        "αβχδεφγηιϕκλμνοπθρστυωξψζΔΦΓΛΠΘΣΩΞΨ−≤∞→°±″≥×•÷≠≈′·←↑↓↔≅0123456789 ()[]<>=+,.%/",
-        strict=True,
-    )
-}
+# A soft hyphen before a number may be a minus sign that a converter mistook. It stays, and makes a doubt.
+INVISIBLE = re.compile(
+    "[\u034f\u061c\u200b-\u200f\u202a-\u202d\u2060-\u2069\ufeff]|\xad(?!\\d)|(?<=[^\\W\\d]|-)\xad"
+)
+# No text means these control codes: they are Windows-1252 under the name of ISO-8859-1, as browsers know.
+WINDOWS = {code: bytes([code]).decode("cp1252", "ignore") or code for code in range(0x80, 0xA0)}
+BLENDS = "Text in the colour of its background was left out."
+DOUBT = "chemtables-doubt"  # the tag by which a reader's first pass leaves a doubt in the markup
 
 
 class Text(Struct, frozen=True, gc=False):
-    """False when there is nothing to show."""
+    """False when there is nothing to show, and no doubt of that."""
 
     plain: str = ""
     scripts: tuple[tuple[Level, int, int], ...] = ()
     images: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()  # why it may not say what its author's program shows
 
     def __bool__(self) -> bool:
-        return bool(self.plain or self.images)
+        return bool(self.plain or self.images or self.doubts)
 
     def after(self, start: int) -> "Text":
         scripts = ((level, max(a - start, 0), b - start) for level, a, b in self.scripts if b > start)
-        return Text(self.plain[start:], tuple(scripts), self.images)
+        return Text(self.plain[start:], tuple(scripts), self.images, self.doubts)
+
+    def doubted(self, reason: str) -> "Text":
+        return replace(self, doubts=(*self.doubts, reason)) if reason and reason not in self.doubts else self
 
 
 EMPTY = Text()
+
+
+class Format(Struct, frozen=True, gc=False):
+    """As much of a run's formatting as bears on what it says."""
+
+    level: Level | None = None
+    font: str = ""  # only a font of symbols: see fonts.symbol_font
+    hidden: bool = False
+    struck: bool = False
+    overlined: bool = False
+    blends: bool = False  # it has the colour of its background
+
+    def shown(self, text: str) -> tuple[str, str]:
+        """What a run in this format gives to its cell, and any doubt about that."""
+        if self.hidden:
+            return "", ""
+        if (self.struck or self.blends) and text.strip():
+            return " ", STRUCK if self.struck else BLENDS
+        text, doubt = fonts.drawn(text, self.font) if self.font else (text, "")
+        return formulas.overlined(text) if self.overlined else text, doubt
+
+
+PLAIN = Format()
 
 
 def collapse(text: str) -> str:
     text = text.strip()
     if text.isprintable() and "  " not in text:  # the plain space is the only printable whitespace
         return text
-    return " ".join(text.replace("\0", "").split())
+    text = " ".join(text.replace("\0", "").split())
+    if text.isascii() or text.isprintable():
+        return text
+    return " ".join(INVISIBLE.sub("", text).translate(WINDOWS).split())
 
 
 def plain(text: str) -> Text:
@@ -57,14 +92,15 @@ def plain(text: str) -> Text:
 class TextBuilder:
     """Collects runs of text and collapses their whitespace.
 
-    A numeric superscript on a letter or beside a digit is written in Unicode's raised characters, so that
-    the plain text never turns ten to the minus seventeen into "10−17".
+    A numeric superscript on a letter, and any script's digits beside a digit, are written in Unicode's raised
+    or lowered characters, so that the plain text never turns ten to the minus seventeen into "10−17".
     """
 
     def __init__(self) -> None:
         self.parts: list[str] = []
         self.scripts: list[tuple[Level, int, int]] = []
         self.images: list[str] = []
+        self.doubts: list[str] = []
         self.length = 0
         self.gap = False
 
@@ -73,7 +109,7 @@ class TextBuilder:
             return
         words = collapse(text)
         if not words:
-            self.gap = True
+            self.gap = self.gap or any(map(str.isspace, text))
             return
         if self.length and (self.gap or text[0].isspace()):
             self.parts.append(" ")
@@ -87,44 +123,93 @@ class TextBuilder:
                 start = self.scripts.pop()[1]
             self.scripts.append((level, start, self.length))
 
+    def write(self, text: str, look: Format) -> None:
+        text, doubt = look.shown(text)
+        self.add(text, look.level)
+        if doubt:
+            self.doubts.append(doubt)
+
+    def formula(self, math: Element, level: Level | None = None) -> None:
+        runs, doubts = formulas.linear(math)
+        self.doubts += doubts
+        if self.parts and self.parts[-1][-1].isdecimal() and any(run.text == "/" for run in runs):
+            self.gap = True  # the whole part of 1½ is often typed, and only the fraction set as a formula
+        for text, own in runs:
+            exponent = own == "sup" and NUMERIC.fullmatch(text)
+            self.add(text.translate(RAISED) if exponent else text, own or level)
+
+    def ends_in_number(self, level: Level | None) -> bool:
+        at_level = bool(self.scripts) and self.scripts[-1][::2] == (level, self.length)
+        return at_level and not self.gap and self.parts[-1][-1].isdecimal()
+
     def build(self) -> Text:
         text = "".join(self.parts)
         pieces: list[str] = []
         done = 0
         for level, start, end in self.scripts:
-            if level == "sup" and NUMERIC.fullmatch(text, start, end) and _would_fuse(text, start, end):
-                pieces += text[done:start], text[start:end].translate(RAISED)
+            if _would_fuse(text, level, start, end, self.scripts):
+                pieces += text[done:start], text[start:end].translate(RAISED if level == "sup" else LOWERED)
                 done = end
-        return Text("".join(pieces) + text[done:], tuple(self.scripts), tuple(self.images))
+        return Text(
+            "".join(pieces) + text[done:], tuple(self.scripts), tuple(self.images), tuple(self.doubts)
+        )
 
 
-def _would_fuse(text: str, start: int, end: int) -> bool:
-    before = text[max(start - 2, 0) : start]
-    return before[-1:].isalnum() or before[:1].isdecimal() or text[end : end + 1].isdecimal()
+def _would_fuse(text: str, level: Level, start: int, end: int, scripts: list[tuple[Level, int, int]]) -> bool:
+    before, after = text[max(start - 2, 0) : start], text[end : end + 1]
+    if level == "sup" and NUMERIC.fullmatch(text, start, end):
+        return before[-1:].isalnum() or before[:1].isdecimal() or after.isdecimal()
+    joins_left = before[-1:].isdecimal() and ord(text[start]) in RAISED
+    if not (joins_left or (after.isdecimal() and text[end - 1].isdecimal())):
+        return False
+    # A superscript beside it is raised, and so parts the two: SO4²⁻.
+    edge = start - 1 if joins_left else end
+    near = bisect_right(scripts, edge, key=itemgetter(1)) - 1
+    return level == "sup" or near < 0 or scripts[near][2] <= edge
 
 
 def join(texts: Iterable[Text], separator: str = " ") -> Text:
     parts: list[str] = []
     scripts: list[tuple[Level, int, int]] = []
     images: list[str] = []
+    doubts: list[str] = []
     offset = 0
     for text in texts:
         images += text.images
+        doubts += text.doubts
         if text.plain:
             parts.append(text.plain)
             scripts += [(level, start + offset, end + offset) for level, start, end in text.scripts]
             offset += len(text.plain) + len(separator)
-    return Text(separator.join(parts), tuple(scripts), tuple(images))
+    return Text(separator.join(parts), tuple(scripts), tuple(images), tuple(doubts))
+
+
+def doubt_in(element: Element, reason: str) -> None:
+    element.append(element.makeelement(DOUBT, {"reason": reason}))
+
+
+def restyle(element: Element, look: Format) -> None:
+    """Rewrites the element's own text, though not its children's, as `look` shows it."""
+    doubts = []
+    for node, side in [(element, "text"), *((child, "tail") for child in element)]:
+        if text := getattr(node, side):
+            text, doubt = look.shown(text)
+            setattr(node, side, text)
+            doubts.append(doubt)
+    for doubt in filter(None, dict.fromkeys(doubts)):
+        doubt_in(element, doubt)
 
 
 class Markup(Struct, frozen=True):
-    """What a format's tags mean for text. Any other tag gives just its content."""
+    """What a format's tags mean for text."""
 
     levels: dict[str, Level] = field(default_factory=lambda: {"sub": "sub", "sup": "sup"})
     breaks: frozenset[str] = frozenset()  # stand apart from their neighbours by a space
     hidden: frozenset[str] = frozenset()
     images: dict[str, str] = {}  # tag: the attribute that names the file
     indented: bool = False  # a line break before a sub- or superscript is a pretty-printer's, not a space
+    # The tags that give just their content. Any other makes a doubt; with None, none does.
+    inline: frozenset[str] | None = None
 
     def text(self, element: Element | None) -> Text:
         if element is None:
@@ -138,16 +223,29 @@ class Markup(Struct, frozen=True):
     def collect(self, element: Element, builder: TextBuilder, level: Level | None) -> None:
         builder.add(run := element.text, level)
         for child in element:
-            tag = child.tag
-            if tag in self.images:
-                builder.images.append(child.get(self.images[tag]) or "image")
-            elif tag in self.breaks:
-                builder.gap = True
-                if tag not in self.hidden:
-                    self.collect(child, builder, level)
-                builder.gap = True
-            elif isinstance(tag, str) and tag not in self.hidden:
-                if self.indented and tag in self.levels and run and run.rstrip(" \t")[-1:] == "\n":
-                    builder.gap = False
-                self.collect(child, builder, self.levels.get(tag, level))
+            if self.indented and run and child.tag in self.levels and run.rstrip(" \t")[-1:] == "\n":
+                builder.gap = False
+            self.element(child, builder, level)
             builder.add(run := child.tail, level)
+
+    def element(self, element: Element, builder: TextBuilder, level: Level | None) -> None:
+        tag = element.tag
+        if tag in self.levels:
+            if level == self.levels[tag] and builder.ends_in_number(level):
+                builder.add("^" if level == "sup" else "_", level)  # a script's own script
+            self.collect(element, builder, self.levels[tag])
+        elif tag in self.images:
+            builder.images.append(element.get(self.images[tag]) or "image")
+        elif tag in self.breaks:
+            builder.gap = True
+            if tag not in self.hidden:
+                self.collect(element, builder, level)
+            builder.gap = True
+        elif tag in MATH_TAGS:
+            builder.formula(element, level)
+        elif tag == DOUBT:
+            builder.doubts.append(element.get("reason", ""))
+        elif isinstance(tag, str) and tag not in self.hidden:
+            if self.inline is not None and tag not in self.inline:
+                builder.doubts.append(f"Its markup <{tag.rpartition('}')[2][:40]}> is not understood.")
+            self.collect(element, builder, level)

@@ -79,13 +79,14 @@ def _check(line: Line) -> None:
     spans = len(boxes)
     boxes += [(row, 0, 1, 1) for row in line.later_headers]
     boxes += [(image.row, image.column, 1, 1) for image in line.images]
+    boxes += [(doubt.row, doubt.column, 1, 1) for doubt in line.doubtful if doubt.row != -1]
     boxes += [(script.row, script.column, 1, 1) for script in line.scripts if script.place == "cell"]
     if any(len(row) < width for row in line.rows) or not 0 <= line.header_rows <= height:
         raise ValueError("its rows differ in length, or are fewer than its header rows")
     if not all(
         0 <= r < r + rows <= height and 0 <= c < c + columns <= width for r, c, rows, columns in boxes
     ):
-        raise ValueError("a span, script or image lies outside its rows")
+        raise ValueError("a span, script, image or doubt lies outside its rows")
     covered = [product(range(r, r + rows), range(c, c + columns)) for r, c, rows, columns in boxes[:spans]]
     if max(Counter(chain(*covered)).values(), default=0) > 1:
         raise ValueError("its spans overlap")

@@ -7,21 +7,33 @@ from io import BytesIO
 from itertools import groupby
 from operator import attrgetter
 from tempfile import TemporaryFile
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, Any
 from zipfile import ZIP_STORED, ZipFile
 
-from annotation.formats.exchange import exported_items as listing
-from annotation.formats.exchange.exported_items import ExportedItem, heading, member
-from annotation.formats.exchange.sheets import MAX_TEXT, MISSING, Book, Names, Value, open_book
-from modelling.core.tables import Script, Table
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
+from openpyxl.comments import Comment
+from openpyxl.drawing.image import Image
+from openpyxl.utils import get_column_letter
+from openpyxl.utils.units import pixels_to_points
+from openpyxl.worksheet.cell_range import CellRange, MultiCellRange
 
-if TYPE_CHECKING:
-    from xlsxwriter.worksheet import Worksheet
+from annotation.formats.exchange import exported_items as listing
+from annotation.formats.exchange import sheet_context
+from annotation.formats.exchange.books import MISSING, SAFE_TEXT, Book, Names, Sheet, escaped, open_book
+from annotation.formats.exchange.exported_items import ExportedItem, heading, member
+from annotation.formats.exchange.sheets import Value
+from modelling.core.tables import Table
 
 LABELS, WORKLIST = "Labels", "Worklist"
 LAYOUT = ["sheet", "rows", "header_rows"]  # with these a sheet reads back without a guess
 WORKLIST_HEADER = ["document", "class", "table", "label", "caption", "source", "confidence"]
 PICTURE = (220, 110)  # pixels
+FONTS = {
+    (kind, bold): InlineFont(rFont="Calibri", sz=11, b=bold, vertAlign=level)  # type: ignore[arg-type]
+    for kind, level in (("", None), ("sup", "superscript"), ("sub", "subscript"))
+    for bold in (False, True)
+}
 FindImage = Callable[[str], bytes | None]
 
 
@@ -31,7 +43,7 @@ def write_zip(
     """The workbooks, and one more with the labels and the worklist of them all."""
     names = Names(60, reserved=["worklist"])
     with ZipFile(out, "w") as bundle, TemporaryFile() as overview:
-        with open_book(overview, streaming=True) as book:
+        with open_book(overview) as book:
             add_work = book.add_list(WORKLIST, WORKLIST_HEADER)
             add_label = book.add_list(LABELS, listing.header(groups))
             for document, group in groupby(exported, attrgetter("document")):
@@ -59,7 +71,6 @@ def write_one(
 ) -> None:
     with open_book(out) as book:
         book.names.taken |= {LABELS.casefold(), WORKLIST.casefold()}
-        writer = TableWriter(book, image)
         labels: list[Sequence[Value]] = [[*listing.header(groups), *LAYOUT]]
         work: list[Sequence[Value]] = [WORKLIST_HEADER]
         for _, group in groupby(exported, attrgetter("document")):
@@ -68,7 +79,7 @@ def write_one(
             for entry in own:
                 row = listing.row(entry, groups)
                 if isinstance(table := entry.content, Table):
-                    row += [writer.add(table), len(table.rows), table.header_rows]
+                    row += [add_table(book, table, image), len(table.rows), table.header_rows]
                 labels.append(row)
         book.names.taken -= {LABELS.casefold(), WORKLIST.casefold()}
         book.fill(LABELS, labels)
@@ -86,75 +97,75 @@ def _worklist(exported: Sequence[ExportedItem]) -> list[list[Value]]:
     return sorted(lines, key=lambda line: str(line[1]))
 
 
-class TableWriter:
-    def __init__(self, book: Book, image: FindImage) -> None:
-        self.book, self.image = book, image
-        self.fonts = {
-            (kind, bold): book.file.add_format({"font_script": script, "bold": bold})
-            for kind, script in (("", 0), ("sup", 1), ("sub", 2))
-            for bold in (False, True)
+def add_table(book: Book, table: Table, image: FindImage) -> str:
+    """Returns the sheet's name. Beneath the table stand its notes and context, after an empty row each."""
+    sheet = book.add_sheet(table.label or table.id)
+    missing = _lay_out(sheet, table, image)
+    scripts = defaultdict(list)
+    for script in table.scripts:
+        top = {"caption": 0, "cell": 1, "note": len(table.rows) + 2}[script.place]
+        shift = len(heading(table)) - len(table.caption) if script.place == "caption" else 0
+        scripts[top + script.row, script.column].append(
+            (script.kind, script.start + shift, script.end + shift)
+        )
+    doubtful = {(doubt.row + 1, doubt.column) for doubt in table.doubtful}
+    for row, texts in enumerate([[heading(table)], *table.rows, [], *([note] for note in table.notes)]):
+        cells: list[Any] = [None] * len(texts)
+        for column, text in enumerate(texts):
+            place = row, column
+            if text or place in doubtful or place in missing:
+                style = "Doubtful" if place in doubtful else "Header" if row <= table.header_rows else "Text"
+                value = _rich(text, scripts[place], style == "Header") if place in scripts else text
+                cells[column] = sheet.cell(column, value, style)
+            if place in missing:
+                cells[column].comment = Comment(escaped("\n".join(missing[place][:100])), "ChemTables")
+        sheet.append(cells)
+    if table.notes:
+        sheet.append([])
+    for line in sheet_context.lines(table):
+        sheet.append([sheet.cell(column, text, "Context") for column, text in enumerate(line)])
+    sheet.worksheet.close()  # or each sheet would hold a file open
+    return sheet.name
+
+
+def _lay_out(sheet: Sheet, table: Table, image: FindImage) -> dict[tuple[int, int], list[str]]:
+    """Sets merges, drawings and sizes. Returns the lines of a comment for each cell that lacks a drawing."""
+    worksheet = sheet.worksheet
+    worksheet.merged_cells = MultiCellRange(
+        {
+            CellRange(
+                None, span.column + 1, span.row + 2, span.column + span.columns, span.row + span.rows + 1
+            )
+            for span in table.spans
+            if span.rows * span.columns > 1
         }
+    )
+    widths = [min(max(10, 2 + max(map(len, texts))), 50) for texts in zip(*table.rows[:50], strict=True)]
+    missing = defaultdict(list)
+    for picture in table.images:
+        if not (picture.digest and (data := image(picture.digest))):
+            missing[picture.row + 1, picture.column].append(MISSING + picture.name[:200])
+            continue
+        drawing = Image(BytesIO(data))
+        scale = min(1, PICTURE[0] / drawing.width, PICTURE[1] / drawing.height)
+        drawing.width, drawing.height = (
+            max(int(size * scale), 1) for size in (drawing.width, drawing.height)
+        )
+        worksheet.add_image(drawing, f"{get_column_letter(picture.column + 1)}{picture.row + 2}")
+        worksheet.row_dimensions[picture.row + 2].height = pixels_to_points(PICTURE[1] + 4)
+        widths[picture.column] = max(widths[picture.column], PICTURE[0] // 7 + 1)  # a digit is 7 pixels wide
+    sheet.set_widths(widths)
+    return missing
 
-    def add(self, table: Table) -> str:
-        """Returns the sheet's name. Notes stand beneath the table, after an empty row."""
-        sheet = self.book.add_sheet(table.label or table.id)
-        scripts = defaultdict(list)
-        for script in table.scripts:
-            top = {"caption": 0, "cell": 1, "note": len(table.rows) + 2}[script.place]
-            scripts[top + script.row, script.column].append(script)
-        for span in (span for span in table.spans if span.rows * span.columns > 1):
-            last = (span.row + span.rows, span.column + span.columns - 1)
-            sheet.merge_range(span.row + 1, span.column, *last, "")
-        self._put(sheet, 0, 0, heading(table), scripts[0, 0], True, len(heading(table)) - len(table.caption))
-        for row, cells in enumerate([*table.rows, [], *([note] for note in table.notes)], 1):
-            for column, text in enumerate(cells):
-                if text:
-                    self._put(
-                        sheet, row, column, text, scripts.get((row, column), ()), row <= table.header_rows
-                    )
-        for column, texts in enumerate(zip(*table.rows[:50], strict=True)):
-            sheet.set_column(column, column, min(max(10, 2 + max(map(len, texts))), 50))
-        missing = defaultdict(list)
-        for picture in table.images:
-            if picture.digest and (data := self.image(picture.digest)):
-                self._draw(sheet, picture.row + 1, picture.column, data)
-            else:
-                missing[picture.row + 1, picture.column].append(MISSING + picture.name[:200])
-        for (row, column), lines in missing.items():
-            sheet.write_comment(row, column, "\n".join(lines[:100]))
-        return sheet.name
 
-    def _put(
-        self,
-        sheet: "Worksheet",
-        row: int,
-        column: int,
-        text: str,
-        scripts: Sequence[Script],
-        bold: bool,
-        shift: int = 0,
-    ) -> None:
-        style = self.book.header if bold else self.book.text
-        runs: list[Any] = []
-        done = 0
-        for script in scripts:
-            start, end = script.start + shift, script.end + shift
-            if start >= done and not re.search("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻]", text[start:end]):  # those are raised already
-                runs += [("", text[done:start]), (script.kind, text[start:end])]
-                done = end
-        runs = [(kind, run) for kind, run in [*runs, ("", text[done:])] if run]
-        if len(runs) < 2 or len(text) > MAX_TEXT // 2:
-            self.book.write(sheet, row, column, text, style)
-        else:
-            pieces = (piece for kind, run in runs for piece in (self.fonts[kind, bold], run))
-            sheet.write_rich_string(row, column, *pieces, style)
-
-    def _draw(self, sheet: "Worksheet", row: int, column: int, data: bytes) -> None:
-        from xlsxwriter.image import Image
-
-        picture = Image(BytesIO(data))
-        shown = (picture.width * 96 / picture.x_dpi, picture.height * 96 / picture.y_dpi)
-        scale = min(1, *(room / size for room, size in zip(PICTURE, shown, strict=True)))
-        sheet.set_column_pixels(column, column, PICTURE[0] + 4)
-        sheet.set_row_pixels(row, PICTURE[1] + 4)
-        sheet.insert_image(row, column, picture, {"x_scale": scale, "y_scale": scale})
+def _rich(text: str, scripts: Sequence[tuple[str, int, int]], bold: bool) -> str | CellRichText:
+    runs: list[tuple[str, str]] = []
+    done = 0
+    for kind, start, end in scripts:
+        if start >= done and not re.search("[⁰¹²³⁴-⁹⁺⁻₀-₋]", text[start:end]):  # those are in place already
+            runs += [("", text[done:start]), (kind, text[start:end])]
+            done = end
+    if not runs or len(text) > SAFE_TEXT:
+        return text
+    runs.append(("", text[done:]))
+    return CellRichText([TextBlock(FONTS[kind, bold], escaped(run)) for kind, run in runs if run])

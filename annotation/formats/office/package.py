@@ -1,5 +1,6 @@
 """The zip of XML parts that Word and Excel files both are."""
 
+import codecs
 import posixpath
 import re
 from collections.abc import Iterator
@@ -17,6 +18,8 @@ from annotation.formats.base.archives import DAMAGE, open_zip
 from annotation.formats.base.document import SourceDocument
 from annotation.formats.base.text import Element
 from modelling.core.errors import UserError
+
+STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/")
 
 
 class Link(NamedTuple):
@@ -39,29 +42,44 @@ class Package:
         with self._readable():
             return self.zip.read(self._info(part))
 
-    def xml(self, part: str) -> Element:
-        return xml.parse(self.read(part))
-
-    def stream(self, part: str, *tags: str) -> Iterator[Element]:
-        """The elements with these local names. Each is emptied once the next is asked for."""
+    def markup(self, part: str) -> bytes:
+        """An XML part in UTF-8, with the namespaces of a strict file made the usual ones."""
         data = self.read(part)
+        if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            data = re.sub(r"^<\?xml.*?>", "", data.decode("utf-16", "replace")).encode()
+        return STRICT.sub(rb"http://schemas.openxmlformats.org/\1/2006/", data)
+
+    def xml(self, part: str) -> Element:
+        return xml.parse(self.markup(part))
+
+    def checked(self, part: str, tag: str) -> bytes:
+        """A part that is within the limits for being read one `tag` at a time."""
+        data = self.markup(part)
         limits.check(data.count(b"<"), 2 * limits.XML_TAGS, "tags in a document")
-        ends = [0, *(end.start() for end in re.finditer(f"{tags[0]}>".encode(), data)), len(data)]
+        ends = [0, *(end.start() for end in re.finditer(f"{tag}>".encode(), data)), len(data)]
         for start, end in pairwise(ends):  # each is held whole, however few bytes it packs to
             if end - start > limits.MB:
                 limits.check(data.count(b"<", start, end), limits.XML_TAGS // 4, "tags in one row")
+        if re.search(rb"<!(?:DOCTYPE|ENTITY)", data):
+            raise UserError(xml.OWN_ENTITIES)
+        return data
+
+    def stream(self, part: str, tag: str) -> Iterator[Element]:
+        """The elements with this local name. Each is emptied once the next is asked for."""
+        data = self.checked(part, tag)
         with self._readable():
-            wanted = [f"{{*}}{tag}" for tag in tags]
-            for _, element in etree.iterparse(BytesIO(data), tag=wanted, resolve_entities=False):
-                if element.getroottree().docinfo.internalDTD:
-                    raise UserError(xml.OWN_ENTITIES)
+            for _, element in etree.iterparse(BytesIO(data), tag=f"{{*}}{tag}", resolve_entities=False):
                 yield element
                 element.clear()
 
+    def listing(self, part: str) -> str:
+        """The part that lists what `part` refers to."""
+        folder, name = posixpath.split(part)
+        return posixpath.join(folder, "_rels", f"{name}.rels")
+
     def links(self, part: str) -> dict[str, Link]:
         """What `part` refers to, by the id that it uses."""
-        folder, name = posixpath.split(part)
-        listing = posixpath.join(folder, "_rels", f"{name}.rels")
+        folder, listing = posixpath.dirname(part), self.listing(part)
         return {
             link.get("Id", ""): Link(
                 posixpath.basename(link.get("Type", "")),
@@ -101,7 +119,5 @@ class Package:
 
 
 def link_id(element: Element, name: str) -> str:
-    """The value of r:id or r:embed, whose namespace differs between strict and ordinary files."""
-    return next(
-        (str(value) for key, value in element.items() if str(key).endswith(f"relationships}}{name}")), ""
-    )
+    """The value of r:id or r:embed."""
+    return element.get(f"{{http://schemas.openxmlformats.org/officeDocument/2006/relationships}}{name}", "")

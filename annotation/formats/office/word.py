@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from io import BytesIO
 
-from annotation.formats.base import xml
-from annotation.formats.base.text import SYMBOL, Element
+from annotation.formats.base.fonts import drawn
+from annotation.formats.base.text import Element
 from annotation.formats.office.package import Package
 from modelling.core.errors import UserError
 
 MAIN = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
-STRICT = "http://purl.oclc.org/ooxml/wordprocessingml/main"
 W = f"{{{MAIN}}}"
 FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"  # repeats its Choice
 UNSEEN = {W + "del", W + "moveFrom", W + "pPr", W + "sdtPr", FALLBACK}
@@ -32,15 +31,12 @@ class WordFile:
 def open_word(data: bytes) -> WordFile:
     package = Package(BytesIO(data), ".docx")
 
-    def parsed(part: str) -> Element:
-        return xml.parse(package.read(part).replace(STRICT.encode(), MAIN.encode()))
-
-    body = parsed(package.main).find(W + "body")
+    body = package.xml(package.main).find(W + "body")
     if body is None:
         raise UserError("It is an Office file, but not a Word document.")
     parts = package.by_kind(package.main)
     names = ("styles", "numbering", "footnotes", "endnotes")
-    return WordFile(package, body, *(parsed(parts[name]) if name in parts else None for name in names))
+    return WordFile(package, body, *(package.xml(parts[name]) if name in parts else None for name in names))
 
 
 def visible(parent: Element, *tags: str) -> Iterator[Element]:
@@ -71,12 +67,12 @@ def runs(paragraph: Element) -> Iterator[tuple[Element, str]]:
     for run in visible(paragraph, W + "r", "{http://schemas.openxmlformats.org/officeDocument/2006/math}r"):
         text = "".join(map(_characters, run))
         if text and not is_on(value(run, "rPr/vanish")):
-            yield run, text.translate(SYMBOL) if value(run, "rPr/rFonts", "ascii") == "Symbol" else text
+            yield run, drawn(text, "symbol")[0] if value(run, "rPr/rFonts", "ascii") == "Symbol" else text
 
 
 def _characters(node: Element) -> str:
     if node.tag == W + "sym" and re.fullmatch(
         "(?!D[89A-F])[0-9A-F]{4}", code := node.get(W + "char", "").upper()
     ):
-        return chr(int(code, 16)).translate(SYMBOL if node.get(W + "font") == "Symbol" else WINGDINGS)
+        return drawn(chr(int(code, 16)), "symbol" if node.get(W + "font") == "Symbol" else "wingdings")[0]
     return node.text or "" if str(node.tag).endswith("}t") else CHARACTERS.get(node.tag, "")

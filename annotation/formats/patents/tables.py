@@ -4,7 +4,6 @@ import re
 
 from annotation.formats.base.context import split_label
 from annotation.formats.base.grid import Cell, build_table
-from annotation.formats.base.markup import simplify_math
 from annotation.formats.base.text import Element, Markup, Text, join
 from annotation.formats.base.xml import outermost
 from annotation.formats.patents.cals import Line, read_lines, width_of
@@ -25,7 +24,6 @@ def read_table(wrapper: Element, id: str, markup: Markup, prose: str | None = No
     lines: list[Line] = []
     titles: list[Text] = []
     closed = False
-    simplify_math(wrapper)
     for part in outermost(wrapper, {"table", *markup.images}):
         if part.tag == "table":
             more, closed = read_lines(part, markup)

@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from annotation.formats.base.grid import Cell
 from annotation.formats.base.text import Text, join
 from annotation.formats.patents.cals import Line
@@ -28,9 +30,9 @@ def unwrap(texts: list[Text], prose: str) -> Text:
             and not is_compound(end[1].lower(), start[0].lower(), prose)
             and not any(stop == len(text.plain) for _, _, stop in text.scripts)
         ):
-            pieces.append(Text(text.plain[:-1], text.scripts, text.images))
+            pieces.append(replace(text, plain=text.plain[:-1]))
         elif following.plain and not re.search(r"\S[-/]$", text.plain[-2:]):
-            pieces.append(Text(text.plain + " ", text.scripts, text.images) if text.plain else text)
+            pieces.append(replace(text, plain=text.plain + " ") if text.plain else text)
         else:
             pieces.append(text)
     return join(pieces, "")

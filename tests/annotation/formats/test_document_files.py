@@ -59,6 +59,7 @@ def source_cells(path):
         return [
             str(value)
             for sheet in book
+            if sheet.sheet_state == "visible"
             for row in sheet.values
             for value in row
             if isinstance(value, str | int)
@@ -78,7 +79,8 @@ def test_real_files_match_the_manifest_and_lose_no_character():
     for line in (line for line in listed if line["file"].startswith("other/")):
         path = folder / line["file"]
         found = tables(path.name, path.read_bytes())
-        assert len(found) == int(line["tables"]), path.name
+        hidden = [r for r in results(path.name, path.read_bytes()) if "hidden" in getattr(r, "reason", "")]
+        assert len(found) + len(hidden) == int(line["tables"]), path.name
         kept = [text for t in found for row in [[t.label, t.caption], t.notes, *t.rows] for text in row]
         before, after = (
             Counter(re.sub(r"\s", "", "".join(texts)).translate(RAISED))

@@ -8,11 +8,12 @@ import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from openpyxl.utils.escape import unescape
 
-from annotation.formats.exchange import fold_split, jsonl, sheets, workbook_export
+from annotation.formats.exchange import books, fold_split, jsonl, sheets, workbook_export
 from annotation.formats.exchange.exported_items import ExportedItem, heading
 from modelling.core.errors import UserError
-from modelling.core.tables import Image, Script, Span, Table
+from modelling.core.tables import Doubt, Image, Script, Span, Table
 from tests.support.reading import AWKWARD, any_exported, documents, png, tables, texts, written
 
 
@@ -75,8 +76,8 @@ def test_csv_round_trip_and_no_formulas(rows):
 
 
 def test_text_stays_text_in_xlsx():
-    sheet = openpyxl.load_workbook(io.BytesIO(written(sheets.write_xlsx, {"a/b": [AWKWARD, [-5.2]]})))["a b"]
-    assert [(cell.value, cell.data_type) for cell in sheet[1]] == [(text, "s") for text in AWKWARD]
+    sheet = openpyxl.load_workbook(io.BytesIO(written(books.write_xlsx, {"a/b": [AWKWARD, [-5.2]]})))["a b"]
+    assert [(unescape(cell.value), cell.data_type) for cell in sheet[1]] == [(text, "s") for text in AWKWARD]
     assert sheet["A2"].value == -5.2
     assert written(sheets.write_csv, [["-5.2", "-5+x"]]) == b"-5.2,'-5+x\r\n"
 
@@ -103,6 +104,35 @@ def test_xlsx_keeps_merges_scripts_drawings_and_long_cells():
     assert workbook_of(table) == data
 
 
+@pytest.mark.parametrize(
+    "name", ["_x0041_", "_x0041_x0042_", "a\x01b", "a\xadb", "a\u2003b", "x" * 26 + " yyyy"]
+)
+def test_any_id_can_name_a_sheet(name):
+    exported = [
+        ExportedItem(id=n, document=f"D{n}", content=Table(id="t", label=name, rows=[[str(n)]]))
+        for n in (1, 2)
+    ]
+    found = tables("e.xlsx", written(workbook_export.write_one, exported, [], None))
+    assert [(table.id, table.rows) for table in found] == [("t", [["1"]]), ("t", [["2"]])]
+
+
+def test_a_sheet_shows_its_context_and_doubts():
+    table = Table(
+        id="t",
+        rows=[["Ex", "mp"], ["1", "l20"], ["", ""]],
+        notes=["Section"],
+        section="Examples",
+        mentions=["See Table 1.", "_x0041_" * 6000],
+        read_by="ocr",
+        pages=[3, 4],
+        doubtful=[Doubt(-1, 0, "Blurred."), Doubt(1, 1, "Unsure."), Doubt(2, 0, "Struck.")],
+    )
+    sheet = openpyxl.load_workbook(io.BytesIO(data := workbook_of(table))).worksheets[0]
+    assert {("Section", "Examples"), ("Pages", "3, 4"), ("Doubtful", "B3: Unsure.")} <= set(sheet.values)
+    assert (sheet["B3"].fill.patternType, sheet["A3"].fill.patternType) == ("solid", None)
+    assert tables("D.xlsx", data) == [table]
+
+
 def test_the_worklist_has_each_table_under_each_class():
     exported = [
         ExportedItem(id=1, document="D", content=Table(id="1"), gold=["SPECT", "PHYS"]),
@@ -119,9 +149,9 @@ def test_the_worklist_has_each_table_under_each_class():
 
 
 def test_a_list_longer_than_excel_holds_is_refused(monkeypatch):
-    monkeypatch.setattr(sheets, "MAX_ROWS", 2)
+    monkeypatch.setattr(books, "MAX_ROWS", 2)
     with pytest.raises(UserError, match="more rows"):
-        written(sheets.write_xlsx, {"Labels": [["a"]] * 3})
+        written(books.write_xlsx, {"Labels": [["a"]] * 3})
 
 
 @given(st.lists(st.tuples(st.sampled_from("abc"), st.sampled_from("0123456789"))))
