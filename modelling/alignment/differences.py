@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
+from typing import Literal
 
 from msgspec import Struct
 from rapidfuzz.distance import Levenshtein
@@ -18,10 +19,16 @@ class ComparedCell(Struct, frozen=True):
     column: int
     text: str
     stub: str = ""  # the first cell of its row
+    place: Literal["cell", "caption", "note"] = "cell"  # a note's number is its `row`
+
+    @property
+    def where(self) -> str:
+        cell = f"row {self.row + 1}, column {self.column + 1}"
+        return {"cell": cell, "caption": "caption", "note": f"note {self.row + 1}"}[self.place]
 
 
 class Difference(Struct, frozen=True):
-    """A cell that changed, or that only one of the tables has."""
+    """A cell, caption or note that changed, or that only one of the tables has."""
 
     a: ComparedCell | None
     b: ComparedCell | None
@@ -34,6 +41,29 @@ def marked_words(a: str, b: str) -> tuple[Marked, Marked]:
         [("".join(left[s.src_start : s.src_end]), s.tag != "equal") for s in steps if s.tag != "insert"],
         [("".join(right[s.dest_start : s.dest_end]), s.tag != "equal") for s in steps if s.tag != "delete"],
     )
+
+
+def differences(a: Table, b: Table) -> list[Difference]:
+    """Caption and notes come first: a change there, such as of a temperature, bears on every cell."""
+    return differing_margins(a, b) + differing_cells(a, b)
+
+
+def differing_margins(a: Table, b: Table) -> list[Difference]:
+    """Of the caption and the notes."""
+    captions = ([ComparedCell(0, 0, t.caption, place="caption")] if t.caption else [] for t in (a, b))
+    notes = (
+        [ComparedCell(n, 0, text, place="note") for n, text in enumerate(t.notes) if text] for t in (a, b)
+    )
+    return [*_compare(*captions), *_compare(*notes)]
+
+
+def picture_caveat(a: Table, b: Table) -> str:
+    """Why the same text doesn't make these the same table; empty if it does."""
+    if not all(image.digest for image in a.images + b.images):
+        return "Images are missing, and could not be compared"
+    if [image.digest for image in a.images] != [image.digest for image in b.images]:
+        return "The images are not the same files: compare them by eye"
+    return ""
 
 
 def differing_cells(a: Table, b: Table) -> list[Difference]:

@@ -1,8 +1,10 @@
 """The result of aligning paragraphs, and the thresholds that part confident matches from doubtful ones."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
+
+from modelling.core.paragraphs import Paragraph
 
 FLOOR = 0.2  # below it a match is not even doubtful
 THRESHOLDS = {
@@ -33,6 +35,11 @@ class Match(Struct, frozen=True):
     role: str
     confident: bool
     links: list[tuple[int, int]]  # a pair for each part
+
+    def role_of(self, index: int, manuscript: Sequence[Paragraph]) -> str:
+        """Where a published caption runs on below the manuscript's table, that part is the table's notes."""
+        below_table = any(manuscript[part].above == "table" for part in self.a if min(self.a) < part <= index)
+        return "other" if self.role == "caption" and below_table else self.role
 
 
 def fit_threshold(reviewed: Iterable[tuple[float, bool]]) -> float | None:

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from annotation.models.projects import Role
 from annotation.models.work import Annotation
-from tests.annotation.reports.test_comparisons import add_family
+from tests.annotation.reports.test_comparisons import add_family, add_look_alikes
 from tests.browser.workbench import serious_violations
 from tests.support.manuscripts import JATS, upload, word_file
 from tests.support.team import Team, run_jobs
@@ -33,6 +33,19 @@ class TestParagraphs:
         page.locator(".match a").click()
         expect(page.locator(".line:target a")).to_have_text("heading aligned")
         assert not serious_violations(page)
+
+    def test_a_match_that_was_settled_meanwhile_says_so(self, team, visit):
+        upload(team.manager, {"m.docx": word_file(), "p.xml": JATS})
+        page = visit(team.harmonizer, "alignments/")
+        item = int(page.locator(".match").get_attribute("data-item"))
+        team.manager.post("gold/", item=item, labels=["body"])
+        page.get_by_role("button", name="Right").click()
+        expect(page.get_by_role("alert")).to_contain_text(
+            "Not saved. This paragraph has the harmonized gold “body”"
+        )
+        expect(page.get_by_role("button", name="Right")).to_have_attribute("aria-pressed", "false")
+        page.get_by_role("link", name="All").click()
+        expect(page.locator(".settled")).to_contain_text("harmonized gold")
 
     def test_send_the_tables_to_another_project(self, team, visit):
         tables = Team("tables")
@@ -66,3 +79,11 @@ def test_compare_two_patents(team, visit):
     page.get_by_role("link", name="US1A1 and US2B2").click()
     expect(page.locator(".after mark")).to_have_text(["<b>", "27"])
     assert not serious_violations(page)
+
+
+def test_a_changed_caption_and_missing_images_are_shown(team, visit):
+    add_look_alikes(team)
+    page = visit(team.manager, "compare/")
+    page.get_by_role("link", name="US1A1 and US2B2").click()
+    expect(page.locator(".after mark")).to_have_text(["25", "2"])
+    expect(page.get_by_role("row", name="TABLE 4")).to_contain_text("Images are missing")

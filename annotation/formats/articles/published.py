@@ -1,10 +1,12 @@
 """A published article, in JATS or Elsevier's XML, as paragraphs with roles."""
 
 from collections.abc import Iterator
+from itertools import dropwhile
 from typing import IO
 
 from annotation.formats.base import limits, xml
 from annotation.formats.base.document import SourceDocument
+from annotation.formats.base.drafts import is_note
 from annotation.formats.base.text import Element, Markup, collapse
 from modelling.alignment.matches import Published
 from modelling.core.content import Content
@@ -108,7 +110,7 @@ class Reader:
             yield text, "keywords" if named_part(text) == ("keywords", False) else role
             yield from self.set_apart(element, role)
         elif tag in FLOATS:
-            yield self.labelled(element, *element.iterfind("caption/*")), "caption"
+            yield from self.caption(element)
             for child in element.iterchildren("*"):
                 if child.tag not in ("caption", "label"):
                     yield from self.element(child, "other")
@@ -122,6 +124,14 @@ class Reader:
             if tag in AUTHORS:
                 yield ", ".join(self.authors(element)), "authors"
             yield from self.walk(element, role_within(element, role))
+
+    def caption(self, owner: Element) -> Iterator[tuple[str, str]]:
+        """Some publishers put a table's notes into its caption, after the title."""
+        parts = [part for part in owner.iterfind("caption/*") if self.prose.text(part).plain]
+        later = parts[1:] if owner.tag.startswith("table") else []
+        notes = list(dropwhile(lambda part: not is_note(self.prose.text(part)), later))
+        yield self.labelled(owner, *parts[: len(parts) - len(notes)]), "caption"
+        yield from ((self.prose.text(note).plain, "other") for note in notes)
 
     def set_apart(self, paragraph: Element, role: str) -> Iterator[tuple[str, str]]:
         for child in paragraph.iterchildren("*"):

@@ -7,7 +7,7 @@ from annotation.formats.base.document import Skipped
 from annotation.formats.office.manuscript import naming, read_files
 from annotation.formats.sources import read_paths
 from annotation.management import base
-from modelling.alignment.differences import differing_cells
+from modelling.alignment.differences import differences
 from modelling.alignment.matching import METHODS
 from modelling.alignment.paragraphs import align_paragraphs
 from modelling.alignment.tables import align_tables
@@ -48,7 +48,7 @@ class Command(base.Command):
                     change.a or change.b,
                     (repr(c.text) if c else "nothing" for c in (change.a, change.b)),
                 )
-                self.stdout.write(f"      row {cell.row + 1}, column {cell.column + 1}: {' → '.join(texts)}")
+                self.stdout.write(f"      {cell.where}: {' → '.join(texts)}")
         self.stdout.write(
             ", ".join(f"{name.replace('_', ' in ')}: {len(found)}" for name, found in result.items())
         )
@@ -59,14 +59,20 @@ def is_word(path: Path) -> bool:
 
 
 def paragraphs(files: list[Path], xml: Path, method: str) -> dict[str, list[Any]]:
-    texts = [paragraph.text for paragraph in read_files(files)]
+    manuscript = read_files(files)
+    texts = [paragraph.text for paragraph in manuscript]
     with naming(xml), xml.open("rb") as file:
         published = read_published(file)
         matches = align_paragraphs(texts, published, method)
     result: dict[str, list[Any]] = {"pairs": [], "doubtful": []}
     for match in matches:
         result["pairs" if match.confident else "doubtful"] += [
-            {"a": texts[i], "b": published[j].text, "similarity": match.similarity, "role": match.role}
+            {
+                "a": texts[i],
+                "b": published[j].text,
+                "similarity": match.similarity,
+                "role": match.role_of(i, manuscript),
+            }
             for i, j in match.links
         ]
     return result | unmatched(texts, [p.text for p in published], [link for m in matches for link in m.links])
@@ -76,7 +82,7 @@ def tables(first: Path, second: Path, method: str) -> dict[str, list[Any]]:
     a, b = read_tables(first), read_tables(second)
     found = align_tables(a, b, method)
     pairs = [
-        {"a": a[i].id, "b": b[j].id, "similarity": similarity, "differences": differing_cells(a[i], b[j])}
+        {"a": a[i].id, "b": b[j].id, "similarity": similarity, "differences": differences(a[i], b[j])}
         for i, j, similarity in found
     ]
     return {"pairs": pairs} | unmatched([t.id for t in a], [t.id for t in b], [(i, j) for i, j, _ in found])

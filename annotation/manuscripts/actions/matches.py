@@ -5,41 +5,57 @@ from django.db import transaction
 from annotation.common.actions.events import log
 from annotation.common.actions.transactions import in_short_transactions
 from annotation.common.errors import ConflictError
-from annotation.labelling.actions.outcomes import lock_item, record_outcome
-from annotation.manuscripts.queries.matches import reviewable, thresholds
+from annotation.labelling.actions.outcomes import lock_item, lock_items, record_outcome
+from annotation.manuscripts.queries.matches import reviewable, settlement, thresholds
 from annotation.models.alignments import ParagraphMatch, Threshold
-from annotation.models.items import Gold, Origin, Status
+from annotation.models.items import Gold, Item, Origin, Status
 from annotation.models.projects import Member, Project
 from modelling.core.errors import UserError
+from modelling.roles.labels import labels_of_role
 
 
-def apply_match(
-    project: Project, match: ParagraphMatch, *, holds: bool, author_id: int | None = None
-) -> bool:
-    """Gives or withdraws aligned gold, and says whether it did. What people decided or dispute stays."""
-    item, scheme = lock_item(project, match.item_id), project.scheme
-    labels = scheme.current(sum(label.bit for label in scheme.labels if label.code.casefold() == match.role))
-    outcome = Gold(scheme_version=scheme.version, author_id=author_id)
-    if holds and labels and item.status == Status.OPEN:
-        outcome.labels, outcome.origin = labels, Origin.ALIGNED
-    elif not holds and item.gold_origin == Origin.ALIGNED:
-        outcome.status = Status.OPEN
-    else:
-        return False
-    record_outcome(project, item, outcome)
-    return True
+def _give_gold(project: Project, item: Item, labels: int, author_id: int | None = None) -> None:
+    gold = Gold(labels=labels, origin=Origin.ALIGNED, scheme_version=project.scheme.version)
+    gold.author_id = author_id
+    record_outcome(project, item, gold)
+
+
+def withdraw_gold(project: Project, item: Item, author_id: int | None = None) -> None:
+    """Of a locked item, if that gold came by alignment."""
+    if item.gold_origin == Origin.ALIGNED:
+        reopened = Gold(status=Status.OPEN, scheme_version=project.scheme.version, author_id=author_id)
+        record_outcome(project, item, reopened)
+
+
+def follow_threshold(project: Project, item: Item, match: ParagraphMatch, threshold: float) -> None:
+    """Gives or withdraws a locked item's aligned gold. What people decided, dispute or sent back stays."""
+    labels = labels_of_role(project.scheme, match.role)
+    if match.similarity < threshold:
+        withdraw_gold(project, item)
+    elif labels and item.status == Status.OPEN and not item.history.exclude(author=None, reason="").exists():
+        _give_gold(project, item, labels)
 
 
 @transaction.atomic
 def review_match(member: Member, item_id: int, *, right: bool) -> None:
-    """A wrong match leaves its paragraph to the groups."""
-    lock_item(member.project, item_id)
+    """A wrong match leaves its paragraph to the groups. A verdict that can't take effect is refused."""
+    project = member.project
+    item = lock_item(project, item_id)
     match = reviewable(member).select_related("reviewer").get(item=item_id)
     if match.reviewer_id not in (None, member.user_id) and not member.manages:
         raise ConflictError(f"{match.reviewer} has already reviewed this match.")
+    labels = labels_of_role(project.scheme, match.role)
+    if right and not labels:
+        raise ConflictError(f"The scheme no longer has a label for the role {match.role}.")
+    agrees = project.scheme.current(item.gold or 0) == labels
+    if (outcome := settlement(project.scheme, item)) and right != agrees:
+        raise ConflictError(f"{outcome} To change that, open the paragraph and decide it there.")
     match.right, match.reviewer_id = right, member.user_id
     match.save(update_fields=["right", "reviewer"])
-    apply_match(member.project, match, holds=right, author_id=member.user_id)
+    if not right:
+        withdraw_gold(project, item, member.user_id)
+    elif item.status == Status.OPEN:
+        _give_gold(project, item, labels, member.user_id)
 
 
 def set_threshold(actor: Member, role: str, value: float) -> None:
@@ -53,11 +69,12 @@ def set_threshold(actor: Member, role: str, value: float) -> None:
     )
 
     def write(ids: list[int]) -> None:
-        for match in passed.filter(id__in=ids, right=None):
-            apply_match(project, match, holds=match.similarity >= value)
+        items = {item.id: item for item in lock_items(ids)}
+        for match in passed.filter(item__in=ids, right=None):
+            follow_threshold(project, items[match.item_id], match, value)
 
     # The threshold is stored last, so that a change that was cut short can simply be made again.
-    in_short_transactions(list(passed.values_list("id", flat=True)), write, first=20)
+    in_short_transactions(list(passed.values_list("item", flat=True)), write, first=20)
     with transaction.atomic():
         Threshold.objects.update_or_create(project=project, role=role, defaults={"value": value})
         log(actor, f"Set the threshold for aligning the role {role} to {value:.2f}.")

@@ -10,11 +10,12 @@ from msgspec import Meta, Struct
 from annotation.common.queries.paging import Page, Paging
 from annotation.labelling.queries.visibility import decidable_items
 from annotation.models.alignments import ParagraphMatch
-from annotation.models.items import Origin, Status, decode_content
+from annotation.models.items import Item, Origin, Status, decode_content
 from annotation.models.projects import Member, Project
 from modelling.alignment.differences import Marked, marked_words
 from modelling.alignment.matches import FLOOR, THRESHOLDS, fit_threshold
 from modelling.core.paragraphs import Paragraph
+from modelling.core.scheme import Scheme
 
 Similarity = Annotated[float, Meta(ge=FLOOR, le=1)]
 BANDS = 20
@@ -37,6 +38,7 @@ class ShownMatch(Struct):
     parts: int
     manuscript: Marked
     published: Marked
+    settled: str = ""  # what became of the paragraph by other means than this match
 
 
 class RoleMatches(Struct):
@@ -55,6 +57,17 @@ def thresholds(project: Project) -> dict[str, float]:
 
 def reviewable(member: Member) -> QuerySet[ParagraphMatch]:
     return ParagraphMatch.objects.filter(project=member.project, item__in=decidable_items(member))
+
+
+def settlement(scheme: Scheme, item: Item) -> str:
+    """In a sentence, what has taken a paragraph out of its match's hands; empty if nothing has."""
+    if item.status == Status.DISPUTED:
+        return "The groups disagree on this paragraph."
+    if item.status == Status.EXCLUDED:
+        return "This paragraph has been excluded."
+    if item.gold is None or item.gold_origin == Origin.ALIGNED:
+        return ""
+    return f"This paragraph has the {item.gold_origin} gold “{' '.join(scheme.codes(item.gold))}”."
 
 
 def _confident(limits: dict[str, float]) -> Q:
@@ -78,16 +91,24 @@ def match_page(member: Member, query: MatchFilter) -> Page[ShownMatch]:
         )
     ids = list(matches.order_by("similarity", "item_id").values_list("item", flat=True)[: query.limit + 1])
     rows = ParagraphMatch.objects.filter(item__in=ids[: query.limit]).order_by("similarity", "item_id")
-    results = [_shown(match, limits) for match in rows.select_related("item__content", "item__document")]
+    results = [
+        _shown(member.project, match, limits)
+        for match in rows.select_related("item__content", "item__document")
+    ]
     return Page(results, ids[-2] if len(ids) > query.limit else None)
 
 
-def _shown(match: ParagraphMatch, limits: dict[str, float]) -> ShownMatch:
+def _shown(project: Project, match: ParagraphMatch, limits: dict[str, float]) -> ShownMatch:
     paragraph, document = decode_content(match.item.content.json), match.item.document
     assert isinstance(paragraph, Paragraph)
     found = match.role, match.similarity, match.similarity >= limits[match.role], match.right, match.parts
     return ShownMatch(
-        match.item_id, document.name, document.id, *found, *marked_words(paragraph.text, match.published)
+        match.item_id,
+        document.name,
+        document.id,
+        *found,
+        *marked_words(paragraph.text, match.published),
+        settlement(project.scheme, match.item),
     )
 
 

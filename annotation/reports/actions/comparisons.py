@@ -12,7 +12,7 @@ from annotation.models.items import decode_content
 from annotation.models.jobs import Job, Queue
 from annotation.models.projects import Member, Project
 from annotation.reports.queries.comparisons import uncompared_relatives
-from modelling.alignment.differences import differing_cells
+from modelling.alignment.differences import differences
 from modelling.core.errors import UserError
 from modelling.core.tables import Table
 
@@ -53,7 +53,7 @@ def compare(project: Project, a: int, b: int) -> Comparison:
     left, right = ([cast(Table, decode_content(json)) for _, json in side] for side in sides)
     matches = []
     for i, j, similarity in align_tables(left, right):
-        cells = differing_cells(left[i], right[j])
+        cells = differences(left[i], right[j])
         kept = msgspec.json.encode(cells[:KEPT_DIFFERENCES]).decode()
         matches.append(
             TableMatch(

@@ -1,6 +1,7 @@
 """Aligned tables of two patents. They show content alone, which every member may see."""
 
 from collections.abc import Sequence
+from typing import cast
 
 import msgspec
 from django.db.models import Count, Q, QuerySet
@@ -8,8 +9,10 @@ from msgspec import Struct
 
 from annotation.common.queries.paging import Page, Paging, page_of
 from annotation.models.alignments import Comparison, TableMatch
+from annotation.models.items import decode_content
 from annotation.models.projects import Project
-from modelling.alignment.differences import Difference
+from modelling.alignment.differences import Difference, differing_margins, picture_caveat
+from modelling.core.tables import Table
 
 
 class ComparisonRow(Struct):
@@ -31,8 +34,9 @@ class TablePair(Struct):
     b: NamedTable
     similarity: float
     twins: bool  # they share their gold
-    differing: int  # cells
+    differing: int  # cells, captions and notes
     differences: list[Difference]
+    caveat: str  # why their images may differ; empty if they don't
 
 
 class Compared(Struct):
@@ -71,17 +75,21 @@ def compared(project: Project, comparison_id: int) -> Compared:
         for side in (comparison.a_id, comparison.b_id)
     )
     pairs = [
-        TablePair(
-            a.pop(match.a_id),
-            b.pop(match.b_id),
-            match.similarity,
-            original[match.a_id] == original[match.b_id],
-            match.differing,
-            msgspec.json.decode(match.differences, type=list[Difference]),
-        )
-        for match in comparison.matches.order_by("a_id")
+        _pair(match, a.pop(match.a_id), b.pop(match.b_id), twins=original[match.a_id] == original[match.b_id])
+        for match in comparison.matches.select_related("a__content", "b__content")
+        .order_by("a_id")
+        .iterator(20)
     ]
     return Compared(comparison.id, comparison.a.name, comparison.b.name, pairs, [*a.values()], [*b.values()])
+
+
+def _pair(match: TableMatch, a: NamedTable, b: NamedTable, *, twins: bool) -> TablePair:
+    """Images may have come since the comparison, and one stored by release 0.1.0 looked only at cells."""
+    tables = [cast(Table, decode_content(item.content.json)) for item in (match.a, match.b)]
+    found = msgspec.json.decode(match.differences, type=list[Difference]) or differing_margins(*tables)
+    return TablePair(
+        a, b, match.similarity, twins, match.differing or len(found), found, picture_caveat(*tables)
+    )
 
 
 def uncompared_relatives(project: Project) -> list[tuple[int, int]]:

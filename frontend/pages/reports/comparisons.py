@@ -30,7 +30,8 @@ def comparison(member: Member, comparison: int) -> Context:
     return {
         "found": found,
         "changed": [(pair, list(map(_marked, pair.differences))) for pair in found.pairs if pair.differing],
-        "same": [pair for pair in found.pairs if not pair.differing],
+        "same": [pair for pair in found.pairs if not pair.differing and not pair.caveat],
+        "unsure": [pair for pair in found.pairs if not pair.differing and pair.caveat],
     }
 
 

@@ -159,3 +159,65 @@ def test_what_is_left_goes_through_groups_harmonizer_and_agreement(team, items):
         ("heading", "harmonized"),
     ]
     assert team.manager.get("agreement/").json()["groups"]["A"]["labels"]["heading"]["f1"] == 1
+
+
+def test_a_threshold_leaves_a_returned_paragraph_to_the_groups(team, items):
+    assert (
+        team.harmonizer.post("gold/", item=items[5], action="return", reason="Look again.").status_code < 300
+    )
+    for value in (1, 0.2):
+        team.manager.post("alignments/thresholds/", role="abstract", value=value)
+    assert team.project.items.get(id=items[5]).status == "open"
+    assert items[5] in team.a.next(10)
+
+
+def test_a_verdict_that_cannot_take_effect_is_refused(team, items):
+    def judge(right):
+        return team.harmonizer.post("alignments/", item=items[DOUBTFUL], right=right)
+
+    for person, role in ((team.a, "heading"), (team.b, "body")):
+        person.next(10)
+        person.label(items[DOUBTFUL], role)
+    assert "The groups disagree" in judge(True).json()["detail"]
+    team.harmonizer.post("gold/", item=items[DOUBTFUL], labels=["body"])
+    assert (judge(True).status_code, judge(False).status_code) == (409, 204)
+    assert shown(team.manager)[DOUBTFUL] == ("body", "harmonized")
+
+
+def test_a_renamed_role_still_gets_its_gold(team):
+    assert team.manager.send("patch", "scheme/labels/8/", code="citation").status_code < 300
+    upload(team.manager, {"published.xml": JATS, "manuscript.docx": word_file()})
+    assert shown(team.manager)[-2:] == [("citation", "aligned")] * 2
+
+
+@pytest.mark.parametrize(
+    "note", ["* Isolated after two hours at reflux.", "Values are means of two runs each."]
+)
+def test_notes_inside_a_published_caption_are_no_caption(team, note):
+    xml = JATS.replace(b"brine.</p></caption>", f"brine.</p><p>{note}</p></caption>".encode())
+    upload(
+        team.manager,
+        {"p.xml": xml, "m.docx": word_file([*PARAGRAPHS[:13], ("other", note), *PARAGRAPHS[13:]])},
+    )
+    assert shown(team.manager)[12:14] == [("caption", "aligned"), ("other", "aligned")]
+
+
+def test_the_full_xml_replaces_a_partial_one_and_not_the_reverse(team):
+    partial = JATS[: JATS.index(b"<body>")].replace(b"abstract>", b"notes>") + b"</article>"
+    upload(team.manager, {"m.docx": word_file(), "partial.xml": partial})
+    assert shown(team.manager)[5] == ("body", "aligned")
+    first = team.project.items.order_by("id").first().id
+    team.harmonizer.post("alignments/", item=first, right=False)
+
+    assert "in place of partial.xml" in reasons(upload(team.manager, {"full.xml": JATS}), failed=False)
+    assert "so that one stays" in reasons(upload(team.manager, {"partial.xml": partial}), failed=True)
+    assert "different article" in reasons(upload(team.manager, {"other.xml": OTHER_JATS}), failed=True)
+    gold = {i: role for i, (role, origin) in enumerate(shown(team.manager)) if origin == "aligned"}
+    assert gold == {i: role for i, role in enumerate(ROLES) if i not in (0, UNMATCHED, DOUBTFUL)}
+
+
+def test_the_same_text_under_another_name_is_not_queued_twice(team):
+    data = word_file()
+    for files in ({"a.docx": data, "b.docx": data}, {"final.docx": data}):
+        assert "same text as a-" in reasons(upload(team.manager, files), failed=False)
+    assert team.project.items.count() == len(PARAGRAPHS)

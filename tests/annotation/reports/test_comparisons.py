@@ -5,7 +5,7 @@ from annotation.importing.actions.imports import store_documents
 from annotation.learning.queries.near_matches import near_match_gold
 from annotation.models.suggestions import NEAR_MATCH
 from annotation.models.work import Assignment
-from modelling.core.tables import Table
+from modelling.core.tables import Image, Table
 from tests.support.team import run_jobs
 
 
@@ -71,3 +71,37 @@ def test_the_suggestion_reaches_an_assisted_group_only(team):
 def test_a_wrong_name_is_explained(team, b, message):
     add_family(team)
     assert message in team.manager.post("compare/", a="US1A1", b=b).json()["detail"]
+
+
+def add_look_alikes(team):
+    """Tables with the same cells, but another caption, another note, or images that are missing."""
+
+    def document(name, degrees, runs):
+        tables = [
+            assay("T1", 1),
+            assay("T2", 20),
+            assay("T3", 40),
+            Table(id="T4", label="TABLE 4", rows=[[""]]),
+        ]
+        tables[0].caption, tables[1].notes = f"Inhibition at {degrees}° C.", [f"Means of {runs} runs"]
+        tables[2].caption = "Against kinase B" if runs == 3 else "Against  kinaseB"
+        tables[3].images = [Image(0, 0, f"{name}.TIF")]
+        return SourceDocument(name=name, items=tables, filings=["US12"])
+
+    store_documents(team.project, [document("US1A1", 37, 3), document("US2B2", 25, 2)])
+    team.manager.post("compare/")
+    run_jobs()
+
+
+def test_captions_notes_and_missing_images_are_not_called_the_same(team):
+    add_look_alikes(team)
+    (row,) = team.harmonizer.get("compare/").json()["results"]
+    assert row["differing"] == 2
+    pairs = team.harmonizer.get(f"compare/{row['id']}/").json()["pairs"]
+    assert [[(d["b"]["place"], d["b"]["text"]) for d in pair["differences"]] for pair in pairs] == [
+        [("caption", "Inhibition at 25° C.")],
+        [("note", "Means of 2 runs")],
+        [],
+        [],
+    ]
+    assert ["missing" in pair["caveat"] for pair in pairs] == [False, False, False, True]

@@ -1,0 +1,16 @@
+"""Which of a project's labels stands for each built-in role, whatever it has been renamed to."""
+
+from functools import cache
+
+from modelling.core.scheme import Scheme, default_scheme
+
+
+@cache
+def _bits() -> dict[str, int]:
+    return {label.code: label.bit for label in default_scheme("paragraph").labels}
+
+
+def labels_of_role(scheme: Scheme, role: str) -> int:
+    """A mask: the label that the project began with or, if that is retired, one named like the role."""
+    named = sum(label.bit for label in scheme.active if label.code.casefold() == role)
+    return scheme.current(_bits()[role]) or named
