@@ -163,7 +163,7 @@ def test_what_is_left_goes_through_groups_harmonizer_and_agreement(team, items):
 
 def test_a_threshold_leaves_a_returned_paragraph_to_the_groups(team, items):
     assert (
-        team.harmonizer.post("gold/", item=items[5], action="return", reason="Look again.").status_code < 300
+        team.harmonizer.post("gold/", item=items[5], verdict="return", reason="Look again.").status_code < 300
     )
     for value in (1, 0.2):
         team.manager.post("alignments/thresholds/", role="abstract", value=value)
