@@ -123,6 +123,30 @@ AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
 AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
 
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "annotation.common.api.authentication.HashedTokenAuthentication",
+        "annotation.common.api.authentication.PageAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_PARSER_CLASSES": ["annotation.common.api.media.ObjectParser"],
+    "DEFAULT_RENDERER_CLASSES": ["annotation.common.api.media.StructRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "annotation.common.api.media.FirstOffered",
+    "DEFAULT_METADATA_CLASS": None,
+    "DEFAULT_SCHEMA_CLASS": "annotation.common.api.schema.StructSchema",
+    "EXCEPTION_HANDLER": "annotation.common.api.failures.exception_handler",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "ChemTables",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "COMPONENT_SPLIT_PATCH": False,
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
+    "AUTHENTICATION_WHITELIST": ["annotation.common.api.authentication.HashedTokenAuthentication"],
+    "POSTPROCESSING_HOOKS": ["annotation.common.api.schema.describe_structs"],
+}
+
 OIDC = {
     "issuer": env.str("CHEMTABLES_OIDC_ISSUER", "").rstrip("/"),
     "client_id": env.str("CHEMTABLES_OIDC_CLIENT_ID", ""),

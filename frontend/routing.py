@@ -10,7 +10,8 @@ from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import render
 from django.urls import reverse
 
-from annotation.common.api import decoding, failures
+from annotation.common.api import failures
+from annotation.common.api.serializers import InputSerializer
 from annotation.common.queries.memberships import member_with_role
 from annotation.models.projects import Member, Role
 
@@ -37,6 +38,7 @@ class PageRoute:
     role: Role | None
     template: str
     nav: Nav | None
+    query: type[InputSerializer] | None
     function: Callable[..., Context | HttpResponseBase]
 
     @property
@@ -56,8 +58,8 @@ class PageRoute:
             values |= {
                 name: value for name, value in [("user", user), ("request", request)] if name in self.hints
             }
-            if "query" in self.hints:
-                values["query"] = frame["query"] = decoding.from_fields(request.GET, self.hints["query"])
+            if self.query:  # links pick up parameters on their way, so those unknown are no fault
+                values["query"] = frame["query"] = self.query.read(request.GET, ignore_unknown=True)
             result = self.function(**values)
         except failures.EXPECTED as error:
             status, message = failures.describe(error)
@@ -69,16 +71,22 @@ PAGES: list[PageRoute] = []
 
 
 def page(
-    route: str, role: Role | None, template: str = "", nav: Nav | None = None, name: str = ""
+    route: str,
+    role: Role | None,
+    template: str = "",
+    nav: Nav | None = None,
+    name: str = "",
+    query: type[InputSerializer] | None = None,
 ) -> Callable[[F], F]:
     """With a role, the route lies under /projects/{slug}/; without, it is for anyone signed in.
 
-    The function may take `member` or `user`, `query`, `request` and the route's own parameters. It returns
-    the template's context, or a response. The URL is named after the function, unless `name` is given.
+    The function may take `member` or `user`, `request`, the route's own parameters, and `query` as the
+    serializer given here reads it. It returns the template's context, or a response. The URL is named after
+    the function, unless `name` is given.
     """
 
     def register(function: F) -> F:
-        PAGES.append(PageRoute(name or function.__name__, route, role, template, nav, function))
+        PAGES.append(PageRoute(name or function.__name__, route, role, template, nav, query, function))
         return function
 
     return register

@@ -7,7 +7,3 @@ class ForbiddenError(UserError):
 
 class ConflictError(UserError):
     """Someone or something else came first."""
-
-
-class NotSignedInError(UserError):
-    """Nobody is known to be asking."""

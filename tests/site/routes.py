@@ -49,7 +49,8 @@ def all_routes(resolver=None, prefix=""):
         if hasattr(entry, "url_patterns"):
             yield from all_routes(entry, prefix + str(entry.pattern))
         else:
-            for method in entry.default_args.get("endpoints", ["GET"]):
+            api_view = getattr(entry.callback, "cls", None)
+            for method in [m for m in api_view().allowed_methods if m != "OPTIONS"] if api_view else ["GET"]:
                 yield Route(method, prefix + str(entry.pattern))
 
 

@@ -1,28 +1,33 @@
 """Who is calling the API: a token's owner, or the person signed in to the pages."""
 
 from django.contrib.auth.models import User
-from django.http import HttpRequest, HttpResponse
-from django.middleware.csrf import CsrfViewMiddleware
+from rest_framework.authentication import SessionAuthentication, TokenAuthentication
+from rest_framework.exceptions import AuthenticationFailed, PermissionDenied
+from rest_framework.request import Request
 
-from annotation.common.errors import ForbiddenError, NotSignedInError
 from annotation.models.accounts import digest
 
-_csrf = CsrfViewMiddleware(lambda request: HttpResponse())
 
+class HashedTokenAuthentication(TokenAuthentication):
+    """Only a token's digest is stored."""
 
-def caller(request: HttpRequest) -> User:
-    scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
-    if scheme.lower() == "token":
+    def authenticate_credentials(self, key: str) -> tuple[User, None]:
         try:
-            return User.objects.get(tokens__digest=digest(secret.strip()), is_active=True)
+            return User.objects.get(tokens__digest=digest(key), is_active=True), None
         except User.DoesNotExist:
-            raise NotSignedInError("This token is unknown or has been revoked.") from None
-    if not request.user.is_authenticated:
-        raise NotSignedInError("Sign in, or send the header `Authorization: Token …`.")
-    # A tab that one person left open must not send their answers under the next person's name.
-    if request.headers.get("X-Page-User", str(request.user.pk)) != str(request.user.pk):
-        raise NotSignedInError("Someone else has signed in since this page was opened.")
-    # A cookie, unlike a token, also comes with requests that another site makes.
-    if _csrf.process_view(request, caller, (), {}):  # type: ignore[arg-type]
-        raise ForbiddenError("CSRF check failed. Reload the page.")
-    return request.user
+            raise AuthenticationFailed("This token is unknown or has been revoked.") from None
+
+
+class PageAuthentication(SessionAuthentication):
+    def authenticate(self, request: Request) -> tuple[User, None] | None:
+        found = super().authenticate(request)
+        # A tab that one person left open must not send their answers under the next person's name.
+        if found and request.headers.get("X-Page-User") not in (None, str(found[0].pk)):
+            raise AuthenticationFailed("Someone else has signed in since this page was opened.")
+        return found
+
+    def enforce_csrf(self, request: Request) -> None:
+        try:
+            super().enforce_csrf(request)
+        except PermissionDenied:
+            raise PermissionDenied("CSRF check failed. Reload the page.") from None

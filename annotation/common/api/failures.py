@@ -1,6 +1,7 @@
 """How a failure is told, by endpoints and pages alike."""
 
 import logging
+from typing import Any
 
 from django.core.exceptions import (
     ObjectDoesNotExist,
@@ -10,14 +11,16 @@ from django.core.exceptions import (
 )
 from django.db import InterfaceError, OperationalError
 from django.http.multipartparser import MultiPartParserError
+from rest_framework import exceptions, views
+from rest_framework.response import Response
 
-from annotation.common.errors import ConflictError, ForbiddenError, NotSignedInError
+from annotation.common.api.serializers import first_error
+from annotation.common.errors import ConflictError, ForbiddenError
 from modelling.core.errors import UserError
 
 logger = logging.getLogger(__name__)
 _UNAVAILABLE = "The server can't read or store data just now; its log says why. Try again."
 _TOLD: dict[type[Exception], tuple[int, str]] = {
-    NotSignedInError: (401, ""),
     ForbiddenError: (403, ""),
     ConflictError: (409, ""),
     UserError: (400, ""),
@@ -39,3 +42,24 @@ def describe(error: Exception) -> tuple[int, str]:
     if status >= 500:
         logger.error("A request failed", exc_info=error)
     return status, sentence or str(error)
+
+
+def exception_handler(error: Exception, context: dict[str, Any]) -> Response | None:
+    """Every refusal of the API is {"detail": "A sentence."}."""
+    if isinstance(error, EXPECTED):
+        status, sentence = describe(error)
+        return Response({"detail": sentence}, status)
+    response = views.exception_handler(error, context)
+    if response is not None:
+        response.data = {"detail": _sentence(error, response, context["view"])}
+    return response
+
+
+def _sentence(error: Exception, response: Response, view: views.APIView) -> str:
+    if isinstance(error, exceptions.NotAuthenticated):
+        return "Sign in, or send the header `Authorization: Token …`."
+    if isinstance(error, exceptions.MethodNotAllowed):
+        return f"Use {' or '.join(m for m in view.allowed_methods if m not in ('HEAD', 'OPTIONS'))} here."
+    if isinstance(error, exceptions.ValidationError):
+        return first_error(error.detail)
+    return str(response.data["detail"])

@@ -1,22 +1,29 @@
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
 from annotation.common.actions.jobs import cancel_job
-from annotation.common.api.routing import endpoint
+from annotation.common.api.views import ProjectView
 from annotation.common.queries.jobs import JobStatus, job_status, recent_jobs
-from annotation.models.projects import Member, Role
 
 
-@endpoint("GET", "jobs/", Role.MANAGER)
-def list_jobs(member: Member) -> list[JobStatus]:
-    """The latest background jobs."""
-    return recent_jobs(member)
+class JobsView(ProjectView):
+    @extend_schema(responses={200: list[JobStatus]})
+    def get(self, request: Request, slug: str) -> Response:
+        """The latest background jobs."""
+        return Response(recent_jobs(self.member))
 
 
-@endpoint("GET", "jobs/<int:job>/", Role.MANAGER)
-def get_job(member: Member, job: int) -> JobStatus:
-    """A job's state, progress, and result or reason for failing."""
-    return job_status(member, member.project.jobs.get(id=job))
+class JobView(ProjectView):
+    @extend_schema(responses={200: JobStatus})
+    def get(self, request: Request, slug: str, job: int) -> Response:
+        """A job's state, progress, and result or reason for failing."""
+        return Response(job_status(self.member, self.member.project.jobs.get(id=job)))
 
 
-@endpoint("POST", "jobs/<int:job>/cancel/", Role.MANAGER)
-def cancel(member: Member, job: int) -> None:
-    """Stop a waiting or running job."""
-    cancel_job(member, job)
+class CancelJobView(ProjectView):
+    @extend_schema(request=None, responses={204: None})
+    def post(self, request: Request, slug: str, job: int) -> Response:
+        """Stop a waiting or running job."""
+        cancel_job(self.member, job)
+        return Response(status=204)

@@ -14,8 +14,12 @@ def member_with_role(user: User, slug: str, role: Role) -> Member:
     member = memberships(user).get(project__slug=slug)
     member.user = user
     if not member.has(role):
-        raise ForbiddenError(f"Only the project's {role}s can do this.")
+        raise ForbiddenError(only_for(role))
     return member
+
+
+def only_for(role: Role) -> str:
+    return f"Only the project's {role}s can do this."
 
 
 def may_create_projects(user: User) -> bool:

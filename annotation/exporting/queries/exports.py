@@ -21,11 +21,12 @@ from annotation.models.work import Assignment
 Format = Literal["jsonl", "csv", "xlsx", "chemtables", "archive"]
 HIDDEN = "hidden"
 CHUNK = 200
+Only = Literal["all", "gold"]
 
 
 class Export(Struct, kw_only=True):
     format: Format = "jsonl"
-    only: Literal["all", "gold"] = "all"
+    only: Only = "all"
     label: str = ""  # only items whose gold has it
     batch: Id | None = None
     answers: bool = False

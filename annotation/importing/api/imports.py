@@ -1,22 +1,34 @@
-from django.core.files.uploadedfile import UploadedFile
+from drf_spectacular.utils import extend_schema
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
 
-from annotation.common.api.routing import endpoint
+from annotation.common.api.views import ProjectView
 from annotation.common.queries.jobs import JobStatus, job_status
 from annotation.importing.actions.imports import ImportOptions, start_import
 from annotation.importing.actions.labels import Options, start_labels
-from annotation.models.projects import Member, Role
-from modelling.core.errors import UserError
+from annotation.importing.api.serializers import ImportUploadSerializer, LabelUploadSerializer
 
 
-@endpoint("POST", "imports/", Role.MANAGER, status=202)
-def upload(member: Member, body: ImportOptions, files: list[UploadedFile]) -> JobStatus:
-    """Import files or zip archives in the background. The job's result is the import report."""
-    return job_status(member, start_import(member, files, body))
+class ImportsView(ProjectView):
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(request=ImportUploadSerializer, responses={202: JobStatus})
+    def post(self, request: Request, slug: str) -> Response:
+        """Import files or zip archives in the background. The job's result is the import report."""
+        body = ImportUploadSerializer.read(request.data)
+        files = body.pop("files")
+        return Response(
+            job_status(self.member, start_import(self.member, files, ImportOptions(**body))), status=202
+        )
 
 
-@endpoint("POST", "labels/", Role.MANAGER, status=202)
-def upload_labels(member: Member, body: Options, files: list[UploadedFile]) -> JobStatus:
-    """Start a job that imports existing labels from one file. Its result lists the rows left out."""
-    if len(files) != 1:
-        raise UserError("Choose one file of labels.")
-    return job_status(member, start_labels(member, files[0], body))
+class ImportLabelsView(ProjectView):
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(request=LabelUploadSerializer, responses={202: JobStatus})
+    def post(self, request: Request, slug: str) -> Response:
+        """Start a job that imports existing labels from one file. Its result lists the rows left out."""
+        body = LabelUploadSerializer.read(request.data)
+        [file] = body.pop("files")
+        return Response(job_status(self.member, start_labels(self.member, file, Options(**body))), status=202)

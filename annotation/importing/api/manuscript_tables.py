@@ -1,14 +1,12 @@
+from drf_spectacular.utils import extend_schema
 from msgspec import Struct
+from rest_framework.request import Request
+from rest_framework.response import Response
 
-from annotation.common.api.routing import endpoint
+from annotation.common.api.views import ProjectView
 from annotation.common.queries.jobs import JobStatus, job_status
-from annotation.common.values import Name
 from annotation.importing.actions.manuscript_tables import send_tables
-from annotation.models.projects import Member, Role
-
-
-class Receiver(Struct):
-    project: Name  # its slug
+from annotation.importing.api.serializers import ReceiverSerializer
 
 
 class SentTables(Struct):
@@ -16,8 +14,12 @@ class SentTables(Struct):
     job: JobStatus
 
 
-@endpoint("POST", "manuscripts/<int:document>/tables/", Role.MANAGER, status=202)
-def import_tables(member: Member, document: int, body: Receiver) -> SentTables:
-    """Import a manuscript's tables, with captions and mentions, into a project of tables that you manage."""
-    receiver, job = send_tables(member, document, body.project)
-    return SentTables(body.project, job_status(receiver, job))
+class ManuscriptTablesView(ProjectView):
+    @extend_schema(request=ReceiverSerializer, responses={202: SentTables})
+    def post(self, request: Request, slug: str, document: int) -> Response:
+        """Import a manuscript's tables, with captions and mentions, into a project of tables that
+        you manage.
+        """
+        body = ReceiverSerializer.read(request.data)
+        receiver, job = send_tables(self.member, document, body["project"])
+        return Response(SentTables(body["project"], job_status(receiver, job)), status=202)

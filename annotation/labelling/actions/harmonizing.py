@@ -14,11 +14,13 @@ from annotation.models.items import Gold, Item, Origin, Status
 from annotation.models.projects import Member
 from annotation.models.work import Handout
 
+Verdict = Literal["gold", "exclude", "return"]
+
 
 class Decision(Struct, kw_only=True):
     item: Id
     labels: list[str] = []
-    verdict: Literal["gold", "exclude", "return"] = "gold"
+    verdict: Verdict = "gold"
     reason: Comment = ""
     revises: Id | None = None  # the id of the decision to replace, when that is someone else's
 

@@ -1,37 +1,58 @@
-from annotation.common.api.routing import endpoint
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation.common.api.permissions import IsMember
+from annotation.common.api.views import ProjectView
 from annotation.labelling.queries.context import Surroundings, surroundings
 from annotation.labelling.queries.full_text import FullText, full_text
 from annotation.labelling.queries.guidelines import Guidelines, guidelines
 from annotation.labelling.queries.item_details import ItemDetails, item_details
 from annotation.labelling.queries.items import Shown, shown_item
-from annotation.models.projects import Member, Role
 
 
-@endpoint("GET", "items/<int:item_id>/", Role.MEMBER)
-def one_item(member: Member, item_id: int) -> ItemDetails:
-    """An item with your own answer and, unless they are hidden from you, all answers, gold and history."""
-    return item_details(member, item_id)
+class ItemView(ProjectView):
+    permission_classes = [IsMember]
+
+    @extend_schema(responses={200: ItemDetails})
+    def get(self, request: Request, slug: str, item_id: int) -> Response:
+        """An item with your own answer and, unless they are hidden from you, all answers, gold and
+        history.
+        """
+        return Response(item_details(self.member, item_id))
 
 
-@endpoint("GET", "items/<int:item_id>/content/", Role.MEMBER)
-def item_content(member: Member, item_id: int) -> Shown:
-    """An item's table or paragraph, without anything that was said of it."""
-    return shown_item(member.project, item_id)
+class ItemContentView(ProjectView):
+    permission_classes = [IsMember]
+
+    @extend_schema(responses={200: Shown})
+    def get(self, request: Request, slug: str, item_id: int) -> Response:
+        """An item's table or paragraph, without anything that was said of it."""
+        return Response(shown_item(self.member.project, item_id))
 
 
-@endpoint("GET", "items/<int:item_id>/context/", Role.MEMBER)
-def item_context(member: Member, item_id: int) -> Surroundings:
-    """An item's neighbours in its document and, for harmonizers and assisted annotators, gold like it."""
-    return surroundings(member, item_id)
+class ItemContextView(ProjectView):
+    permission_classes = [IsMember]
+
+    @extend_schema(responses={200: Surroundings})
+    def get(self, request: Request, slug: str, item_id: int) -> Response:
+        """An item's neighbours in its document and, for harmonizers and assisted annotators, gold like it."""
+        return Response(surroundings(self.member, item_id))
 
 
-@endpoint("GET", "documents/<int:document_id>/text/", Role.MEMBER)
-def document_text(member: Member, document_id: int) -> FullText:
-    """A document's full text, with its items in their places."""
-    return full_text(member.project, document_id)
+class DocumentTextView(ProjectView):
+    permission_classes = [IsMember]
+
+    @extend_schema(responses={200: FullText})
+    def get(self, request: Request, slug: str, document_id: int) -> Response:
+        """A document's full text, with its items in their places."""
+        return Response(full_text(self.member.project, document_id))
 
 
-@endpoint("GET", "guidelines/", Role.MEMBER)
-def read_guidelines(member: Member) -> Guidelines:
-    """The scheme, its changes, and gold examples of each label."""
-    return guidelines(member)
+class GuidelinesView(ProjectView):
+    permission_classes = [IsMember]
+
+    @extend_schema(responses={200: Guidelines})
+    def get(self, request: Request, slug: str) -> Response:
+        """The scheme, its changes, and gold examples of each label."""
+        return Response(guidelines(self.member))

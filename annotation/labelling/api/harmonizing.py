@@ -1,17 +1,21 @@
+from drf_spectacular.utils import extend_schema
 from msgspec import Struct
+from rest_framework.request import Request
+from rest_framework.response import Response
 
-from annotation.common.api.routing import endpoint
-from annotation.common.queries.paging import Page, Paging
-from annotation.labelling.actions.harmonizing import Decision, Run, Settled, decide, decide_run
+from annotation.common.api.permissions import IsHarmonizer
+from annotation.common.api.serializers import PagingSerializer
+from annotation.common.api.views import ProjectView
+from annotation.common.queries.paging import Page
+from annotation.labelling.actions.harmonizing import Settled, decide, decide_run
+from annotation.labelling.api.serializers import CaseFilterSerializer, DecisionSerializer, RunSerializer
 from annotation.labelling.queries.cases import Case
 from annotation.labelling.queries.harmonizing import (
-    CaseFilter,
     Overturned,
     decisions,
     overturned,
     page_of_cases,
 )
-from annotation.models.projects import Member, Role
 
 
 class Decided(Struct):
@@ -21,44 +25,77 @@ class Decided(Struct):
     labels: list[str]
 
 
-@endpoint("POST", "gold/", Role.HARMONIZER, status=201)
-def decide_item(member: Member, body: Decision) -> Decided:
-    """Set an item's gold, exclude it, or return it to the queue. 409 if someone else has just settled it."""
-    gold = decide(member, body)
-    return Decided(gold.id, body.item, gold.status, member.project.scheme.codes(gold.labels or 0))
+class GoldView(ProjectView):
+    permission_classes = [IsHarmonizer]
+
+    @extend_schema(request=DecisionSerializer, responses={201: Decided})
+    def post(self, request: Request, slug: str) -> Response:
+        """Set an item's gold, exclude it, or return it to the queue.
+
+        409 if someone else has just settled it.
+        """
+        body = DecisionSerializer.read(request.data)
+        gold = decide(self.member, body)
+        return Response(
+            Decided(gold.id, body.item, gold.status, self.member.project.scheme.codes(gold.labels or 0)),
+            status=201,
+        )
 
 
-@endpoint("POST", "gold/runs/", Role.HARMONIZER, status=201)
-def decide_together(member: Member, body: Run) -> Settled:
-    """Give several disputed items the same gold. Those that are no longer in dispute are left alone."""
-    return decide_run(member, body)
+class GoldRunsView(ProjectView):
+    permission_classes = [IsHarmonizer]
+
+    @extend_schema(request=RunSerializer, responses={201: Settled})
+    def post(self, request: Request, slug: str) -> Response:
+        """Give several disputed items the same gold. Those that are no longer in dispute are left alone."""
+        body = RunSerializer.read(request.data)
+        return Response(decide_run(self.member, body), status=201)
 
 
-@endpoint("GET", "disagreements/", Role.HARMONIZER)
-def disagreements(member: Member, query: CaseFilter) -> Page[Case]:
-    """Open disagreements that you may decide. `pair` is one label, or two set against each other."""
-    return page_of_cases(member, "disagreements", query)
+class DisagreementsView(ProjectView):
+    permission_classes = [IsHarmonizer]
+
+    @extend_schema(parameters=[CaseFilterSerializer], responses={200: Page[Case]})
+    def get(self, request: Request, slug: str) -> Response:
+        """Open disagreements that you may decide. `pair` is one label, or two set against each other."""
+        query = CaseFilterSerializer.read(request.query_params)
+        return Response(page_of_cases(self.member, "disagreements", query))
 
 
-@endpoint("GET", "spot-checks/", Role.HARMONIZER)
-def spot_checks(member: Member, query: CaseFilter) -> Page[Case]:
-    """The random twentieth of agreed gold that has yet to be looked over."""
-    return page_of_cases(member, "spot-checks", query)
+class SpotChecksView(ProjectView):
+    permission_classes = [IsHarmonizer]
+
+    @extend_schema(parameters=[CaseFilterSerializer], responses={200: Page[Case]})
+    def get(self, request: Request, slug: str) -> Response:
+        """The random twentieth of agreed gold that has yet to be looked over."""
+        query = CaseFilterSerializer.read(request.query_params)
+        return Response(page_of_cases(self.member, "spot-checks", query))
 
 
-@endpoint("GET", "spot-checks/overturned/", Role.HARMONIZER)
-def share_overturned(member: Member) -> list[Overturned]:
-    """Per label, the share of agreed gold that spot checks overturned."""
-    return overturned(member)
+class OverturnedView(ProjectView):
+    permission_classes = [IsHarmonizer]
+
+    @extend_schema(responses={200: list[Overturned]})
+    def get(self, request: Request, slug: str) -> Response:
+        """Per label, the share of agreed gold that spot checks overturned."""
+        return Response(overturned(self.member))
 
 
-@endpoint("GET", "flags/", Role.HARMONIZER)
-def flags(member: Member, query: CaseFilter) -> Page[Case]:
-    """Agreed gold that an annotator flagged with a comment."""
-    return page_of_cases(member, "flags", query)
+class FlagsView(ProjectView):
+    permission_classes = [IsHarmonizer]
+
+    @extend_schema(parameters=[CaseFilterSerializer], responses={200: Page[Case]})
+    def get(self, request: Request, slug: str) -> Response:
+        """Agreed gold that an annotator flagged with a comment."""
+        query = CaseFilterSerializer.read(request.query_params)
+        return Response(page_of_cases(self.member, "flags", query))
 
 
-@endpoint("GET", "decisions/", Role.HARMONIZER)
-def past_decisions(member: Member, query: Paging) -> Page[Case]:
-    """Harmonized and excluded items, the latest decision first."""
-    return decisions(member, query, own_group=False)
+class DecisionsView(ProjectView):
+    permission_classes = [IsHarmonizer]
+
+    @extend_schema(parameters=[PagingSerializer], responses={200: Page[Case]})
+    def get(self, request: Request, slug: str) -> Response:
+        """Harmonized and excluded items, the latest decision first."""
+        query = PagingSerializer.read(request.query_params)
+        return Response(decisions(self.member, query, own_group=False))

@@ -1,21 +1,20 @@
-from typing import Annotated
+from drf_spectacular.utils import extend_schema
+from msgspec import Struct
+from rest_framework.request import Request
+from rest_framework.response import Response
 
-from msgspec import Meta, Struct
-
-from annotation.common.api.routing import Reply, endpoint
+from annotation.common.api.permissions import IsAnnotator
+from annotation.common.api.views import ProjectView
 from annotation.common.errors import ConflictError
-from annotation.common.values import Id
 from annotation.labelling.actions import leases
-from annotation.labelling.actions.annotations import Submission, submit
+from annotation.labelling.actions.annotations import submit
+from annotation.labelling.api.serializers import (
+    MOST_HELD,
+    SkipSerializer,
+    SubmissionSerializer,
+    WantedSerializer,
+)
 from annotation.labelling.queries.queue import Offer, Remaining, remaining
-from annotation.models.projects import Member, Role
-
-MOST_HELD = 500
-
-
-class Wanted(Struct):
-    count: Annotated[int, Meta(ge=1)] = 1  # more than MOST_HELD counts as that many
-    holding: Annotated[list[Id], Meta(max_length=MOST_HELD)] = []
 
 
 class Handout(Struct):
@@ -29,36 +28,44 @@ class Receipt(Struct):
     item: int
 
 
-class OneItem(Struct):
-    item: Id
+class NextView(ProjectView):
+    permission_classes = [IsAnnotator]
+
+    @extend_schema(request=WantedSerializer, responses={200: Handout})
+    def post(self, request: Request, slug: str) -> Response:
+        """Handout up to 500 items, your own unanswered ones first. `holding` lists those you have in hand."""
+        body = WantedSerializer.read(request.data)
+        count = min(body["count"], MOST_HELD)
+        items = leases.lease_next(self.member, count, body["holding"])
+        rest = remaining(self.member) if len(items) < count else None
+        return Response(Handout(items, self.member.project.scheme.version, rest))
 
 
-@endpoint("POST", "next/", Role.ANNOTATOR)
-def next_items(member: Member, body: Wanted) -> Handout:
-    """Handout up to 500 items, your own unanswered ones first. `holding` lists those you have in hand."""
-    count = min(body.count, MOST_HELD)
-    items = leases.lease_next(member, count, body.holding)
-    rest = remaining(member) if len(items) < count else None
-    return Handout(items, member.project.scheme.version, rest)
+class AnnotationsView(ProjectView):
+    permission_classes = [IsAnnotator]
+
+    @extend_schema(request=SubmissionSerializer, responses={201: Receipt, 200: Receipt})
+    def post(self, request: Request, slug: str) -> Response:
+        """Answer an item or correct your answer. The same `key` again gives 200 and stores nothing."""
+        body = SubmissionSerializer.read(request.data)
+        annotation, created = submit(self.member, body)
+        if annotation.refusal:
+            raise ConflictError(f"{annotation.refusal} Your answer is kept, but does not count.")
+        return Response(Receipt(annotation.id, body.item), status=201 if created else 200)
 
 
-@endpoint("POST", "annotations/", Role.ANNOTATOR, status=201)
-def annotate(member: Member, body: Submission) -> Receipt | Reply:
-    """Answer an item or correct your answer. The same `key` again gives 200 and stores nothing."""
-    annotation, created = submit(member, body)
-    if annotation.refusal:
-        raise ConflictError(f"{annotation.refusal} Your answer is kept, but does not count.")
-    receipt = Receipt(annotation.id, body.item)
-    return receipt if created else Reply(receipt, 200)
+class SkipsView(ProjectView):
+    permission_classes = [IsAnnotator]
 
+    @extend_schema(request=SkipSerializer, responses={204: None})
+    def post(self, request: Request, slug: str) -> Response:
+        """Pass a leased item to a colleague."""
+        body = SkipSerializer.read(request.data)
+        leases.skip(self.member, body["item"])
+        return Response(status=204)
 
-@endpoint("POST", "skips/", Role.ANNOTATOR)
-def skip(member: Member, body: OneItem) -> None:
-    """Pass a leased item to a colleague."""
-    leases.skip(member, body.item)
-
-
-@endpoint("DELETE", "skips/", Role.ANNOTATOR)
-def take_back_skipped(member: Member) -> None:
-    """Be offered the items that you skipped again."""
-    leases.take_back_skipped(member)
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, slug: str) -> Response:
+        """Be offered the items that you skipped again."""
+        leases.take_back_skipped(self.member)
+        return Response(status=204)

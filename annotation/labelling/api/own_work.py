@@ -1,24 +1,41 @@
-from annotation.common.api.routing import endpoint
-from annotation.common.queries.paging import Page, Paging
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation.common.api.permissions import IsAnnotator
+from annotation.common.api.serializers import PagingSerializer
+from annotation.common.api.views import ProjectView
+from annotation.common.queries.paging import Page
+from annotation.labelling.api.serializers import HistoryFilterSerializer
 from annotation.labelling.queries.cases import Case
 from annotation.labelling.queries.harmonizing import decisions
-from annotation.labelling.queries.own_work import HistoryFilter, OwnAnswer, Progress, history, progress
-from annotation.models.projects import Member, Role
+from annotation.labelling.queries.own_work import OwnAnswer, Progress, history, progress
 
 
-@endpoint("GET", "history/", Role.ANNOTATOR)
-def own_history(member: Member, query: HistoryFilter) -> Page[OwnAnswer]:
-    """Your own answers, newest first."""
-    return history(member, query)
+class HistoryView(ProjectView):
+    permission_classes = [IsAnnotator]
+
+    @extend_schema(parameters=[HistoryFilterSerializer], responses={200: Page[OwnAnswer]})
+    def get(self, request: Request, slug: str) -> Response:
+        """Your own answers, newest first."""
+        query = HistoryFilterSerializer.read(request.query_params)
+        return Response(history(self.member, query))
 
 
-@endpoint("GET", "history/progress/", Role.ANNOTATOR)
-def own_progress(member: Member) -> Progress:
-    """How much you and your group have labelled, and whether the model orders the queue."""
-    return progress(member)
+class OwnProgressView(ProjectView):
+    permission_classes = [IsAnnotator]
+
+    @extend_schema(responses={200: Progress})
+    def get(self, request: Request, slug: str) -> Response:
+        """How much you and your group have labelled, and whether the model orders the queue."""
+        return Response(progress(self.member))
 
 
-@endpoint("GET", "history/decisions/", Role.ANNOTATOR)
-def group_decisions(member: Member, query: Paging) -> Page[Case]:
-    """What harmonizers decided on your group's disputed items, newest first."""
-    return decisions(member, query, own_group=True)
+class GroupDecisionsView(ProjectView):
+    permission_classes = [IsAnnotator]
+
+    @extend_schema(parameters=[PagingSerializer], responses={200: Page[Case]})
+    def get(self, request: Request, slug: str) -> Response:
+        """What harmonizers decided on your group's disputed items, newest first."""
+        query = PagingSerializer.read(request.query_params)
+        return Response(decisions(self.member, query, own_group=True))

@@ -18,12 +18,13 @@ from modelling.core.scheme import Scheme
 Pile = Literal["disagreements", "spot-checks", "flags"]
 IS_DECISION = Q(origin=Origin.HARMONIZED) | Q(status=Status.EXCLUDED)  # of a Gold row
 _ANSWERS = Assignment.objects.filter(item=OuterRef("id"), state=Assignment.State.ANSWERED)
+Flag = Literal["comment", "cannot-label"]
 
 
 class CaseFilter(Paging):
     pair: Annotated[list[str], Meta(max_length=2)] = []  # a label in dispute, or two set against each other
     document: str = ""  # part of its name
-    flag: Literal["comment", "cannot-label"] | None = None
+    flag: Flag | None = None
     like: Id | None = None  # an item on which the groups gave the same answers
 
 

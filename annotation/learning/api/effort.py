@@ -1,13 +1,15 @@
-from typing import Annotated
+from drf_spectacular.utils import extend_schema
+from msgspec import Struct
+from rest_framework.request import Request
+from rest_framework.response import Response
 
-from msgspec import Meta, Struct
-
-from annotation.common.api.routing import endpoint
+from annotation.common.api.permissions import IsHarmonizer
+from annotation.common.api.views import ProjectView
 from annotation.learning.actions import acceptance, label_errors, policy
+from annotation.learning.api.serializers import HowManySerializer, PolicyChangeSerializer
 from annotation.learning.queries import effort
 from annotation.learning.queries.acceptance import BatchReport, Outlook, batch_reports
 from annotation.learning.queries.label_errors import LikelyErrors, likely_errors
-from annotation.models.projects import Member, Role
 from modelling.learning.anchoring import Anchoring
 
 
@@ -17,59 +19,78 @@ class Effort(Struct):
     outlook: Outlook | None
 
 
-class HowMany(Struct):
-    limit: Annotated[int, Meta(ge=1, le=500)] = 20
+class EffortView(ProjectView):
+    @extend_schema(responses={200: Effort})
+    def get(self, request: Request, slug: str) -> Response:
+        """The policy, the expert decisions spent so far, and those that each policy would still need."""
+        return Response(
+            Effort(
+                effort.choices_of(self.member.project),
+                effort.spent(self.member),
+                effort.outlook_for(self.member),
+            )
+        )
+
+    @extend_schema(request=PolicyChangeSerializer, responses={200: effort.Choices})
+    def patch(self, request: Request, slug: str) -> Response:
+        """Choose the policy, its error limit and the queue's order.
+
+        New terms end an audit that is under way.
+        """
+        body = PolicyChangeSerializer.read(request.data)
+        return Response(policy.change_policy(self.member, body))
 
 
-@endpoint("GET", "effort/", Role.MANAGER)
-def show_effort(member: Member) -> Effort:
-    """The policy, the expert decisions spent so far, and those that each policy would still need."""
-    return Effort(effort.choices_of(member.project), effort.spent(member), effort.outlook_for(member))
+class LearningCurveView(ProjectView):
+    @extend_schema(responses={200: effort.Curve})
+    def get(self, request: Request, slug: str) -> Response:
+        """The model's micro-F1 on the evaluation set as the gold grew, and whether more labels will help."""
+        return Response(effort.learning_curve(self.member))
 
 
-@endpoint("PATCH", "effort/", Role.MANAGER)
-def change_policy(member: Member, body: policy.Changes) -> effort.Choices:
-    """Choose the policy, its error limit and the queue's order. New terms end an audit that is under way."""
-    return policy.change_policy(member, body)
+class AnchoringView(ProjectView):
+    @extend_schema(responses={200: Anchoring})
+    def get(self, request: Request, slug: str) -> Response:
+        """How much more often annotators give a wrong answer when it is suggested, and the time saved."""
+        return Response(effort.anchoring_in(self.member))
 
 
-@endpoint("GET", "effort/curve/", Role.MANAGER)
-def learning_curve(member: Member) -> effort.Curve:
-    """The model's micro-F1 on the evaluation set as the gold grew, and whether more labels will help."""
-    return effort.learning_curve(member)
+class AuditsView(ProjectView):
+    @extend_schema(responses={200: list[BatchReport]})
+    def get(self, request: Request, slug: str) -> Response:
+        """Frozen batches of the model's labels, newest first, with what their audits found."""
+        return Response(batch_reports(self.member))
+
+    @extend_schema(request=None, responses={204: None})
+    def post(self, request: Request, slug: str) -> Response:
+        """Have the worker freeze the labels that the model is sure of, and queue a random draw of them."""
+        policy.ask_for_audit(self.member)
+        return Response(status=204)
 
 
-@endpoint("GET", "effort/anchoring/", Role.MANAGER)
-def anchoring(member: Member) -> Anchoring:
-    """How much more often annotators give a wrong answer when it is suggested, and the time saved."""
-    return effort.anchoring_in(member)
+class RevokeAuditView(ProjectView):
+    @extend_schema(request=None, responses={204: None})
+    def post(self, request: Request, slug: str, batch: int) -> Response:
+        """Stop a batch's audit, or withdraw all its accepted gold. Its items return to the queue."""
+        acceptance.revoke(self.member, batch)
+        return Response(status=204)
 
 
-@endpoint("GET", "effort/audits/", Role.MANAGER)
-def list_audits(member: Member) -> list[BatchReport]:
-    """Frozen batches of the model's labels, newest first, with what their audits found."""
-    return batch_reports(member)
+class LabelErrorsView(ProjectView):
+    permission_classes = [IsHarmonizer]
+
+    @extend_schema(parameters=[HowManySerializer], responses={200: LikelyErrors})
+    def get(self, request: Request, slug: str) -> Response:
+        """Gold that is likely to be wrong, the likeliest first. Change it with `POST gold/`."""
+        query = HowManySerializer.read(request.query_params)
+        return Response(likely_errors(self.member, query["limit"]))
 
 
-@endpoint("POST", "effort/audits/", Role.MANAGER)
-def ask_for_audit(member: Member) -> None:
-    """Have the worker freeze the labels that the model is sure of, and queue a random draw of them."""
-    policy.ask_for_audit(member)
+class KeepGoldView(ProjectView):
+    permission_classes = [IsHarmonizer]
 
-
-@endpoint("POST", "effort/audits/<int:batch>/revoke/", Role.MANAGER)
-def revoke_batch(member: Member, batch: int) -> None:
-    """Stop a batch's audit, or withdraw all its accepted gold. Its items return to the queue."""
-    acceptance.revoke(member, batch)
-
-
-@endpoint("GET", "label-errors/", Role.HARMONIZER)
-def list_likely_errors(member: Member, query: HowMany) -> LikelyErrors:
-    """Gold that is likely to be wrong, the likeliest first. Change it with `POST gold/`."""
-    return likely_errors(member, query.limit)
-
-
-@endpoint("POST", "label-errors/<int:item>/keep/", Role.HARMONIZER)
-def keep_gold(member: Member, item: int) -> None:
-    """Say that an item's gold is right, so that it leaves the list."""
-    label_errors.keep_gold(member, item)
+    @extend_schema(request=None, responses={204: None})
+    def post(self, request: Request, slug: str, item: int) -> Response:
+        """Say that an item's gold is right, so that it leaves the list."""
+        label_errors.keep_gold(self.member, item)
+        return Response(status=204)

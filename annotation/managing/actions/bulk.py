@@ -20,9 +20,11 @@ from annotation.reports.queries.search import unindexed
 from modelling.core.errors import UserError
 from modelling.core.wording import counted
 
+Action = Literal["reopen", "exclude", "move", "train"]
+
 
 class BulkAction(Struct):
-    action: Literal["reopen", "exclude", "move", "train"]
+    action: Action
     items: Annotated[list[Id], Meta(max_length=500)] = []
     everything: bool = False  # all that match the filter, in place of `items`
     batch: Id | None = None  # where to move their documents

@@ -20,10 +20,12 @@ from annotation.reports.queries.team import linkable
 from modelling.core.errors import UserError
 from modelling.core.wording import counted
 
+InvitedRole = Literal["annotator", "harmonizer", "manager"]
+
 
 class Invitation(Struct):
     name: Name
-    role: Literal["annotator", "harmonizer", "manager"] = "annotator"
+    role: InvitedRole = "annotator"
     group: str = ""  # for an annotator, the smallest by default
     trainee: bool = False
     existing: bool = False  # the account of that name, if there is one, is theirs

@@ -1,8 +1,11 @@
+from drf_spectacular.utils import extend_schema
 from msgspec import Struct
+from rest_framework.request import Request
+from rest_framework.response import Response
 
-from annotation.common.api.routing import endpoint
+from annotation.common.api.views import ProjectView
 from annotation.managing.actions import batches
-from annotation.models.projects import Member, Role
+from annotation.managing.api.serializers import BatchChangeSerializer, NewBatchSerializer
 from annotation.reports.queries.dashboard import BatchProgress, batch_progress
 
 
@@ -10,25 +13,29 @@ class AddedBatch(Struct):
     id: int
 
 
-@endpoint("GET", "batches/", Role.MANAGER)
-def list_batches(member: Member) -> list[BatchProgress]:
-    """The batches with their progress, highest priority first."""
-    return batch_progress(member)
+class BatchesView(ProjectView):
+    @extend_schema(responses={200: list[BatchProgress]})
+    def get(self, request: Request, slug: str) -> Response:
+        """The batches with their progress, highest priority first."""
+        return Response(batch_progress(self.member))
+
+    @extend_schema(request=NewBatchSerializer, responses={201: AddedBatch})
+    def post(self, request: Request, slug: str) -> Response:
+        """Add an empty batch, to import or move documents into."""
+        body = NewBatchSerializer.read(request.data)
+        return Response(AddedBatch(batches.add_batch(self.member, body).id), status=201)
 
 
-@endpoint("POST", "batches/", Role.MANAGER, status=201)
-def add_batch(member: Member, body: batches.NewBatch) -> AddedBatch:
-    """Add an empty batch, to import or move documents into."""
-    return AddedBatch(batches.add_batch(member, body).id)
+class BatchView(ProjectView):
+    @extend_schema(request=BatchChangeSerializer, responses={204: None})
+    def patch(self, request: Request, slug: str, batch: int) -> Response:
+        """Change a batch's name, priority, due date, pause or order. The queue follows."""
+        body = BatchChangeSerializer.read(request.data)
+        batches.change_batch(self.member, batch, body)
+        return Response(status=204)
 
-
-@endpoint("PATCH", "batches/<int:batch>/", Role.MANAGER)
-def change_batch(member: Member, batch: int, body: batches.BatchChange) -> None:
-    """Change a batch's name, priority, due date, pause or order. The queue follows."""
-    batches.change_batch(member, batch, body)
-
-
-@endpoint("DELETE", "batches/<int:batch>/", Role.MANAGER)
-def remove_batch(member: Member, batch: int) -> None:
-    """Remove an empty batch."""
-    batches.remove_batch(member, batch)
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, slug: str, batch: int) -> Response:
+        """Remove an empty batch."""
+        batches.remove_batch(self.member, batch)
+        return Response(status=204)

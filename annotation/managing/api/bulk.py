@@ -1,11 +1,18 @@
-from annotation.common.api.routing import endpoint
-from annotation.managing.actions.bulk import BulkAction, act
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation.common.api.views import ProjectView
+from annotation.managing.actions.bulk import act
 from annotation.managing.actions.reworking import Changed
-from annotation.models.projects import Member, Role
-from annotation.reports.queries.browsing import ItemFilter
+from annotation.managing.api.serializers import BulkActionSerializer
+from annotation.reports.api.serializers import ItemFilterSerializer
 
 
-@endpoint("POST", "items/bulk/", Role.MANAGER)
-def act_on_items(member: Member, query: ItemFilter, body: BulkAction) -> Changed:
-    """Reopen items as a new round, exclude them, move their documents, or give them to trainees."""
-    return act(member, query, body)
+class BulkView(ProjectView):
+    @extend_schema(parameters=[ItemFilterSerializer], request=BulkActionSerializer, responses={200: Changed})
+    def post(self, request: Request, slug: str) -> Response:
+        """Reopen items as a new round, exclude them, move their documents, or give them to trainees."""
+        query = ItemFilterSerializer.read(request.query_params)
+        body = BulkActionSerializer.read(request.data)
+        return Response(act(self.member, query, body))

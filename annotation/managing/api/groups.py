@@ -1,8 +1,11 @@
+from drf_spectacular.utils import extend_schema
 from msgspec import Struct
+from rest_framework.request import Request
+from rest_framework.response import Response
 
-from annotation.common.api.routing import endpoint
+from annotation.common.api.views import ProjectView
 from annotation.managing.actions import groups
-from annotation.models.projects import Member, Role
+from annotation.managing.api.serializers import GroupChangeSerializer, NewGroupSerializer
 from annotation.reports.queries.dashboard import GroupProgress, group_progress
 
 
@@ -10,25 +13,29 @@ class AddedGroup(Struct):
     id: int
 
 
-@endpoint("GET", "groups/", Role.MANAGER)
-def list_groups(member: Member) -> list[GroupProgress]:
-    """The groups with their progress and pace."""
-    return group_progress(member.project)
+class GroupsView(ProjectView):
+    @extend_schema(responses={200: list[GroupProgress]})
+    def get(self, request: Request, slug: str) -> Response:
+        """The groups with their progress and pace."""
+        return Response(group_progress(self.member.project))
+
+    @extend_schema(request=NewGroupSerializer, responses={201: AddedGroup})
+    def post(self, request: Request, slug: str) -> Response:
+        """Add a group. It gets every item that is still being labelled."""
+        body = NewGroupSerializer.read(request.data)
+        return Response(AddedGroup(groups.add_group(self.member, body).id), status=201)
 
 
-@endpoint("POST", "groups/", Role.MANAGER, status=201)
-def add_group(member: Member, body: groups.NewGroup) -> AddedGroup:
-    """Add a group. It gets every item that is still being labelled."""
-    return AddedGroup(groups.add_group(member, body).id)
+class GroupView(ProjectView):
+    @extend_schema(request=GroupChangeSerializer, responses={204: None})
+    def patch(self, request: Request, slug: str, group: int) -> Response:
+        """Rename a group, or switch its suggestions on or off."""
+        body = GroupChangeSerializer.read(request.data)
+        groups.change_group(self.member, group, body)
+        return Response(status=204)
 
-
-@endpoint("PATCH", "groups/<int:group>/", Role.MANAGER)
-def change_group(member: Member, group: int, body: groups.GroupChange) -> None:
-    """Rename a group, or switch its suggestions on or off."""
-    groups.change_group(member, group, body)
-
-
-@endpoint("DELETE", "groups/<int:group>/", Role.MANAGER)
-def remove_group(member: Member, group: int) -> None:
-    """Remove a group that has no members and has labelled nothing."""
-    groups.remove_group(member, group)
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, slug: str, group: int) -> Response:
+        """Remove a group that has no members and has labelled nothing."""
+        groups.remove_group(self.member, group)
+        return Response(status=204)

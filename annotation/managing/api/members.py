@@ -1,10 +1,13 @@
+from drf_spectacular.utils import extend_schema
 from msgspec import Struct
+from rest_framework.request import Request
+from rest_framework.response import Response
 
-from annotation.common.api.routing import endpoint
+from annotation.common.api.views import ProjectView
 from annotation.managing.actions import members
-from annotation.managing.actions.bulk import Period, withdraw
+from annotation.managing.actions.bulk import withdraw
 from annotation.managing.actions.reworking import Changed
-from annotation.models.projects import Member, Role
+from annotation.managing.api.serializers import InvitationSerializer, MemberChangeSerializer, PeriodSerializer
 from annotation.reports.queries.team import Colleague, colleagues
 
 
@@ -17,38 +20,55 @@ class Released(Struct):
     count: int
 
 
-@endpoint("GET", "members/", Role.MANAGER)
-def list_members(member: Member) -> list[Colleague]:
-    """Everyone who is or was in the project."""
-    return colleagues(member)
+class MembersView(ProjectView):
+    @extend_schema(responses={200: list[Colleague]})
+    def get(self, request: Request, slug: str) -> Response:
+        """Everyone who is or was in the project."""
+        return Response(colleagues(self.member))
+
+    @extend_schema(request=InvitationSerializer, responses={201: Invited})
+    def post(self, request: Request, slug: str) -> Response:
+        """Add a person.
+
+        A new account comes with a single-use sign-in link; one that exists needs `existing`.
+        """
+        body = InvitationSerializer.read(request.data)
+        added, link = members.invite(self.member, body)
+        return Response(Invited(added.id, link), status=201)
 
 
-@endpoint("POST", "members/", Role.MANAGER, status=201)
-def invite(member: Member, body: members.Invitation) -> Invited:
-    """Add a person. A new account comes with a single-use sign-in link; one that exists needs `existing`."""
-    added, link = members.invite(member, body)
-    return Invited(added.id, link)
+class MemberView(ProjectView):
+    writable_when_archived = True
+
+    @extend_schema(request=MemberChangeSerializer, responses={204: None})
+    def patch(self, request: Request, slug: str, person: int) -> Response:
+        """Change a member's group or roles, or mark them as departed. Their work stays."""
+        body = MemberChangeSerializer.read(request.data)
+        members.change_member(self.member, person, body)
+        return Response(status=204)
 
 
-@endpoint("PATCH", "members/<int:person>/", Role.MANAGER, when_archived=True)
-def change_member(member: Member, person: int, body: members.MemberChange) -> None:
-    """Change a member's group or roles, or mark them as departed. Their work stays."""
-    members.change_member(member, person, body)
+class MemberLinkView(ProjectView):
+    writable_when_archived = True
+
+    @extend_schema(request=None, responses={201: Invited})
+    def post(self, request: Request, slug: str, person: int) -> Response:
+        """A new sign-in link. Only the install's administrator gets one for an account in use."""
+        return Response(Invited(person, members.issue_link(self.member, person)), status=201)
 
 
-@endpoint("POST", "members/<int:person>/link/", Role.MANAGER, status=201, when_archived=True)
-def issue_link(member: Member, person: int) -> Invited:
-    """A new sign-in link. Only the install's administrator gets one for an account in use."""
-    return Invited(person, members.issue_link(member, person))
+class MemberLeasesView(ProjectView):
+    @extend_schema(responses={200: Released})
+    def delete(self, request: Request, slug: str, person: int) -> Response:
+        """Return the items that a member holds to the queue."""
+        return Response(Released(members.release_leases(self.member, person)))
 
 
-@endpoint("DELETE", "members/<int:person>/leases/", Role.MANAGER)
-def release_leases(member: Member, person: int) -> Released:
-    """Return the items that a member holds to the queue."""
-    return Released(members.release_leases(member, person))
-
-
-@endpoint("POST", "members/<int:person>/withdrawal/", Role.MANAGER)
-def withdraw_work(member: Member, person: int, body: Period) -> Changed:
-    """Void a member's answers and decisions of these days: the items are requeued and their gold reopened."""
-    return withdraw(member, person, body)
+class MemberWithdrawalView(ProjectView):
+    @extend_schema(request=PeriodSerializer, responses={200: Changed})
+    def post(self, request: Request, slug: str, person: int) -> Response:
+        """Void a member's answers and decisions of these days: the items are requeued and their
+        gold reopened.
+        """
+        body = PeriodSerializer.read(request.data)
+        return Response(withdraw(self.member, person, body))

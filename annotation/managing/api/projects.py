@@ -1,30 +1,23 @@
-from typing import Annotated
+from drf_spectacular.utils import extend_schema
+from msgspec import Struct
+from rest_framework.request import Request
+from rest_framework.response import Response
 
-from django.contrib.auth.models import User
-from msgspec import Meta, Struct
-
-from annotation.common.actions.projects import SettingsChange, change_settings, create_project, set_archived
-from annotation.common.api.routing import endpoint
+from annotation.common.actions.projects import change_settings, create_project, set_archived
+from annotation.common.api.serializers import PagingSerializer
+from annotation.common.api.views import ProjectView, SignedInView
 from annotation.common.errors import ForbiddenError
 from annotation.common.queries.events import LogLine, audit_log
 from annotation.common.queries.memberships import may_create_projects, memberships
-from annotation.common.queries.paging import Page, Paging
-from annotation.common.values import GroupName, Name
+from annotation.common.queries.paging import Page
 from annotation.managing.actions.members import add_member
+from annotation.managing.api.serializers import (
+    JoiningSerializer,
+    NewProjectSerializer,
+    SettingsChangeSerializer,
+)
 from annotation.models.projects import Member, Project, Role
 from annotation.reports.queries.dashboard import Dashboard, dashboard
-from modelling.core.scheme import Kind
-
-
-class NewProject(Struct):
-    name: Name
-    slug: str = ""
-    kind: Kind = "table"
-    groups: Annotated[tuple[GroupName, ...], Meta(min_length=1, max_length=20)] = ("A", "B")
-
-
-class Joining(Struct):
-    slug: str
 
 
 class Membership(Struct):
@@ -49,62 +42,78 @@ def membership(member: Member) -> Membership:
     return Membership(project.slug, project.name, project.kind, project.archived, roles, group)
 
 
-@endpoint("GET", "projects/", None)
-def list_projects(user: User) -> list[Membership]:
-    """Your projects, and your roles in each."""
-    return [membership(member) for member in memberships(user).order_by("project__name")]
+class ProjectsView(SignedInView):
+    @extend_schema(responses={200: list[Membership]})
+    def get(self, request: Request) -> Response:
+        """Your projects, and your roles in each."""
+        return Response([membership(member) for member in memberships(self.user).order_by("project__name")])
+
+    @extend_schema(request=NewProjectSerializer, responses={201: Membership})
+    def post(self, request: Request) -> Response:
+        """Create a project with the default scheme. You become its manager."""
+        body = NewProjectSerializer.read(request.data)
+        if not may_create_projects(self.user):
+            raise ForbiddenError("Only managers can create projects.")
+        project = create_project(
+            body["name"], slug=body["slug"], manager=self.user, kind=body["kind"], groups=body["groups"]
+        )
+        return Response(membership(project.members.get()), status=201)
 
 
-@endpoint("POST", "projects/", None, status=201)
-def new_project(user: User, body: NewProject) -> Membership:
-    """Create a project with the default scheme. You become its manager."""
-    if not may_create_projects(user):
-        raise ForbiddenError("Only managers can create projects.")
-    project = create_project(body.name, slug=body.slug, manager=user, kind=body.kind, groups=body.groups)
-    return membership(project.members.get())
+class MembershipsView(SignedInView):
+    @extend_schema(request=JoiningSerializer, responses={201: Membership})
+    def post(self, request: Request) -> Response:
+        """As the install's administrator, become a manager of any project. Its audit log records that."""
+        body = JoiningSerializer.read(request.data)
+        if not self.user.is_superuser:
+            raise ForbiddenError("Only the install's administrator can join a project uninvited.")
+        actor = Member(project=Project.objects.get(slug=body["slug"]), user=self.user)
+        return Response(membership(add_member(actor, self.user, Role.MANAGER)), status=201)
 
 
-@endpoint("POST", "memberships/", None, status=201)
-def join_project(user: User, body: Joining) -> Membership:
-    """As the install's administrator, become a manager of any project. Its audit log records that."""
-    if not user.is_superuser:
-        raise ForbiddenError("Only the install's administrator can join a project uninvited.")
-    actor = Member(project=Project.objects.get(slug=body.slug), user=user)
-    return membership(add_member(actor, user, Role.MANAGER))
+class DashboardView(ProjectView):
+    @extend_schema(responses={200: Dashboard})
+    def get(self, request: Request, slug: str) -> Response:
+        """Progress per group and batch, pace, expected finish, and whatever is stuck."""
+        return Response(dashboard(self.member))
 
 
-@endpoint("GET", "dashboard/", Role.MANAGER)
-def get_dashboard(member: Member) -> Dashboard:
-    """Progress per group and batch, pace, expected finish, and whatever is stuck."""
-    return dashboard(member)
+class LogView(ProjectView):
+    @extend_schema(parameters=[PagingSerializer], responses={200: Page[LogLine]})
+    def get(self, request: Request, slug: str) -> Response:
+        """The audit log, newest first."""
+        query = PagingSerializer.read(request.query_params)
+        return Response(audit_log(self.member.project, query))
 
 
-@endpoint("GET", "log/", Role.MANAGER)
-def get_log(member: Member, query: Paging) -> Page[LogLine]:
-    """The audit log, newest first."""
-    return audit_log(member.project, query)
+class SettingsView(ProjectView):
+    @extend_schema(responses={200: Settings})
+    def get(self, request: Request, slug: str) -> Response:
+        """The project's settings."""
+        project = self.member.project
+        return Response(
+            Settings(project.name, project.lease_minutes, project.self_harmonization, project.archived)
+        )
+
+    @extend_schema(request=SettingsChangeSerializer, responses={204: None})
+    def patch(self, request: Request, slug: str) -> Response:
+        """Change the name, the lease time, or whether people may decide items that they annotated."""
+        body = SettingsChangeSerializer.read(request.data)
+        change_settings(self.member, body)
+        return Response(status=204)
 
 
-@endpoint("GET", "settings/", Role.MANAGER)
-def get_settings(member: Member) -> Settings:
-    """The project's settings."""
-    project = member.project
-    return Settings(project.name, project.lease_minutes, project.self_harmonization, project.archived)
+class ArchivedView(ProjectView):
+    writable_when_archived = True
 
+    @extend_schema(request=None, responses={204: None})
+    def post(self, request: Request, slug: str) -> Response:
+        """Make the project read-only. Nothing is erased."""
+        set_archived(self.member, True)
+        return Response(status=204)
 
-@endpoint("PATCH", "settings/", Role.MANAGER)
-def edit_settings(member: Member, body: SettingsChange) -> None:
-    """Change the name, the lease time, or whether people may decide items that they annotated."""
-    change_settings(member, body)
-
-
-@endpoint("POST", "archived/", Role.MANAGER, when_archived=True)
-def archive(member: Member) -> None:
-    """Make the project read-only. Nothing is erased."""
-    set_archived(member, True)
-
-
-@endpoint("DELETE", "archived/", Role.MANAGER, when_archived=True)
-def restore(member: Member) -> None:
-    """Restore an archived project."""
-    set_archived(member, False)
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, slug: str) -> Response:
+        """Restore an archived project."""
+        set_archived(self.member, False)
+        return Response(status=204)

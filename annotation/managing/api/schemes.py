@@ -1,43 +1,35 @@
-import codecs
 from datetime import datetime
 
 import msgspec
-from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
+from drf_spectacular.utils import extend_schema
 from msgspec import Struct
 from msgspec.structs import replace
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
 
-from annotation.common.api import decoding
-from annotation.common.api.routing import endpoint
-from annotation.common.values import Id
+from annotation.common.api.media import json_object
+from annotation.common.api.permissions import IsMember, OnlyManagersWrite
+from annotation.common.api.schema import FILE
+from annotation.common.api.views import ProjectView
 from annotation.managing.actions.schemes import revise_scheme
-from annotation.models.projects import Member, Role
+from annotation.managing.api.scheme_serializers import (
+    AdoptionSerializer,
+    ExclusiveSetSerializer,
+    GuidelineSerializer,
+    LabelChangeSerializer,
+    LabelTextSerializer,
+    MergeSerializer,
+    SchemeFileSerializer,
+    WhichVersionSerializer,
+)
 from modelling.core import scheme_edits as edits
 from modelling.core.errors import UserError
 from modelling.core.scheme import Scheme
 
 MAX_FILE_BYTES = 2_000_000
-
-
-class Guideline(Struct):
-    guideline: edits.Prose
-
-
-class Merge(Struct):
-    into: edits.Short  # a code
-
-
-class ExclusiveSet(Struct):
-    labels: edits.Codes  # by priority
-
-
-class Adoption(Struct):
-    retire: bool = False  # the labels that the file lacks
-
-
-class WhichVersion(Struct):
-    version: Id | None = None
 
 
 class Version(Struct):
@@ -46,77 +38,107 @@ class Version(Struct):
     note: str
 
 
-@endpoint("GET", "scheme/", Role.MEMBER)
-def get_scheme(member: Member) -> Scheme:
-    """The current scheme, with its retired and merged labels."""
-    return member.project.scheme
+class SchemeView(ProjectView):
+    permission_classes = [OnlyManagersWrite, IsMember]
+
+    @extend_schema(responses={200: Scheme})
+    def get(self, request: Request, slug: str) -> Response:
+        """The current scheme, with its retired and merged labels."""
+        return Response(self.member.project.scheme)
+
+    @extend_schema(request=GuidelineSerializer, responses={200: Scheme})
+    def patch(self, request: Request, slug: str) -> Response:
+        """Change the general guideline. This and every other change makes a new version."""
+        body = GuidelineSerializer.read(request.data)
+        return Response(
+            revise_scheme(self.member, lambda scheme: replace(scheme, guideline=body["guideline"].strip()))
+        )
 
 
-@endpoint("PATCH", "scheme/", Role.MANAGER)
-def set_guideline(member: Member, body: Guideline) -> Scheme:
-    """Change the general guideline. This and every other change makes a new version."""
-    return revise_scheme(member, lambda scheme: replace(scheme, guideline=body.guideline.strip()))
+class SchemeLabelsView(ProjectView):
+    @extend_schema(request=LabelTextSerializer, responses={201: Scheme})
+    def post(self, request: Request, slug: str) -> Response:
+        """Add a label. On items answered earlier it is unknown, not absent."""
+        body = LabelTextSerializer.read(request.data)
+        return Response(revise_scheme(self.member, lambda scheme: edits.add_label(scheme, body)), status=201)
 
 
-@endpoint("POST", "scheme/labels/", Role.MANAGER, status=201)
-def add_label(member: Member, body: edits.LabelText) -> Scheme:
-    """Add a label. On items answered earlier it is unknown, not absent."""
-    return revise_scheme(member, lambda scheme: edits.add_label(scheme, body))
+class SchemeLabelView(ProjectView):
+    @extend_schema(request=LabelChangeSerializer, responses={200: Scheme})
+    def patch(self, request: Request, slug: str, label: int) -> Response:
+        """Rename, describe, move, retire or restore a label. No answer is rewritten."""
+        body = LabelChangeSerializer.read(request.data)
+        return Response(revise_scheme(self.member, lambda scheme: edits.change_label(scheme, label, body)))
 
 
-@endpoint("PATCH", "scheme/labels/<int:label>/", Role.MANAGER)
-def change_label(member: Member, label: int, body: edits.LabelChange) -> Scheme:
-    """Rename, describe, move, retire or restore a label. No answer is rewritten."""
-    return revise_scheme(member, lambda scheme: edits.change_label(scheme, label, body))
+class MergeLabelView(ProjectView):
+    @extend_schema(request=MergeSerializer, responses={200: Scheme})
+    def post(self, request: Request, slug: str, label: int) -> Response:
+        """Let a label count as another, for good. Answers that then agree become gold."""
+        body = MergeSerializer.read(request.data)
+        return Response(revise_scheme(self.member, lambda scheme: edits.merge(scheme, label, body["into"])))
 
 
-@endpoint("POST", "scheme/labels/<int:label>/merge/", Role.MANAGER)
-def merge_label(member: Member, label: int, body: Merge) -> Scheme:
-    """Let a label count as another, for good. Answers that then agree become gold."""
-    return revise_scheme(member, lambda scheme: edits.merge(scheme, label, body.into))
+class ExclusiveSetView(ProjectView):
+    @extend_schema(request=ExclusiveSetSerializer, responses={200: Scheme})
+    def put(self, request: Request, slug: str, index: int) -> Response:
+        """Replace the exclusive set at this index, counted from 0, or add one after the last."""
+        body = ExclusiveSetSerializer.read(request.data)
+        return Response(
+            revise_scheme(self.member, lambda scheme: edits.set_exclusive(scheme, index, body["labels"]))
+        )
+
+    @extend_schema(responses={200: Scheme})
+    def delete(self, request: Request, slug: str, index: int) -> Response:
+        """Let these labels be chosen together."""
+        return Response(revise_scheme(self.member, lambda scheme: edits.set_exclusive(scheme, index, None)))
 
 
-@endpoint("PUT", "scheme/exclusive/<int:index>/", Role.MANAGER)
-def set_exclusive(member: Member, index: int, body: ExclusiveSet) -> Scheme:
-    """Replace the exclusive set at this index, counted from 0, or add one after the last."""
-    return revise_scheme(member, lambda scheme: edits.set_exclusive(scheme, index, body.labels))
+class SchemeVersionsView(ProjectView):
+    permission_classes = [IsMember]
+
+    @extend_schema(responses={200: list[Version]})
+    def get(self, request: Request, slug: str) -> Response:
+        """What changed in each version, newest first."""
+        versions = self.member.project.scheme_versions.order_by("-number")
+        return Response([Version(*row) for row in versions.values_list("number", "created", "note")])
 
 
-@endpoint("DELETE", "scheme/exclusive/<int:index>/", Role.MANAGER)
-def remove_exclusive(member: Member, index: int) -> Scheme:
-    """Let these labels be chosen together."""
-    return revise_scheme(member, lambda scheme: edits.set_exclusive(scheme, index, None))
+class SchemeFileView(ProjectView):
+    permission_classes = [OnlyManagersWrite, IsMember]
+    parser_classes = [MultiPartParser]
 
+    @extend_schema(parameters=[WhichVersionSerializer], responses=FILE)
+    def get(self, request: Request, slug: str) -> HttpResponse:
+        """The scheme, or an earlier version, as a JSON file that any project can import."""
+        query = WhichVersionSerializer.read(request.query_params)
+        project = self.member.project
+        scheme = (
+            project.scheme_versions.get(number=query["version"]).scheme
+            if "version" in query
+            else project.scheme
+        )
+        name = content_disposition_header(True, f"{project.slug}-scheme-{scheme.version}.json")
+        json = msgspec.json.format(msgspec.json.encode(edits.to_file(scheme)))
+        return HttpResponse(json, content_type="application/json", headers={"Content-Disposition": name})
 
-@endpoint("GET", "scheme/versions/", Role.MEMBER)
-def list_versions(member: Member) -> list[Version]:
-    """What changed in each version, newest first."""
-    versions = member.project.scheme_versions.order_by("-number")
-    return [Version(*row) for row in versions.values_list("number", "created", "note")]
+    @extend_schema(request=AdoptionSerializer, responses={200: Scheme})
+    def post(self, request: Request, slug: str) -> Response:
+        """Take on the labels and rules of a scheme file.
 
-
-@endpoint("GET", "scheme/file/", Role.MEMBER)
-def export_scheme(member: Member, query: WhichVersion) -> HttpResponse:
-    """The scheme, or an earlier version, as a JSON file that any project can import."""
-    project = member.project
-    scheme = project.scheme_versions.get(number=query.version).scheme if query.version else project.scheme
-    name = content_disposition_header(True, f"{project.slug}-scheme-{scheme.version}.json")
-    json = msgspec.json.format(msgspec.json.encode(edits.to_file(scheme)))
-    return HttpResponse(json, content_type="application/json", headers={"Content-Disposition": name})
-
-
-@endpoint("POST", "scheme/file/", Role.MANAGER)
-def import_scheme(member: Member, files: list[UploadedFile], body: Adoption) -> Scheme:
-    """Take on the labels and rules of a scheme file. Labels are matched by code, and keep their answers."""
-    if len(files) != 1:
-        raise UserError("Choose one scheme file.")
-    try:
-        if (files[0].size or 0) > MAX_FILE_BYTES:
-            raise UserError("It is larger than 2 MB.")
-        file = decoding.from_json(files[0].read().removeprefix(codecs.BOM_UTF8), edits.SchemeFile)
-    except UserError as error:
-        raise UserError(f"{files[0].name} is not a scheme file in UTF-8 JSON. {error}") from error
-    try:
-        return revise_scheme(member, lambda scheme: edits.adopt(scheme, file, body.retire))
-    except UserError as error:
-        raise UserError(f"{files[0].name} was not imported. {error}") from error
+        Labels are matched by code, and keep their answers.
+        """
+        body = AdoptionSerializer.read(request.data)
+        [upload] = body["files"]
+        try:
+            if (upload.size or 0) > MAX_FILE_BYTES:
+                raise UserError("It is larger than 2 MB.")
+            file = SchemeFileSerializer.read(json_object(upload.read(), "It"))
+        except UserError as error:
+            raise UserError(f"{upload.name} is not a scheme file in UTF-8 JSON. {error}") from error
+        try:
+            return Response(
+                revise_scheme(self.member, lambda scheme: edits.adopt(scheme, file, body["retire"]))
+            )
+        except UserError as error:
+            raise UserError(f"{upload.name} was not imported. {error}") from error

@@ -1,42 +1,51 @@
-from msgspec import Struct
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
 
-from annotation.common.api.routing import endpoint
-from annotation.common.values import Id
+from annotation.common.api.permissions import IsAnnotator
+from annotation.common.api.views import ProjectView
 from annotation.managing.actions import trainees
+from annotation.managing.api.serializers import ExerciseAnswerSerializer
 from annotation.managing.queries.trainees import Lesson, Training, next_lesson, training_overview
-from annotation.models.projects import Member, Role
 
 
-class Try(Struct):
-    item: Id
-    labels: list[str]
+class TrainingView(ProjectView):
+    @extend_schema(responses={200: Training})
+    def get(self, request: Request, slug: str) -> Response:
+        """The exercises, and each trainee's score. Add exercises with the bulk action `train`."""
+        return Response(training_overview(self.member))
 
 
-@endpoint("GET", "training/", Role.MANAGER)
-def get_training(member: Member) -> Training:
-    """The exercises, and each trainee's score. Add exercises with the bulk action `train`."""
-    return training_overview(member)
+class ExerciseView(ProjectView):
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, slug: str, item: int) -> Response:
+        """Take an item out of the training and its scores."""
+        trainees.remove_exercise(self.member, item)
+        return Response(status=204)
 
 
-@endpoint("DELETE", "training/exercises/<int:item>/", Role.MANAGER)
-def remove_exercise(member: Member, item: int) -> None:
-    """Take an item out of the training and its scores."""
-    trainees.remove_exercise(member, item)
+class NextExerciseView(ProjectView):
+    permission_classes = [IsAnnotator]
+
+    @extend_schema(responses={200: Lesson})
+    def get(self, request: Request, slug: str) -> Response:
+        """As a trainee, your next exercise and your score so far."""
+        return Response(next_lesson(self.member))
 
 
-@endpoint("GET", "training/next/", Role.ANNOTATOR)
-def next_exercise(member: Member) -> Lesson:
-    """As a trainee, your next exercise and your score so far."""
-    return next_lesson(member)
+class ExerciseAnswersView(ProjectView):
+    permission_classes = [IsAnnotator]
+
+    @extend_schema(request=ExerciseAnswerSerializer, responses={201: trainees.Feedback})
+    def post(self, request: Request, slug: str) -> Response:
+        """Answer an exercise, and learn its gold and the reason. Only the first answer counts."""
+        body = ExerciseAnswerSerializer.read(request.data)
+        return Response(trainees.answer_exercise(self.member, body["item"], body["labels"]), status=201)
 
 
-@endpoint("POST", "training/answers/", Role.ANNOTATOR, status=201)
-def answer_exercise(member: Member, body: Try) -> trainees.Feedback:
-    """Answer an exercise, and learn its gold and the reason. Only the first answer counts."""
-    return trainees.answer_exercise(member, body.item, body.labels)
-
-
-@endpoint("DELETE", "members/<int:person>/training/", Role.MANAGER)
-def restart_training(member: Member, person: int) -> None:
-    """Forget a member's answers to the exercises."""
-    trainees.restart_training(member, person)
+class MemberTrainingView(ProjectView):
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, slug: str, person: int) -> Response:
+        """Forget a member's answers to the exercises."""
+        trainees.restart_training(self.member, person)
+        return Response(status=204)

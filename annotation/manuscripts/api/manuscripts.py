@@ -1,11 +1,20 @@
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
-from msgspec import Struct
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
 
-from annotation.common.api.routing import endpoint
-from annotation.common.queries.paging import Page, Paging
-from annotation.common.values import Id
+from annotation.common.api.permissions import IsHarmonizer, IsMember, OnlyManagersWrite
+from annotation.common.api.schema import FILE
+from annotation.common.api.serializers import PagingSerializer
+from annotation.common.api.views import ProjectView
+from annotation.common.queries.paging import Page
 from annotation.manuscripts.actions.matches import review_match, set_threshold
+from annotation.manuscripts.api.serializers import (
+    MatchFilterSerializer,
+    NewThresholdSerializer,
+    VerdictSerializer,
+)
 from annotation.manuscripts.queries.manuscripts import (
     ManuscriptRow,
     RoledManuscript,
@@ -13,68 +22,82 @@ from annotation.manuscripts.queries.manuscripts import (
     roled_manuscript,
 )
 from annotation.manuscripts.queries.matches import (
-    MatchFilter,
     RoleMatches,
     ShownMatch,
-    Similarity,
     match_page,
     role_matches,
 )
-from annotation.models.projects import Member, Role
 
 
-class Verdict(Struct):
-    item: Id
-    right: bool
+class ManuscriptsView(ProjectView):
+    permission_classes = [IsMember]
+
+    @extend_schema(parameters=[PagingSerializer], responses={200: Page[ManuscriptRow]})
+    def get(self, request: Request, slug: str) -> Response:
+        """The manuscripts of a paragraph project, newest first."""
+        query = PagingSerializer.read(request.query_params)
+        return Response(manuscript_page(self.member, query))
 
 
-class NewThreshold(Struct):
-    role: str
-    value: Similarity
+class ManuscriptView(ProjectView):
+    permission_classes = [IsMember]
+
+    @extend_schema(responses={200: RoledManuscript})
+    def get(self, request: Request, slug: str, document: int) -> Response:
+        """A manuscript's paragraphs, each with its gold or suggested role where you may see that."""
+        return Response(roled_manuscript(self.member, document))
 
 
-@endpoint("GET", "manuscripts/", Role.MEMBER)
-def list_manuscripts(member: Member, query: Paging) -> Page[ManuscriptRow]:
-    """The manuscripts of a paragraph project, newest first."""
-    return manuscript_page(member, query)
+class ManuscriptOutlineView(ProjectView):
+    permission_classes = [IsMember]
+
+    @extend_schema(responses=FILE)
+    def get(self, request: Request, slug: str, document: int) -> HttpResponse:
+        """The same as a JATS outline with nested sections."""
+        from annotation.formats.articles.outline import outline
+
+        found = roled_manuscript(self.member, document)
+        xml = outline(
+            [p.paragraph for p in found.paragraphs], [p.role or "unlabelled" for p in found.paragraphs]
+        )
+        disposition = content_disposition_header(as_attachment=True, filename=f"{found.name}.xml")
+        return HttpResponse(xml, "application/xml", headers={"Content-Disposition": disposition})
 
 
-@endpoint("GET", "manuscripts/<int:document>/", Role.MEMBER)
-def get_manuscript(member: Member, document: int) -> RoledManuscript:
-    """A manuscript's paragraphs, each with its gold or suggested role where you may see that."""
-    return roled_manuscript(member, document)
+class AlignmentsView(ProjectView):
+    permission_classes = [IsHarmonizer]
+
+    @extend_schema(parameters=[MatchFilterSerializer], responses={200: Page[ShownMatch]})
+    def get(self, request: Request, slug: str) -> Response:
+        """Paragraphs beside their published text, least similar first.
+
+        A text is a list of [piece, differs].
+        """
+        query = MatchFilterSerializer.read(request.query_params)
+        return Response(match_page(self.member, query))
+
+    @extend_schema(request=VerdictSerializer, responses={204: None})
+    def post(self, request: Request, slug: str) -> Response:
+        """Say whether a match is right.
+
+        If so its role becomes gold; if not, the groups label the paragraph.
+        """
+        body = VerdictSerializer.read(request.data)
+        review_match(self.member, body["item"], right=body["right"])
+        return Response(status=204)
 
 
-@endpoint("GET", "manuscripts/<int:document>/outline/", Role.MEMBER)
-def get_outline(member: Member, document: int) -> HttpResponse:
-    """The same as a JATS outline with nested sections."""
-    from annotation.formats.articles.outline import outline
+class ThresholdsView(ProjectView):
+    permission_classes = [OnlyManagersWrite, IsHarmonizer]
 
-    found = roled_manuscript(member, document)
-    xml = outline([p.paragraph for p in found.paragraphs], [p.role or "unlabelled" for p in found.paragraphs])
-    disposition = content_disposition_header(as_attachment=True, filename=f"{found.name}.xml")
-    return HttpResponse(xml, "application/xml", headers={"Content-Disposition": disposition})
+    @extend_schema(responses={200: list[RoleMatches]})
+    def get(self, request: Request, slug: str) -> Response:
+        """Each role's threshold, the one that fits the reviews, and its matches by similarity."""
+        return Response(role_matches(self.member))
 
-
-@endpoint("GET", "alignments/", Role.HARMONIZER)
-def list_matches(member: Member, query: MatchFilter) -> Page[ShownMatch]:
-    """Paragraphs beside their published text, least similar first. A text is a list of [piece, differs]."""
-    return match_page(member, query)
-
-
-@endpoint("POST", "alignments/", Role.HARMONIZER)
-def review(member: Member, body: Verdict) -> None:
-    """Say whether a match is right. If so its role becomes gold; if not, the groups label the paragraph."""
-    review_match(member, body.item, right=body.right)
-
-
-@endpoint("GET", "alignments/thresholds/", Role.HARMONIZER)
-def list_thresholds(member: Member) -> list[RoleMatches]:
-    """Each role's threshold, the one that fits the reviews, and its matches by similarity."""
-    return role_matches(member)
-
-
-@endpoint("POST", "alignments/thresholds/", Role.MANAGER)
-def change_threshold(member: Member, body: NewThreshold) -> None:
-    """Set a role's threshold. Unreviewed matches gain or lose their gold accordingly."""
-    set_threshold(member, body.role, body.value)
+    @extend_schema(request=NewThresholdSerializer, responses={204: None})
+    def post(self, request: Request, slug: str) -> Response:
+        """Set a role's threshold. Unreviewed matches gain or lose their gold accordingly."""
+        body = NewThresholdSerializer.read(request.data)
+        set_threshold(self.member, body["role"], body["value"])
+        return Response(status=204)

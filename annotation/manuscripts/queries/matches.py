@@ -19,10 +19,11 @@ from modelling.core.scheme import Scheme
 
 Similarity = Annotated[float, Meta(ge=FLOOR, le=1)]
 BANDS = 20
+Show = Literal["doubtful", "all", "reviewed"]
 
 
 class MatchFilter(Paging, kw_only=True):
-    show: Literal["doubtful", "all", "reviewed"] = "doubtful"
+    show: Show = "doubtful"
     role: str = ""
     least: Annotated[float, Meta(ge=0, le=1)] = 0
 

@@ -19,6 +19,7 @@ from annotation.reports.queries.team import nobody_can_label, nobody_may_harmoni
 Text = Annotated[str, Meta(max_length=200)]
 CAPTION_LENGTH = 300
 SEARCH_COUNTED = 1000  # each hit of a search has to be read, so counting stops here
+Stuck = Literal["harmonize", "label"]
 
 
 class ItemFilter(Paging, kw_only=True):
@@ -29,7 +30,7 @@ class ItemFilter(Paging, kw_only=True):
     document: Text = ""  # part of its name
     ipc: Text = ""  # the start of a class, such as C07D
     batch: Id | None = None
-    stuck: Literal["harmonize", "label"] | None = None  # for managers: what nobody may or can do
+    stuck: Stuck | None = None  # for managers: what nobody may or can do
 
 
 class Listed(Struct):

@@ -3,6 +3,7 @@ from msgspec.structs import asdict, replace
 
 from annotation.common.queries.jobs import job_status, recent_jobs
 from annotation.exporting.actions.exports import STREAMED, checked_scope
+from annotation.exporting.api.serializers import ExportSerializer
 from annotation.exporting.queries.exports import Export, is_blind
 from annotation.exporting.queries.releases import releases
 from annotation.models.projects import Member, Project, Role
@@ -18,7 +19,7 @@ FORMATS = {
 }
 
 
-@page("export/", Role.MANAGER, "exporting/export.html", Nav("Data", 50, "Export"))
+@page("export/", Role.MANAGER, "exporting/export.html", Nav("Data", 50, "Export"), query=ExportSerializer)
 def export(member: Member, query: Export) -> Context:
     project = member.project
     # The form still holds the choices that its newest one has made void.

@@ -2,10 +2,10 @@
 
 from django.http import HttpResponseBase
 from django.shortcuts import redirect
-from msgspec import Struct
 
+from annotation.common.api.serializers import PagingSerializer
 from annotation.common.queries.paging import Paging
-from annotation.common.values import Id
+from annotation.labelling.api.serializers import HistoryFilterSerializer
 from annotation.labelling.queries.guidelines import guidelines
 from annotation.labelling.queries.harmonizing import decisions
 from annotation.labelling.queries.own_work import HistoryFilter, history, progress
@@ -15,12 +15,14 @@ from annotation.models.work import CannotLabel
 from frontend.routing import Context, Nav, page
 
 
-class Correcting(Struct):
-    item: Id | None = None
-
-
-@page("label/", Role.ANNOTATOR, "labelling/label.html", Nav("Work", 10, "Label", lambda m: not m.trainee))
-def label(member: Member, query: Correcting) -> Context | HttpResponseBase:
+@page(
+    "label/",
+    Role.ANNOTATOR,
+    "labelling/label.html",
+    Nav("Work", 10, "Label", lambda m: not m.trainee),
+    query=HistoryFilterSerializer,
+)
+def label(member: Member, query: HistoryFilter) -> Context | HttpResponseBase:
     project = member.project
     if member.trainee:
         return redirect("exercise", project.slug)
@@ -36,12 +38,19 @@ def label(member: Member, query: Correcting) -> Context | HttpResponseBase:
     return {"start": start, "assisted": is_assisted(member), "inabilities": CannotLabel.choices}
 
 
-@page("history/", Role.ANNOTATOR, "labelling/history.html", Nav("Work", 15, "My answers"), name="history")
+@page(
+    "history/",
+    Role.ANNOTATOR,
+    "labelling/history.html",
+    Nav("Work", 15, "My answers"),
+    name="history",
+    query=HistoryFilterSerializer,
+)
 def own_answers(member: Member, query: HistoryFilter) -> Context:
     return {"page": history(member, query), "progress": progress(member)}
 
 
-@page("history/decisions/", Role.ANNOTATOR, "labelling/group_decisions.html")
+@page("history/decisions/", Role.ANNOTATOR, "labelling/group_decisions.html", query=PagingSerializer)
 def group_decisions(member: Member, query: Paging) -> Context:
     return {"page": decisions(member, query, own_group=True)}
 

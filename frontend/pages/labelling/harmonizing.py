@@ -1,6 +1,11 @@
 """A harmonizer's pages."""
 
+from typing import get_args
+
+from annotation.common.api.fields import ChoiceField
+from annotation.common.api.serializers import PagingSerializer
 from annotation.common.queries.paging import Paging
+from annotation.labelling.api.serializers import CaseFilterSerializer
 from annotation.labelling.queries.harmonizing import CaseFilter, Pile, decisions, filtered, overturned, pile
 from annotation.models.projects import Member, Role
 from frontend.routing import Context, Nav, page
@@ -12,7 +17,18 @@ class Choice(CaseFilter):
     pile: Pile = "disagreements"
 
 
-@page("harmonize/", Role.HARMONIZER, "labelling/harmonize.html", Nav("Work", 20, "Harmonize"))
+class ChoiceSerializer(CaseFilterSerializer):
+    struct = Choice
+    pile = ChoiceField(get_args(Pile), required=False)
+
+
+@page(
+    "harmonize/",
+    Role.HARMONIZER,
+    "labelling/harmonize.html",
+    Nav("Work", 20, "Harmonize"),
+    query=ChoiceSerializer,
+)
 def harmonize(member: Member, query: Choice) -> Context:
     narrowed = bool(query.pair or query.document or query.flag or query.like)
     return {
@@ -24,7 +40,7 @@ def harmonize(member: Member, query: Choice) -> Context:
     }
 
 
-@page("harmonize/decided/", Role.HARMONIZER, "labelling/decided.html")
+@page("harmonize/decided/", Role.HARMONIZER, "labelling/decided.html", query=PagingSerializer)
 def decided(member: Member, query: Paging) -> Context:
     return {"page": decisions(member, query, own_group=False), "piles": _piles(member)}
 

@@ -1,8 +1,5 @@
-from typing import Annotated
-
-from msgspec import Meta, Struct
-
 from annotation.common.queries.jobs import recent_jobs
+from annotation.learning.api.serializers import HowManySerializer
 from annotation.learning.queries import effort
 from annotation.learning.queries.acceptance import Outlook, batch_reports
 from annotation.learning.queries.label_errors import likely_errors
@@ -20,10 +17,6 @@ EXPLANATIONS = {
     Policy.BOUNDED: "The model's labels become gold where a random audit certifies your error limit.",
 }
 LIMITS, CONFIDENCES = {0.01, 0.02, 0.03, 0.05, 0.1}, {0.9, 0.95, 0.99}
-
-
-class HowMany(Struct):
-    limit: Annotated[int, Meta(ge=1, le=500)] = 20
 
 
 def _policy_row(policy: Project.Policy, outlook: Outlook | None) -> Context:
@@ -62,6 +55,12 @@ def overview(member: Member) -> Context:
     }
 
 
-@page("label-errors/", Role.HARMONIZER, "learning/label_errors.html", Nav("Work", 40, "Likely errors"))
-def label_errors(member: Member, query: HowMany) -> Context:
-    return {"errors": likely_errors(member, query.limit), "reviewed": learning_of(member.project).reviewed}
+@page(
+    "label-errors/",
+    Role.HARMONIZER,
+    "learning/label_errors.html",
+    Nav("Work", 40, "Likely errors"),
+    query=HowManySerializer,
+)
+def label_errors(member: Member, query: dict[str, int]) -> Context:
+    return {"errors": likely_errors(member, query["limit"]), "reviewed": learning_of(member.project).reviewed}

@@ -1,6 +1,7 @@
 from django.http import HttpResponseBase
 from django.shortcuts import redirect
 
+from annotation.common.api.serializers import PagingSerializer
 from annotation.common.queries.events import audit_log
 from annotation.common.queries.paging import Paging
 from annotation.managing.queries.trainees import training_overview
@@ -54,7 +55,7 @@ def training(member: Member) -> Context:
     return {"training": training_overview(member)}
 
 
-@page("log/", Role.MANAGER, "managing/log.html", Nav("Manage", 80, "Audit log"))
+@page("log/", Role.MANAGER, "managing/log.html", Nav("Manage", 80, "Audit log"), query=PagingSerializer)
 def log(member: Member, query: Paging) -> Context:
     return {"page": audit_log(member.project, query)}
 

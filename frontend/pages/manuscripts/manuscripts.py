@@ -4,8 +4,10 @@ from math import log1p
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
+from annotation.common.api.serializers import PagingSerializer
 from annotation.common.queries.paging import Paging
 from annotation.importing.queries.imports import recent_imports
+from annotation.manuscripts.api.serializers import MatchFilterSerializer
 from annotation.manuscripts.queries.manuscripts import (
     manuscript_page,
     roled_manuscript,
@@ -23,7 +25,13 @@ def has_paragraphs(member: Member) -> bool:
     return member.project.kind == Project.Kind.PARAGRAPH
 
 
-@page("manuscripts/", Role.MEMBER, "manuscripts/list.html", Nav("Data", 5, "Manuscripts", has_paragraphs))
+@page(
+    "manuscripts/",
+    Role.MEMBER,
+    "manuscripts/list.html",
+    Nav("Data", 5, "Manuscripts", has_paragraphs),
+    query=PagingSerializer,
+)
 def manuscripts(member: Member, query: Paging) -> Context:
     return {
         "page": manuscript_page(member, query),
@@ -63,6 +71,7 @@ def _typeset(paragraph: Paragraph) -> SafeString:
     Role.HARMONIZER,
     "manuscripts/review.html",
     Nav("Work", 45, "Review matches", has_paragraphs),
+    query=MatchFilterSerializer,
 )
 def alignments(member: Member, query: MatchFilter) -> Context:
     roles = role_matches(member)

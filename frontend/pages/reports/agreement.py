@@ -1,11 +1,12 @@
 from datetime import date
-from typing import Literal
 from urllib.parse import urlencode
 
 from django.urls import reverse
-from msgspec import Struct
 
+from annotation.common.api.fields import ChoiceField
+from annotation.common.api.serializers import InputSerializer
 from annotation.models.projects import Member, Role
+from annotation.reports.api.serializers import ConfusionQuerySerializer
 from annotation.reports.queries.agreement import Scope, agreement
 from annotation.reports.queries.agreement_breakdowns import by_annotator, trend
 from annotation.reports.queries.confusions import ConfusionQuery, confused_items
@@ -17,8 +18,8 @@ from modelling.scoring.quality import FEWEST_ITEMS
 NOTHING = "(nothing)"
 
 
-class ScopeChoice(Struct):
-    scope: Literal["evaluation", "all"] | None = None
+class ScopeChoiceSerializer(InputSerializer):
+    scope = ChoiceField(["evaluation", "all"], default="evaluation")
 
 
 @page(
@@ -27,10 +28,11 @@ class ScopeChoice(Struct):
     "reports/agreement/groups.html",
     Nav("Results", 10, "Agreement"),
     name="agreement",
+    query=ScopeChoiceSerializer,
 )
-def groups(member: Member, query: ScopeChoice) -> Context:
+def groups(member: Member, query: dict[str, str]) -> Context:
     found = agreement(member)
-    quotable = not found.evaluation.too_few and query.scope != "all"
+    quotable = not found.evaluation.too_few and query["scope"] != "all"
     scope = found.evaluation if quotable else found
     codes = list(scope.alpha.labels)
     rows = [(code, [group.labels[code] for group in scope.groups.values()]) for code in codes]
@@ -79,6 +81,8 @@ def _day(ordinal: float) -> str:
     return f"{date.fromordinal(max(int(ordinal), 1)):%d %b %y}"
 
 
-@page("agreement/confused/", Role.HARMONIZER, "reports/agreement/confused.html")
+@page(
+    "agreement/confused/", Role.HARMONIZER, "reports/agreement/confused.html", query=ConfusionQuerySerializer
+)
 def confused(member: Member, query: ConfusionQuery) -> Context:
     return {"page": confused_items(member, query)}

@@ -1,11 +1,12 @@
 from annotation.labelling.queries.visibility import sees_everything
 from annotation.models.items import Origin, Status
 from annotation.models.projects import Member, Role
+from annotation.reports.api.serializers import ItemFilterSerializer
 from annotation.reports.queries.browsing import ItemFilter, browse, count_matches
 from frontend.routing import Context, Nav, page
 
 
-@page("items/", Role.MEMBER, "reports/items.html", Nav("Data", 0, "{items}"))
+@page("items/", Role.MEMBER, "reports/items.html", Nav("Data", 0, "{items}"), query=ItemFilterSerializer)
 def items(member: Member, query: ItemFilter) -> Context:
     return {
         "page": browse(member, query),

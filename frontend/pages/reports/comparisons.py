@@ -1,3 +1,4 @@
+from annotation.common.api.serializers import PagingSerializer
 from annotation.common.queries.jobs import recent_jobs
 from annotation.common.queries.paging import Paging
 from annotation.models.projects import Member, Project, Role
@@ -15,6 +16,7 @@ def has_tables(member: Member) -> bool:
     Role.HARMONIZER,
     "reports/comparisons.html",
     Nav("Data", 25, "Compare patents", has_tables),
+    query=PagingSerializer,
 )
 def comparisons(member: Member, query: Paging) -> Context:
     return {

@@ -29,10 +29,11 @@ function listed(entry) {
   return (entry.node = element("button", { type: "button", class: "pointer", tabindex: -1, onclick: () => busy || open(entry) }, name, entry.summary));
 }
 
+const FILTERS = ["pair", "document", "flag", "like", "limit"]; // of this page's parameters, those that the API takes
 let reading = null;
 const readMore = () =>
   (reading ??= (async () => {
-    const query = new URLSearchParams(location.search);
+    const query = new URLSearchParams([...new URLSearchParams(location.search)].filter(([name]) => FILTERS.includes(name)));
     query.set("after", after);
     const page = await api("GET", `${pile}/?${query}`);
     after = page.next;

@@ -1,0 +1,27 @@
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, cast
+
+from django.contrib.auth.models import User
+from rest_framework.views import APIView
+
+from annotation.common.api.permissions import IsManager
+from annotation.common.queries.memberships import member_with_role
+from annotation.models.projects import Member, Role
+
+
+class SignedInView(APIView):
+    @property
+    def user(self) -> User:
+        return cast(User, self.request.user)
+
+
+class ProjectView(SignedInView):
+    """A call under /api/projects/{slug}/. It is for managers unless `permission_classes` says otherwise."""
+
+    permission_classes: Sequence[Any] = [IsManager]
+    writable_when_archived = False
+
+    @cached_property
+    def member(self) -> Member:
+        return member_with_role(self.user, self.kwargs["slug"], Role.MEMBER)

@@ -1,0 +1,29 @@
+from typing import get_args
+
+from rest_framework import serializers
+
+from annotation.common.api.fields import (
+    ChoiceField,
+    IdField,
+    NameField,
+    TextField,
+)
+from annotation.common.api.serializers import InputSerializer
+from annotation.exporting.queries.exports import Export, Format, Only
+
+
+class ExportSerializer(InputSerializer):
+    struct = Export
+    format = ChoiceField(get_args(Format), required=False)
+    only = ChoiceField(get_args(Only), required=False)
+    label = TextField(help_text="Only items whose gold has it.")
+    batch = IdField(required=False, allow_null=True)
+    answers = serializers.BooleanField(required=False, help_text="Add each group's answers.")
+    split_families = serializers.BooleanField(
+        required=False, help_text="Let a family fall into several folds."
+    )
+    release = TextField(help_text="The name of a release, to export that.")
+
+
+class NewReleaseSerializer(InputSerializer):
+    name = NameField()
