@@ -30,8 +30,8 @@ class ChoiceField(serializers.ChoiceField):
     """One of some strings, or a member of an enum. Its refusal lists them."""
 
     def __init__(self, choices: Iterable[str], **options: Any) -> None:
-        super().__init__(list(choices), **options)
-        self.error_messages["invalid_choice"] = f"Choose from {', '.join(choices)}."
+        messages = {"invalid_choice": f"Choose from {', '.join(choices)}."}
+        super().__init__(list(choices), error_messages=messages, **options)
 
 
 class ListField(serializers.ListField):

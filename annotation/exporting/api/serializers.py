@@ -16,7 +16,7 @@ class ExportSerializer(InputSerializer):
     struct = Export
     format = ChoiceField(get_args(Format), required=False)
     only = ChoiceField(get_args(Only), required=False)
-    label = TextField(help_text="Only items whose gold has it.")
+    label = TextField(help_text="Only items whose gold has it.")  # type: ignore[assignment]
     batch = IdField(required=False, allow_null=True)
     answers = serializers.BooleanField(required=False, help_text="Add each group's answers.")
     split_families = serializers.BooleanField(

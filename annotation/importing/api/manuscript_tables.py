@@ -17,9 +17,7 @@ class SentTables(Struct):
 class ManuscriptTablesView(ProjectView):
     @extend_schema(request=ReceiverSerializer, responses={202: SentTables})
     def post(self, request: Request, slug: str, document: int) -> Response:
-        """Import a manuscript's tables, with captions and mentions, into a project of tables that
-        you manage.
-        """
+        """Import a manuscript's tables, with captions and mentions, into a table project that you manage."""
         body = ReceiverSerializer.read(request.data)
         receiver, job = send_tables(self.member, document, body["project"])
         return Response(SentTables(body["project"], job_status(receiver, job)), status=202)

@@ -16,9 +16,7 @@ class ItemView(ProjectView):
 
     @extend_schema(responses={200: ItemDetails})
     def get(self, request: Request, slug: str, item_id: int) -> Response:
-        """An item with your own answer and, unless they are hidden from you, all answers, gold and
-        history.
-        """
+        """An item with your own answer and, unless hidden from you, all answers, gold and history."""
         return Response(item_details(self.member, item_id))
 
 

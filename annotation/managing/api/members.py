@@ -67,8 +67,9 @@ class MemberLeasesView(ProjectView):
 class MemberWithdrawalView(ProjectView):
     @extend_schema(request=PeriodSerializer, responses={200: Changed})
     def post(self, request: Request, slug: str, person: int) -> Response:
-        """Void a member's answers and decisions of these days: the items are requeued and their
-        gold reopened.
+        """Void a member's answers and decisions of these days.
+
+        The items are requeued, their gold reopened.
         """
         body = PeriodSerializer.read(request.data)
         return Response(withdraw(self.member, person, body))

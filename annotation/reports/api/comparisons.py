@@ -35,7 +35,5 @@ class ComparisonView(ProjectView):
 
     @extend_schema(responses={200: Compared})
     def get(self, request: Request, slug: str, comparison: int) -> Response:
-        """The matched tables with the first 100 cells in which each pair differs, and the tables
-        left over.
-        """
+        """The matched tables, with the first 100 cells in which each pair differs, and those left over."""
         return Response(compared(self.member.project, comparison))

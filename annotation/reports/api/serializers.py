@@ -17,7 +17,7 @@ from annotation.reports.queries.confusions import ConfusionQuery
 class ItemFilterSerializer(PagingSerializer):
     struct = ItemFilter
     search = TextField(200, help_text="Part of a cell, caption, note or paragraph, in any letter case.")
-    label = TextField(200, help_text="The code of a gold label.")
+    label = TextField(200, help_text="The code of a gold label.")  # type: ignore[assignment]
     status = ChoiceField(Status, required=False)
     origin = ChoiceField(Origin, required=False)
     document = TextField(200, help_text="Part of its name.")
