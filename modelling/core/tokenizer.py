@@ -15,9 +15,16 @@ RATIO = re.compile(r"(?<=[\d.]):(?=[\d.])")
 RANGE = re.compile(r"\d+\.\d+(-)\d+\.\d+")
 # A hyphen parts an ordinary word from what it qualifies: "HCl-treated", but not "2-chloro".
 QUALIFIER = re.compile(r"(?<=\w\w)-(?=(?:[a-z]{3,}(?:ed|ing|ive|ent)|free|like|type|specific)$)")
+HAN, HIRAGANA, KATAKANA = "\u3400-\u9fff", "\u3041-\u309f", "\u30a1-\u30fa\u30fc"
+UNSPACED = HAN + HIRAGANA + KATAKANA
+# Without a dictionary, the units of Chinese and Japanese are a Han character and a run of one kind of kana.
+UNSPACED_WORD = re.compile(f"[{HAN}、。，；：（）]|[{HIRAGANA}]+|[{KATAKANA}]+")
+HAS_UNSPACED = re.compile(f"[{UNSPACED}]")
 
 
 def tokenize(text: str) -> list[str]:
+    if not text.isascii() and HAS_UNSPACED.search(text):
+        text = UNSPACED_WORD.sub(r" \g<0> ", text)
     return [token for word in text.split() for token in ((word,) if len(word) > LONGEST else split(word))]
 
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from modelling.core.tables import Table
 from modelling.features.lines import OUTSIDE, lines
+from modelling.features.unspaced import spaced
 
 BODY_ROWS = 40
 SKIMMED_ROWS = 400
@@ -49,7 +50,7 @@ class Anatomy:
 
 
 def plain(text: str) -> str:
-    return text if text.isascii() else unicodedata.normalize("NFKC", text.translate(LOOKALIKES))
+    return text if text.isascii() else spaced(unicodedata.normalize("NFKC", text.translate(LOOKALIKES)))
 
 
 @lru_cache(maxsize=1 << 14)

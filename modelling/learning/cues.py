@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from modelling.core.tables import Table
+from modelling.features.unspaced import spaced
 
 Hits = NDArray[np.uint8]  # a column per cue: 2 if it is near the table's top, 1 if further down, or 0
 HEAD_ROWS, ROWS, CELL_CHARACTERS = 4, 20, 300
@@ -16,7 +17,7 @@ WORD = re.compile(r"[^\W\d_]+|\d+|\S")
 
 def words(text: str) -> list[str]:
     """Spacing and case don't count, so "IC50" is also found in "ic 50"."""
-    return WORD.findall(unicodedata.normalize("NFKC", text).casefold().replace("−", "-"))
+    return WORD.findall(spaced(unicodedata.normalize("NFKC", text)).casefold().replace("−", "-"))
 
 
 class Cues:

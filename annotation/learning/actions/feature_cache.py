@@ -13,13 +13,14 @@ from annotation.models.projects import Project
 from modelling.classifiers.cued import Cued
 from modelling.core.progress import Progress, in_chunks
 from modelling.features import views
+from modelling.features.unspaced import glossary
 from modelling.learning.cues import Hits
 
 CHUNK = 500
 
 
 def _recipe(model: Cued) -> str:
-    ingredients = msgspec.json.encode([views.VERSION, list(model.settings.cues.values())])
+    ingredients = msgspec.json.encode([views.VERSION, glossary(), list(model.settings.cues.values())])
     return hashlib.blake2b(ingredients, digest_size=16).hexdigest()
 
 
