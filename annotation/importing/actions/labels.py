@@ -1,7 +1,7 @@
 """Taking in labels that were made elsewhere, as gold or as one group's work. Nothing is overwritten."""
 
-import re
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import IO
 
 from django.core.files import File
@@ -12,6 +12,8 @@ from annotation.common.actions.jobs import start_job
 from annotation.common.actions.transactions import in_short_transactions
 from annotation.common.actions.uploads import store_uploads
 from annotation.common.errors import ForbiddenError
+from annotation.formats.labels.rows import Labelled, Vocabulary, Wanted
+from annotation.importing.queries.matching import Finder
 from annotation.labelling.actions.annotations import count_answer
 from annotation.labelling.actions.outcomes import lock_items, record_outcomes
 from annotation.managing.actions.members import find_group
@@ -28,12 +30,17 @@ Given = tuple[int | None, str]  # a mask, or why it can't be labelled
 
 class Options(Struct, kw_only=True):
     group: str = ""  # whose work the labels are; without one they are gold
-    annotator: str = ""  # of a Label Studio export, only this user's: their id or e-mail address
+    annotator: str = ""  # only this user's: their id or e-mail address
+    column: str = ""  # the column or control to take, where several hold labels
 
 
-class Problem(Struct, order=True):
+class Problem(Struct):
     row: int
     reason: str
+    sheet: str = ""  # in a workbook of several
+
+    def __str__(self) -> str:
+        return f"{f'Sheet {self.sheet}, row' if self.sheet else 'Row'} {self.row}: {self.reason}"
 
 
 class Report(Struct):
@@ -41,6 +48,10 @@ class Report(Struct):
     unchanged: int = 0
     blank: int = 0
     problems: list[Problem] = []
+    notes: list[str] = []  # what else the file holds, and was not taken
+
+    def refuse(self, rows: Iterable[Labelled], reason: str) -> None:
+        self.problems += [Problem(row.row, reason, row.sheet) for row in rows]
 
     def __str__(self) -> str:
         return (
@@ -57,56 +68,40 @@ def start_labels(actor: Member, file: File, options: Options) -> Job:
 
 def import_labels(actor: Member, file: IO[bytes], name: str, options: Options, progress: Progress) -> Report:
     # The readers are for the worker and the command; the web process has no need of them.
-    from annotation.formats.labels import read_labels
-    from annotation.importing.queries.matching import Finder
+    from annotation.formats.labels.reading import read_labels
 
-    group, report = _target(actor, options), Report()
-    rows = read_labels(file, name, group=options.group, annotator=options.annotator)
-    finder = Finder(actor.project)
-    wanted: defaultdict[int, dict[int, Given]] = defaultdict(dict)  # by item, then by row
-    for row in rows:
-        try:
-            if row.problem:
-                raise UserError(row.problem)
-            if not (row.labels or row.cannot_label):
-                report.blank += 1
-                continue
-            if row.cannot_label and not (group and row.cannot_label in CannotLabel.values):
-                raise UserError(
-                    f"“Cannot label: {row.cannot_label}” is not an answer that can be imported here."
-                )
-            mask = None if row.cannot_label else _mask(actor.project.scheme, row.labels)
-            wanted[finder.find(row)][row.row] = mask, row.cannot_label
-        except UserError as error:
-            report.problems.append(Problem(row.row, str(error)))
+    scheme, group = actor.project.scheme, _target(actor, options)
+    labels = read_labels(
+        file, name, Wanted(Vocabulary(scheme), options.group, options.column), options.annotator
+    )
+    report = Report(notes=labels.notes)
+    wanted = _by_item(Finder(actor.project), labels.rows, report)
 
-    def write(chunk: list[tuple[int, dict[int, Given]]]) -> None:
+    def write(chunk: list[tuple[int, list[Labelled]]]) -> None:
         items = {item.id: item for item in lock_items(dict(chunk))}
         by_gold: defaultdict[int | None, list[Item]] = defaultdict(list)
-        for item_id, by_row in chunk:
+        for item_id, rows in chunk:
+            if (given := _agreed(scheme, rows, bool(group), report)) is None:
+                continue
             try:
-                given, *others = set(by_row.values())
-                if others:
-                    listed = ", ".join(map(str, list(by_row)[:10]))
-                    raise UserError(f"Rows {listed} give different labels to the same or identical content.")
                 item = items.get(item_id)
                 if item is None:
                     raise UserError("Its item changed during the import: import the file again.")
                 if group:
                     added = _answer(actor, item, group, given)
-                elif added := _lacks_gold(actor.project.scheme, item, given[0]):
+                elif added := _lacks_gold(scheme, item, given[0]):
                     by_gold[given[0]].append(item)
                 report.added += added
-                report.unchanged += len(by_row) - added
+                report.unchanged += len(rows) - added
             except UserError as error:
-                report.problems += [Problem(number, str(error)) for number in by_row]
+                report.refuse(rows, str(error))
         for mask, lacking in by_gold.items():
             gold = Gold(labels=mask, origin=Origin.IMPORTED, scheme_version=actor.project.scheme.version)
             gold.author_id, gold.reason = actor.user_id, f"From {name}"
             record_outcomes(actor.project, lacking, gold)
 
     in_short_transactions(reporting(sorted(wanted.items()), len(wanted), progress), write, first=10)
-    report.problems.sort()
+    report.problems.sort(key=lambda problem: (problem.sheet, problem.row))
     log(
         actor, f"Imported labels from {name} as " + (f"the work of group {group.name}." if group else "gold.")
     )
@@ -121,14 +116,43 @@ def _target(actor: Member, options: Options) -> Group | None:
     return find_group(actor.project, options.group) if options.group else None
 
 
-def _mask(scheme: Scheme, given: list[str]) -> int:
-    """People write a label's name as well as its code, and part codes by spaces or plus signs."""
-    known = {text.casefold(): label.code for label in scheme.active for text in (label.name, label.code)}
-    parts = (
-        [known[text.casefold()]] if text.casefold() in known else re.split(r"[\s+/|]+", text)
-        for text in given
-    )
-    return scheme.mask(known.get(code.casefold(), code) for codes in parts for code in codes if code)
+def _by_item(finder: Finder, rows: list[Labelled], report: Report) -> dict[int, list[Labelled]]:
+    found = defaultdict(list)
+    for row in rows:
+        if not (row.labels or row.cannot_label or row.problem):
+            report.blank += 1
+            continue
+        try:
+            found[finder.find(row)].append(row)
+        except UserError as error:
+            report.refuse([row], row.problem or str(error))
+    return found
+
+
+def _agreed(scheme: Scheme, rows: list[Labelled], for_group: bool, report: Report) -> Given | None:
+    """What an item's rows say. If one can't be used, the others may be half its labels, so none is."""
+    answers, usable = set(), []
+    for row in rows:
+        try:
+            answers.add(_given(scheme, row, for_group))
+            usable.append(row)
+        except UserError as error:
+            report.refuse([row], str(error))
+    if len(answers) == 1 and len(usable) == len(rows):
+        return answers.pop()
+    listed = ", ".join(f"{row.row} of {row.sheet}" if row.sheet else str(row.row) for row in rows[:10])
+    report.refuse(usable, f"Rows {listed} give different labels to the same or identical content.")
+    return None
+
+
+def _given(scheme: Scheme, row: Labelled, for_group: bool) -> Given:
+    if row.problem:
+        raise UserError(row.problem)
+    if not row.cannot_label:
+        return scheme.mask(row.labels), ""
+    if not (for_group and row.cannot_label in CannotLabel.values):
+        raise UserError(f"“Cannot label: {row.cannot_label}” is not an answer that can be imported here.")
+    return None, row.cannot_label
 
 
 def _lacks_gold(scheme: Scheme, item: Item, mask: int | None) -> bool:

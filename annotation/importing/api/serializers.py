@@ -39,6 +39,7 @@ class LabelUploadSerializer(InputSerializer):
     files = OneFileField()
     group = TextField(help_text="Whose work the labels are. Without one they are gold.")
     annotator = TextField(help_text="Of a Label Studio export, only this user's: their id or e-mail address.")
+    column = TextField(help_text="The column or control to take, where several hold labels.")
 
 
 class ReceiverSerializer(InputSerializer):

@@ -132,7 +132,8 @@ def test_label_studio(team):
         ("l.csv", "a,b\n1,2\n", "no header row"),
         ("l.csv", "", "empty"),
         ("l.json", "[1]", "not a Label Studio"),
-        ("l.jsonl", "{}", "Line 1"),
+        ("l.jsonl", "{}", "lack the fields"),
+        ("l.jsonl", "{", "Line 1"),
         ("l.pdf", "x", "Labels are read from"),
     ],
 )
