@@ -10,7 +10,11 @@ from annotation.formats import registry
 from annotation.formats.base import images
 from annotation.formats.base.archives import InputFile
 
-EP_IMAGE = re.compile(r"img[a-z]*\d+")
+# Every EP patent has an imgb0001, and other offices number their images afresh for each patent too.
+COMMON_NAME = re.compile(r"(?:img[a-z]*|image|pat|jpoxmldoc01-appb-[a-z])[\d_]+|\d{1,8}")
+PATENT_NAME = re.compile(r"([A-Z]{2})[A-Z]{0,2}0*(\d{4,})([A-Z]\d?)?")
+COMPANIONS = (".cdx", ".mol", ".nb", ".dtd", ".ent", ".xsl", ".pos")  # offices ship these beside their XML
+SAVED_PAGE = (".html", ".htm")
 
 
 def image_key(name: str) -> str:
@@ -22,8 +26,11 @@ def image_key(name: str) -> str:
 
 def names_document(path: str, document: str) -> bool:
     """Whether a path holds the document's name or, with any zeros before it, a patent's number."""
-    if patent := re.fullmatch(r"(?:US|EP)[A-Z]*0*(\d{4,})[A-Z]?\d?", document):
-        return bool(re.search(rf"(?<!\d)0*{patent[1]}(?!\d)", path))
+    if patent := PATENT_NAME.fullmatch(document):
+        country, number, kind = patent.groups()
+        # The A1 and the B1 of one number have different images under the same names.
+        found = re.findall(rf"(?<!\d)(?:([A-Z]{{2}})[ _-]?)?0*{number}(?!\d)(?:[ _-]?(?:NW)?([AB]\d))?", path)
+        return any(office in ("", country, "RE") and its in ("", kind) for office, its in found)
     return bool(re.search(rf"(?:^|/){re.escape(document)}(?![^\W_])", path, re.IGNORECASE))
 
 
@@ -32,6 +39,8 @@ class Attachments:
         self.images: dict[str, dict[str, InputFile]] = defaultdict(dict)  # by key, then folder
         self.pdfs: dict[str, list[InputFile]] = defaultdict(list)  # by folder, and by each number or stem
         self.documents: Counter[str] = Counter()  # XML files by folder
+        self.pages: Counter[str] = Counter()  # saved pages by folder
+        self.page_folders: set[str] = set()  # where browsers have put what saved pages need
         self.used: set[str] = set()
         for entry in entries:
             stem, suffix = posixpath.splitext(entry.name.lower())
@@ -42,17 +51,41 @@ class Attachments:
                     self.pdfs[f"{entry.folder}/{key}"].append(entry)
             elif suffix in registry.XML_SUFFIXES:
                 self.documents[entry.folder] += 1
+            elif suffix in SAVED_PAGE:
+                self.page_folders.add(entry.path[: -len(suffix)] + "_files")
+                self.pages[entry.folder] += 1
 
-    def image(self, name: str, document: str, source: InputFile) -> InputFile | None:
+    def is_companion(self, entry: InputFile) -> bool:
+        """Whether it only serves a document that it came with, and is not worth a message."""
+        if entry.name.lower().endswith(COMPANIONS):
+            return bool(self.documents)
+        return entry.folder in self.page_folders
+
+    def image(self, name: str, document: str, source: InputFile, alone: bool) -> InputFile | None:
+        """`alone` says that the source holds no other document."""
         found = self.images.get(image_key(name), {})
-        # Every EP patent has an imgb0001.tif, so lying nearby is enough only where one patent lies.
-        if found and (self.documents[source.folder] < 2 or not EP_IMAGE.fullmatch(image_key(name))):
-            written = posixpath.dirname(unquote(name))
-            for below in (written, "", "images", "img", "media"):
-                folder = posixpath.normpath(posixpath.join(source.folder, below))
-                if entry := found.get("" if folder == "." else folder):
-                    return entry
-        return next((entry for entry in found.values() if names_document(entry.path, document)), None)
+        if not found:
+            return None
+        written = posixpath.dirname(unquote(name))
+        nearby = [
+            entry
+            for below in (written, "", "images", "img", "media")
+            if (
+                entry := found.get(posixpath.normpath(posixpath.join(source.folder, below)).removesuffix("."))
+            )
+        ]
+        if nearby and written:
+            return nearby[0]
+        common = COMMON_NAME.fullmatch(image_key(name))
+        own = (entry for entry in (*nearby, *found.values()) if names_document(entry.folder, document))
+        if entry := next(own, None):
+            return entry
+        if not common:
+            return next(iter(nearby), None) or next(
+                (entry for entry in found.values() if names_document(entry.path, document)), None
+            )
+        only_one = alone and self.documents[source.folder] + self.pages[source.folder] < 2
+        return nearby[0] if nearby and only_one else None
 
     def pdf(self, document: str, source: InputFile, alone: bool) -> InputFile | None:
         """`alone` says that the source holds no other document."""
@@ -60,10 +93,10 @@ class Attachments:
         for key in (document.lower(), stem if alone else document.lower()):
             if found := self.pdfs.get(f"{source.folder}/{key}"):
                 return found[0]
-        if number := re.fullmatch(r"(?:US|EP)[A-Z]*0*(\d{4,})([A-Z]\d)?", document):
-            for entry in self.pdfs.get(f"{source.folder}/{number[1]}", ()):
-                kind = re.search(rf"{number[1]}[ _-]?([AB]\d)", entry.name.upper())
-                if not kind or kind[1] == number[2]:
+        if patent := PATENT_NAME.fullmatch(document):
+            for entry in self.pdfs.get(f"{source.folder}/{patent[2]}", ()):
+                kind = re.search(rf"{patent[2]}[ _-]?([AB]\d)", entry.name.upper())
+                if not kind or kind[1] == patent[3]:
                     return entry
             beside = self.pdfs.get(f"{source.folder}/", [])
             if (

@@ -3,7 +3,8 @@
 Readers raise UserError with the cause alone; the caller adds the file's name.
 """
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from importlib import import_module
 from typing import IO, Protocol, cast
 
@@ -47,6 +48,15 @@ BY_ROOT = {
     "article": "articles.jats",
     "pmc-articleset": "articles.jats",
 }
+ANY_PATENT = "patents.offices"
+PATENT_ROOT = re.compile(
+    r"patent-?(?:document(?:AndRelated)?|publication)$|official-gazette$|published-application$",
+    re.IGNORECASE,
+)
+PATENT_PARTS = [
+    f"{{*}}{tag}"
+    for tag in ("claims", "Claims", "invention-title", "InventionTitle", "bibliographic-data", "tables")
+]
 REMEDIES = {
     (".xls", ".xlsb", ".ods", ".numbers"): "save it as .xlsx",
     (".doc", ".docm", ".odt", ".rtf", ".pages"): "save it as .docx",
@@ -69,8 +79,40 @@ def file_reader(name: str, by_suffix: Mapping[str, str] = BY_SUFFIX) -> FileRead
     return None
 
 
-def xml_reader(root: Element) -> XmlReader:
+def read_xml(root: Element, name: str) -> Iterator[SourceDocument | Skipped]:
+    for module, document in documents_in(root):
+        yield from cast(XmlReader, import_module(f"annotation.formats.{module}")).read_root(document, name)
+
+
+def documents_in(root: Element) -> list[tuple[str, Element]]:
+    """Each document with its reader. An API wraps one or several in an envelope of its own."""
     tag = etree.QName(root).localname
-    if tag not in BY_ROOT:
-        raise UserError(f"It is XML, but not a USPTO or EPO patent or a JATS article: its root is <{tag}>.")
-    return cast(XmlReader, import_module(f"annotation.formats.{BY_ROOT[tag]}"))
+    if module := BY_ROOT.get(tag):
+        return [(module, root)]
+    inside = list(enclosed(root))
+    if articles := [element for element in inside if etree.QName(element).localname == "article"]:
+        bundle = root.makeelement("pmc-articleset")
+        bundle.extend(articles)
+        return [(BY_ROOT["pmc-articleset"], bundle)]
+    if inside:
+        return [(BY_ROOT.get(etree.QName(element).localname, ANY_PATENT), element) for element in inside]
+    if PATENT_ROOT.search(tag) or any(True for _ in root.iter(*PATENT_PARTS)):
+        return [(ANY_PATENT, root)]
+    raise UserError(f"It is XML, but holds no patent or JATS article: its root is <{tag}>.")
+
+
+def enclosed(envelope: Element, depth: int = 6) -> Iterator[Element]:
+    for child in envelope.iterchildren(etree.Element) if depth else ():
+        tag = child.tag.rpartition("}")[2]
+        if tag == "article":  # other vocabularies have articles too
+            if any(True for _ in child.iter("{*}article-meta", "{*}table-wrap")):
+                yield child
+        elif tag in BY_ROOT.keys() - {"pmc-articleset"} or (PATENT_ROOT.search(tag) and has_text(child)):
+            yield child
+        else:
+            yield from enclosed(child, depth - 1)
+
+
+def has_text(patent: Element) -> bool:
+    """Not so of a patent that is only cited."""
+    return any(True for _ in patent.iter("{*}description", "{*}Description"))

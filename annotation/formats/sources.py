@@ -15,9 +15,11 @@ from annotation.formats import registry
 from annotation.formats.attachments import Attachments
 from annotation.formats.base import archives, images, limits, xml
 from annotation.formats.base.archives import InputFile
+from annotation.formats.base.context import bound_context
 from annotation.formats.base.document import Skipped, SourceDocument
 from modelling.core.errors import UserError
 from modelling.core.progress import Progress, no_progress
+from modelling.core.tables import Table
 
 Results = Iterator[SourceDocument | Skipped]
 
@@ -93,7 +95,8 @@ class Sources:
                 if depth == 0:
                     self.room = archives.room_for(entry.size)
                 if not is_attachment(entry):
-                    yield from self.enter(entry, beside, visit, depth, images_too)
+                    if not beside.is_companion(entry):
+                        yield from self.enter(entry, beside, visit, depth, images_too)
                 elif images_too and not entry.name.lower().endswith(".pdf"):
                     yield entry
             except FAILURES as error:
@@ -155,8 +158,7 @@ class Sources:
                 yield Skipped(entry.path, "A sequence listing, not a patent.", document)
                 continue
             try:
-                root = xml.parse(data)
-                results = registry.xml_reader(root).read_root(root, entry.name)
+                results = registry.read_xml(xml.parse(data), entry.name)
                 yield from self.complete(results, entry, beside, alone)
             except UserError as error:
                 yield failure(entry.path, error, document)
@@ -172,6 +174,7 @@ class Sources:
                 yield Skipped(entry.path, NO_TABLES, "" if alone else result.name)
             else:
                 result.file = entry.path
+                bound_context([item for item in result.items if isinstance(item, Table)])
                 if beside.images or beside.pdfs:
                     yield from attach(result, entry, beside, alone)
                 yield result
@@ -181,7 +184,7 @@ def attach(document: SourceDocument, source: InputFile, beside: Attachments, alo
     failures = []
 
     def find(name: str) -> tuple[str, bytes] | None:
-        if entry := beside.image(name, document.name, source):
+        if entry := beside.image(name, document.name, source, alone):
             beside.used.add(entry.path)
             try:
                 return images.to_png(entry.read())

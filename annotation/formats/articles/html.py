@@ -17,6 +17,7 @@ from annotation.formats.base.document import Skipped, SourceDocument
 from annotation.formats.base.drafts import Draft, Role, assemble, is_caption
 from annotation.formats.base.markup import blocks, read_draft
 from annotation.formats.base.text import Element, Format, Markup, restyle
+from annotation.formats.patents import google
 from modelling.core.errors import UserError
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -37,6 +38,9 @@ MOST_WRAPPED = 3000  # characters; with more beside the table, the element is a 
 
 def read(file: IO[bytes], name: str) -> Iterator[SourceDocument | Skipped]:
     root = _parse(file.read())
+    if google.is_patent(root):
+        yield from google.read_page(root, name)
+        return
     embedded = _simplify(root)
     if root.find(".//tgroup") is not None and root.find(".//td") is None:
         raise UserError("It is XML, not a web page: rename it to end in .xml.")

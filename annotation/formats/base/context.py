@@ -2,29 +2,41 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache
+from unicodedata import normalize
 
 from annotation.formats.base.document import Passage
 from annotation.formats.base.text import Text
 from modelling.core.tables import Table
 
 WORD = (
-    r"(?i:tableaux?|tabellen?|tablas?|tables?|tabell?a|таблиц[аяыіе]|表|tab\.)"
+    r"(?i:tableaux?|tabellen?|tablas?|tables?|tabell?a|таблиц[аяыіе]|(?<![代发発列])表|표|tab\.)"
     r"(?:\s*(?i:n[or]s?\.|n°|#))?[\s-]{0,3}"
 )
-PART = r"(?:\d{1,4}(?!\d)[A-Za-z]{0,2}|[IVXL]{1,7}[A-Za-z]?\d{0,3}|[A-Z]{1,2}\d{0,3}[a-z]?)(?![^\W_])"
-NUMBER = rf"{PART}(?:[.\-–](?:{PART}|[a-z]\b)){{0,3}}(?: ?\((?:[A-Za-z]|\d\d?|[ivx]{{2,4}})\))?[′']?"
+UNSPACED = r"\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # kana, Han and Hangul stand right beside a number
+PART = (
+    r"(?:\d{1,4}(?!\d)[A-Za-zＡ-Ｚａ-ｚ]{0,2}|[IVXL]{1,7}[A-Za-z]?\d{0,3}|[A-Z]{1,2}\d{0,3}[a-z]?)"
+    rf"(?![^\W_{UNSPACED}])"
+)
+NUMBER = rf"{PART}(?:[.\-–－−](?:{PART}|[a-z]\b)){{0,3}}(?: ?\((?:[A-Za-z]|\d\d?|[ivx]{{2,4}})\))?[′']?"
 CONTINUED = r"(?:[\s\-–]{0,3}\(?(?i:continued|cont'?d\.?|cont\.|fortsetzung|suite)\)?(?!\w))?"
 LABEL = re.compile(rf"[\[<(【]?\s*{WORD}({NUMBER}){CONTINUED}\s*[\]>)】]?|\[?(?i:tableau|tabelle|table)\]?$")
 WHOLE_LABEL = re.compile(
     rf"{WORD}(?:(?<=\s)[A-Z\d]\S{{0,7}}(?<![.:])|\d+ [A-Za-z]|{NUMBER} (?:and|&) {NUMBER})"
 )
-RANGE = r"to|through|bis|à|[-–—~]"
-JOINT = rf"\s?(?:,? ?(?:and/or|and|or|und|oder|et|ou|&)|,|{RANGE})\s?"
-MENTION = re.compile(rf"(?=[TtТт表])\b{WORD}((?:{NUMBER})(?:{JOINT}(?:{NUMBER})){{0,50}})")
+RANGE = r"to|through|bis|à|至|[-–—~〜～]"
+JOINT = rf"\s?(?:,? ?(?:and/or|and|or|und|oder|et|ou|&|和|及び?|および|및)|[,、]|{RANGE})\s?"
+MENTION = re.compile(
+    rf"(?=[TtТт表표])(?<![^\W{UNSPACED}]){WORD}((?:{NUMBER})(?:{JOINT}(?:{NUMBER})){{0,50}})"
+)
 LISTED = re.compile(rf"({RANGE})?\s?(?<![A-Za-z])({NUMBER})")
-CUES = ("Tab", " tab", "(tab", "TAB", "абл", "表")  # far quicker to look for than MENTION
+CUES = ("Tab", " tab", "(tab", "TAB", "абл", "表", "표")  # far quicker to look for than MENTION
 MOST_MENTIONS = 50
+SPARE_CONTEXT = (
+    2_000_000  # characters by which a document's context may outgrow twice the text that it quotes
+)
+LEAST_CONTEXT = 400  # characters of it that each table keeps in any case
 
 
 def split_label(text: Text) -> tuple[str, Text]:
@@ -34,12 +46,12 @@ def split_label(text: Text) -> tuple[str, Text]:
         return "", text
     rest = text.plain[match.end() :]
     return match[0].strip(), text.after(
-        len(text.plain) - len(re.sub(r"^\s*(?:[.:]|[-–—](?= ))?\s*", "", rest))
+        len(text.plain) - len(re.sub(r"^\s*(?:[.:：．、]|[-–—](?= ))?\s*", "", rest))
     )
 
 
 def key(number: str) -> str:
-    return re.sub(r"[\s()]", "", number).replace("–", "-").casefold()
+    return re.sub("[–−]", "-", re.sub(r"[\s()]", "", normalize("NFKC", number))).casefold()
 
 
 def stem(number: str) -> str:
@@ -60,6 +72,7 @@ class Labels:
         for place, number in enumerate(self.order):
             self.parts[stem(number)].append(place)
         self.parts.update({number: [place] for place, number in enumerate(self.order)})
+        self.open = set(range(len(self.order)))  # the places of those with room for another mention
 
     def between(self, first: str, last: str) -> Iterable[int]:
         if first in self.parts and last in self.parts:
@@ -70,7 +83,7 @@ class Labels:
             return [place for number in numbers for place in self.parts.get(str(number), ())]
         return ()
 
-    def mentioned(self, text: str) -> Iterator[Table]:
+    def add_mention(self, text: str) -> None:
         places: set[int] = set()
         for mention in MENTION.finditer(text):
             previous = ""
@@ -82,7 +95,11 @@ class Labels:
                 elif number not in self.parts and number.count("-") == 1:
                     places.update(self.between(*number.split("-")))
                 previous = number
-        return (table for place in places for table in self.tables[self.order[place]])
+        for place in places & self.open:
+            for table in self.tables[self.order[place]]:
+                table.mentions.append(text)
+            if len(table.mentions) >= MOST_MENTIONS:
+                self.open.remove(place)
 
 
 def add_context(tables: Sequence[Table], passages: Iterable[Passage]) -> None:
@@ -97,7 +114,29 @@ def add_context(tables: Sequence[Table], passages: Iterable[Passage]) -> None:
             section, before = passage.text, ""
         elif passage.text:
             before = passage.text
-            if labels.order and any(map(before.__contains__, CUES)):
-                for table in labels.mentioned(before):
-                    if len(table.mentions) < MOST_MENTIONS:
-                        table.mentions.append(before)
+            if labels.open and any(map(before.__contains__, CUES)):
+                labels.add_mention(before)
+
+
+def bound_context(tables: Sequence[Table]) -> None:
+    """Each table is stored with its own copy, so context that thousands share is cut to an excerpt."""
+    quoted = [text for table in tables for text in (table.section, table.before, *table.mentions)]
+    if (total := sum(map(len, quoted))) <= SPARE_CONTEXT:
+        return
+    budget = SPARE_CONTEXT + 2 * sum({id(text): len(text) for text in quoted}.values())
+    if total <= budget:
+        return
+    room = max(budget // len(tables), LEAST_CONTEXT)
+    length = min(room // 2, 1000)
+
+    @cache
+    def excerpt(text: str) -> str:
+        start = max(match.start() - length // 2, 0) if (match := MENTION.search(text)) else 0
+        return text if len(text) <= length else f"…{text[start : start + length]}…"
+
+    for table in tables:
+        if len(table.section) + len(table.before) + sum(map(len, table.mentions)) > room:
+            table.section = table.section[: room // 8]
+            if len(table.before) > room // 3:
+                table.before = "…" + table.before[-(room // 3) :]
+            table.mentions = [excerpt(text) for text in table.mentions[: room // 2 // length]]

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from annotation.formats.base.context import add_context, split_label
 from annotation.formats.base.document import Passage, Skipped, SourceDocument
+from annotation.formats.base.drafts import is_caption
 from annotation.formats.base.text import Element, Markup, Text, collapse
 from annotation.formats.base.xml import outermost
 from annotation.formats.patents.tables import read_table
@@ -18,6 +19,10 @@ from modelling.core.errors import UserError
 from modelling.core.tables import Table
 
 PLACE = "\U0010fffd"  # a private character, which holds a table's place in its paragraph
+LONGEST_CAPTION = 400
+SENTENCE = re.compile(
+    r"[。：]$|^(?:所示|显示|示出|列出|给出|[にはのを])"
+)  # Table 1 shows…, in Chinese or Japanese
 IPC = re.compile(r"([A-H])\s?(\d\d)\s?([A-Z])\s*(?:(\d{1,4})\s*/\s*(\d{2,6})|(\d{1,3}?)\s?(\d{2,}))?")
 
 
@@ -30,6 +35,7 @@ class Dialect(Struct, frozen=True):
     paragraphs: tuple[str, ...]
     parts: dict[str, str]  # the root's children that hold running text, and their titles
     printed_lines: bool = True
+    captions_above: bool = False  # a caption is the paragraph before its table
 
 
 class Filing(Struct, frozen=True):
@@ -90,6 +96,18 @@ def us_name(number: str, kind: str) -> str:
     return "US" + re.sub(r"^([A-Z]*)0+", r"\1", number) + kind if number else ""
 
 
+def patent_name(country: str, number: str, kind: str) -> str:
+    """As offices and databases cite it, so that one publication has one name whatever file it came in."""
+    number = re.sub(r"[\W_]", "", number).removeprefix(country)
+    if not (country and number):
+        return ""
+    if country == "US":
+        return us_name(number, kind)
+    if country == "KR" and len(number) == 13:  # 10 marks a patent, and a grant's number is padded
+        number = number[2:] if kind.startswith("A") else number.removesuffix("0000")
+    return f"{country}{number.zfill(7) if country == 'EP' else number}{kind}"
+
+
 def ipc_classes(codes: Iterable[str]) -> list[str]:
     """Spells "C08F  834", "H01J001/62" and "2C 07D 307/12 A" alike."""
     classes = []
@@ -136,6 +154,8 @@ def read_patent(
             tables[id] = read_table(wrapper, id, dialect.markup, prose)
         except UserError as error:
             yield Skipped(file, str(error), name, id, failed=True)
+    if dialect.captions_above:
+        passages = take_captions(passages, tables)
     for previous, passage in pairwise(passages):
         if passage.item in tables and not tables[passage.item].label and len(previous.text) < 20:
             label, rest = split_label(Text(previous.text))
@@ -156,6 +176,22 @@ def read_patent(
         filings=sorted({filing.key() for filing in (application, *priorities)} - {""}),
         text=[passage for passage in passages if not passage.item or passage.item in tables],
     )
+
+
+def take_captions(passages: list[Passage], tables: dict[str, Table]) -> list[Passage]:
+    """Moves "Table 2. Yields" from the text to the unlabelled table below it, and returns the rest."""
+    kept: list[Passage] = []
+    for passage in passages:
+        table = tables.get(passage.item)
+        if table and kept and not table.label and is_caption(text := Text(kept[-1].text)):
+            label, caption = split_label(text)
+            if len(caption.plain) < LONGEST_CAPTION and not SENTENCE.search(caption.plain):
+                table.label = label
+                if not (table.caption and caption):
+                    table.caption = table.caption or caption.plain
+                    kept.pop()
+        kept.append(passage)
+    return kept
 
 
 def read_passages(root: Element, dialect: Dialect, tables: dict[str, Element]) -> Iterator[Passage]:

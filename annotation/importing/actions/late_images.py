@@ -6,7 +6,7 @@ from collections import defaultdict
 import msgspec
 from msgspec.structs import replace
 
-from annotation.formats.attachments import EP_IMAGE, image_key, names_document
+from annotation.formats.attachments import COMMON_NAME, image_key, names_document
 from annotation.formats.base.report import Report
 from annotation.labelling.actions.assignments import update_queue
 from annotation.labelling.actions.outcomes import (
@@ -41,7 +41,7 @@ class MissingImages:
         key = image_key(path)
         wanted = self.wanted.get(key, {})
         named = [document for document in wanted if names_document(path, document)]
-        foreign = EP_IMAGE.fullmatch(key) and re.search(r"EP\s?\d{6}", path, re.IGNORECASE)
+        foreign = COMMON_NAME.fullmatch(key) and re.search(r"EP\s?\d{6}", path, re.IGNORECASE)
         if not named and came_alone and len(wanted) == 1 and not foreign:
             named = list(wanted)
         return [place for document in named for place in wanted[document]]
