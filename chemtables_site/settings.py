@@ -144,7 +144,10 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_PATCH": False,
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
     "AUTHENTICATION_WHITELIST": ["annotation.common.api.authentication.HashedTokenAuthentication"],
-    "POSTPROCESSING_HOOKS": ["annotation.common.api.schema.describe_structs"],
+    "POSTPROCESSING_HOOKS": [
+        "annotation.common.api.schema.describe_structs",
+        "drf_spectacular.hooks.postprocess_schema_enum_id_removal",
+    ],
 }
 
 OIDC = {

@@ -2,48 +2,44 @@
 
 import re
 from collections.abc import Sequence
-from typing import Annotated, Literal
+from typing import Literal
 
-from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import asdict, replace
 
 from modelling.core.errors import UserError
 from modelling.core.scheme import MAX_LABELS, Label, Scheme
 
 RESERVED_KEYS = "abcdefghmprsx?/"  # the labelling and harmonizing pages' own
-Short = Annotated[str, Meta(max_length=100)]
-Prose = Annotated[str, Meta(max_length=20_000)]
-Cues = Annotated[tuple[Prose, ...], Meta(max_length=1000)]
-Codes = Annotated[list[Short], Meta(max_length=MAX_LABELS)]
 
 
-class LabelText(Struct, forbid_unknown_fields=True):
-    code: Short
-    name: Short = ""
-    guideline: Prose = ""
-    hotkey: Short = ""
-    cues: Cues = ()
+class LabelText(Struct):
+    code: str
+    name: str = ""
+    guideline: str = ""
+    hotkey: str = ""
+    cues: tuple[str, ...] = ()
 
 
 class LabelChange(Struct):
     """A field that is left out stays as it is."""
 
-    code: Short | UnsetType = UNSET
-    name: Short | UnsetType = UNSET
-    guideline: Prose | UnsetType = UNSET
-    hotkey: Short | UnsetType = UNSET
-    cues: Cues | UnsetType = UNSET
+    code: str | UnsetType = UNSET
+    name: str | UnsetType = UNSET
+    guideline: str | UnsetType = UNSET
+    hotkey: str | UnsetType = UNSET
+    cues: tuple[str, ...] | UnsetType = UNSET
     retired: bool | UnsetType = UNSET
-    position: Annotated[int, Meta(ge=1, le=MAX_LABELS)] | UnsetType = UNSET
+    position: int | UnsetType = UNSET
 
 
-class SchemeFile(Struct, kw_only=True, forbid_unknown_fields=True):
+class SchemeFile(Struct, kw_only=True):
     """A scheme apart from any project: labels go by their codes."""
 
     format: Literal[1] = 1
-    guideline: Prose = ""
-    labels: Annotated[list[LabelText], Meta(min_length=1, max_length=MAX_LABELS)]
-    exclusive: Annotated[list[Codes], Meta(max_length=MAX_LABELS)] = []
+    guideline: str = ""
+    labels: list[LabelText]
+    exclusive: list[list[str]] = []
 
 
 def check(scheme: Scheme) -> None:

@@ -1,16 +1,14 @@
 from itertools import count
-from typing import Annotated
 
 import msgspec
 from django.contrib.auth.models import User
 from django.db import connection, transaction
 from django.utils.text import slugify
-from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec import UNSET, Struct, UnsetType
 
 from annotation.common.actions.changes import apply_change
 from annotation.common.actions.events import log
 from annotation.common.errors import ConflictError
-from annotation.common.values import Name
 from annotation.models.projects import Group, Member, Project, SchemeVersion
 from modelling.core.errors import UserError
 from modelling.core.scheme import Kind, Scheme, default_scheme
@@ -19,8 +17,8 @@ from modelling.core.scheme import Kind, Scheme, default_scheme
 class SettingsChange(Struct):
     """A field that is left out stays as it is."""
 
-    name: Name | UnsetType = UNSET
-    lease_minutes: Annotated[int, Meta(ge=1, le=7 * 24 * 60)] | UnsetType = UNSET
+    name: str | UnsetType = UNSET
+    lease_minutes: int | UnsetType = UNSET
     self_harmonization: bool | UnsetType = UNSET
 
 

@@ -60,6 +60,8 @@ def _sentence(error: Exception, response: Response, view: views.APIView) -> str:
         return "Sign in, or send the header `Authorization: Token …`."
     if isinstance(error, exceptions.MethodNotAllowed):
         return f"Use {' or '.join(m for m in view.allowed_methods if m not in ('HEAD', 'OPTIONS'))} here."
+    if isinstance(error, exceptions.ParseError):  # only of an upload: JSON's parser has its own sentences
+        return "The upload can't be read. Send it as multipart/form-data."
     if isinstance(error, exceptions.ValidationError):
         return first_error(error.detail)
     return str(response.data["detail"])

@@ -3,7 +3,7 @@
 import inspect
 import re
 from functools import cache
-from typing import Any, get_origin
+from typing import Any, get_origin, is_typeddict
 
 import msgspec
 from drf_spectacular.openapi import AutoSchema
@@ -53,13 +53,15 @@ class StructSchema(AutoSchema):
 
     def _get_response_for_code(self, serializer: Any, *more: Any, **options: Any) -> Json:
         kind = get_origin(serializer) or serializer
-        if inspect.isclass(kind) and issubclass(kind, (list, msgspec.Struct)):
+        if is_typeddict(kind) or (inspect.isclass(kind) and issubclass(kind, list | msgspec.Struct)):
             serializer = OpenApiResponse({_PENDING: serializer}, "Done")
         return super()._get_response_for_code(serializer, *more, **options)
 
     def _map_basic_serializer(self, serializer: Any, direction: Any) -> Json:
-        closed = {"additionalProperties": False} if isinstance(serializer, InputSerializer) else {}
-        return super()._map_basic_serializer(serializer, direction) | closed
+        schema = super()._map_basic_serializer(serializer, direction)
+        if not serializer.__doc__:
+            schema.pop("description", None)  # it is a base class's
+        return schema | {"additionalProperties": False} if isinstance(serializer, InputSerializer) else schema
 
     def _get_serializer_field_meta(self, field: Any, direction: Any) -> Json:
         meta = super()._get_serializer_field_meta(field, direction)

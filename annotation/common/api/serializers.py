@@ -19,6 +19,7 @@ class InputSerializer(serializers.Serializer[Any]):
     """
 
     struct: Callable[..., Any] = dict
+    default_error_messages = {"invalid": "Give an object, with fields in braces."}
 
     @classmethod
     def read(cls, data: Any, *, ignore_unknown: bool = False) -> Any:

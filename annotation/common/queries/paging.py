@@ -1,19 +1,17 @@
 """Pages by key, not by offset or count, so the last page of a large project costs what the first does."""
 
 from collections.abc import Callable, Sequence
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from django.db.models import QuerySet
-from msgspec import Meta, Struct
-
-from annotation.common.values import Id
+from msgspec import Struct
 
 T = TypeVar("T")
 
 
 class Paging(Struct, kw_only=True):
-    after: Id | None = None  # the `next` of the page before
-    limit: Annotated[int, Meta(ge=1, le=500)] = 50
+    after: int | None = None  # the `next` of the page before
+    limit: int = 50
 
 
 class Page(Struct, Generic[T]):

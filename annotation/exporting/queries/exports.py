@@ -10,7 +10,6 @@ from django.db.models import Count, Q, QuerySet
 from msgspec import Struct
 
 from annotation.common.errors import ForbiddenError
-from annotation.common.values import Id
 from annotation.formats.exchange.exported_items import Answer, ExportedItem
 from annotation.labelling.queries.visibility import is_revealed, revealed, sees_everything
 from annotation.models.items import SCORED_ORIGINS, Gold, Item, ItemContent, Status, decode_content, has_any
@@ -28,7 +27,7 @@ class Export(Struct, kw_only=True):
     format: Format = "jsonl"
     only: Only = "all"
     label: str = ""  # only items whose gold has it
-    batch: Id | None = None
+    batch: int | None = None
     answers: bool = False
     split_families: bool = False  # in the folds
     release: str = ""

@@ -1,9 +1,7 @@
 """A manager's choice of how to spend the experts."""
 
-from typing import Annotated
-
 from django.db import transaction
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from annotation.common.actions.events import log
 from annotation.common.actions.projects import mark_stale
@@ -21,8 +19,8 @@ UNDER_WAY = (Acceptance.State.FREEZING, Acceptance.State.AUDITING)
 class Changes(Struct):
     policy: Policy | None = None
     strategy: Learning.Strategy | None = None
-    error_limit: Annotated[float, Meta(ge=0.005, le=0.3)] | None = None
-    confidence: Annotated[float, Meta(ge=0.5, le=0.999)] | None = None
+    error_limit: float | None = None
+    confidence: float | None = None
 
 
 def change_policy(actor: Member, changes: Changes) -> Choices:

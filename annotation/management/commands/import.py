@@ -1,14 +1,13 @@
 from argparse import ArgumentParser
 from typing import Any
 
-import msgspec
-
 from annotation.common.actions.projects import create_project
 from annotation.common.errors import ConflictError
 from annotation.formats.base.archives import on_disk
 from annotation.formats.base.report import Report
 from annotation.formats.patents.corpus import ipc_prefixes
-from annotation.importing.actions.imports import ImportOptions, import_files
+from annotation.importing.actions.imports import import_files
+from annotation.importing.api.serializers import ImportOptionsSerializer
 from annotation.management.database import DatabaseCommand, add_project_argument, find_project
 from annotation.models.projects import Member, Project
 from modelling.core.errors import UserError
@@ -42,9 +41,9 @@ class Command(DatabaseCommand):
 
     def handle(self, files: list[str], project: str, kind: Kind | None, json: bool, **given: Any) -> None:
         try:
-            options = msgspec.convert(given, ImportOptions)
-        except msgspec.ValidationError as error:
-            raise UserError(f"{str(error).replace('`$.', '`--')}.") from error
+            options = ImportOptionsSerializer.read(given, ignore_unknown=True)
+        except UserError as error:
+            raise UserError(f"--{error}") from error
         ipc_prefixes(options.ipc)
         try:
             found = create_project(project, slug=project, kind=kind or "table")

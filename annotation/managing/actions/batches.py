@@ -1,17 +1,15 @@
 from datetime import date
-from typing import Annotated
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
-from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec import UNSET, Struct, UnsetType
 
 from annotation.common.actions.changes import apply_change, claim_name
 from annotation.common.actions.events import log
 from annotation.common.actions.projects import mark_stale
 from annotation.common.actions.transactions import in_short_transactions
 from annotation.common.errors import ConflictError
-from annotation.common.values import Name
 from annotation.labelling.actions.assignments import update_queue
 from annotation.labelling.actions.outcomes import lock_items
 from annotation.models.documents import Batch, Document
@@ -20,12 +18,10 @@ from annotation.models.projects import Member
 from annotation.models.work import Assignment
 from modelling.core.wording import counted
 
-Priority = Annotated[int, Meta(ge=-1000, le=1000)]
-
 
 class NewBatch(Struct):
-    name: Name
-    priority: Priority = 0  # higher comes first
+    name: str
+    priority: int = 0  # higher comes first
     due: date | None = None
     paused: bool = False
     order: Batch.Order = Batch.Order.MODEL
@@ -34,8 +30,8 @@ class NewBatch(Struct):
 class BatchChange(Struct):
     """A field that is left out stays as it is."""
 
-    name: Name | UnsetType = UNSET
-    priority: Priority | UnsetType = UNSET
+    name: str | UnsetType = UNSET
+    priority: int | UnsetType = UNSET
     due: date | UnsetType | None = UNSET
     paused: bool | UnsetType = UNSET
     order: Batch.Order | UnsetType = UNSET

@@ -6,7 +6,6 @@ from annotation.common.actions.changes import apply_change, claim_name
 from annotation.common.actions.events import log
 from annotation.common.actions.transactions import in_short_transactions
 from annotation.common.errors import ConflictError
-from annotation.common.values import GroupName
 from annotation.learning.actions.policy import Changes, change_policy
 from annotation.learning.queries.pool import being_labelled
 from annotation.managing.actions.reworking import Enrol, Resettle, Rework, rework
@@ -18,14 +17,14 @@ MAX_GROUPS = 20
 
 
 class NewGroup(Struct):
-    name: GroupName
+    name: str
     assisted: bool = False
 
 
 class GroupChange(Struct):
     """A field that is left out stays as it is."""
 
-    name: GroupName | UnsetType = UNSET
+    name: str | UnsetType = UNSET
     assisted: bool | UnsetType = UNSET
 
 

@@ -12,7 +12,6 @@ from rest_framework.response import Response
 
 from annotation.common.api.media import json_object
 from annotation.common.api.permissions import IsMember, OnlyManagersWrite
-from annotation.common.api.schema import FILE
 from annotation.common.api.views import ProjectView
 from annotation.managing.actions.schemes import revise_scheme
 from annotation.managing.api.scheme_serializers import (
@@ -108,16 +107,13 @@ class SchemeFileView(ProjectView):
     permission_classes = [OnlyManagersWrite, IsMember]
     parser_classes = [MultiPartParser]
 
-    @extend_schema(parameters=[WhichVersionSerializer], responses=FILE)
+    @extend_schema(parameters=[WhichVersionSerializer], responses={200: edits.SchemeFile})
     def get(self, request: Request, slug: str) -> HttpResponse:
         """The scheme, or an earlier version, as a JSON file that any project can import."""
         query = WhichVersionSerializer.read(request.query_params)
         project = self.member.project
-        scheme = (
-            project.scheme_versions.get(number=query["version"]).scheme
-            if "version" in query
-            else project.scheme
-        )
+        number = query.get("version")
+        scheme = project.scheme_versions.get(number=number).scheme if number else project.scheme
         name = content_disposition_header(True, f"{project.slug}-scheme-{scheme.version}.json")
         json = msgspec.json.format(msgspec.json.encode(edits.to_file(scheme)))
         return HttpResponse(json, content_type="application/json", headers={"Content-Disposition": name})

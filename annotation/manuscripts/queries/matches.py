@@ -1,11 +1,11 @@
 """Matches with published text, for review. A match tells a role, so it is as hidden as gold."""
 
 from collections import defaultdict
-from typing import Annotated, Literal
+from typing import Literal
 
 from django.db.models import Count, F, Q, QuerySet
 from django.db.models.functions import Floor
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from annotation.common.queries.paging import Page, Paging
 from annotation.labelling.queries.visibility import decidable_items
@@ -13,11 +13,10 @@ from annotation.models.alignments import ParagraphMatch
 from annotation.models.items import Item, Origin, Status, decode_content
 from annotation.models.projects import Member, Project
 from modelling.alignment.differences import Marked, marked_words
-from modelling.alignment.matches import FLOOR, THRESHOLDS, fit_threshold
+from modelling.alignment.matches import THRESHOLDS, fit_threshold
 from modelling.core.paragraphs import Paragraph
 from modelling.core.scheme import Scheme
 
-Similarity = Annotated[float, Meta(ge=FLOOR, le=1)]
 BANDS = 20
 Show = Literal["doubtful", "all", "reviewed"]
 
@@ -25,7 +24,7 @@ Show = Literal["doubtful", "all", "reviewed"]
 class MatchFilter(Paging, kw_only=True):
     show: Show = "doubtful"
     role: str = ""
-    least: Annotated[float, Meta(ge=0, le=1)] = 0
+    least: float = 0
 
 
 class ShownMatch(Struct):
