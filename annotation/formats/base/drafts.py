@@ -16,7 +16,8 @@ from annotation.formats.base.grid import Cell, build_table
 from annotation.formats.base.text import EMPTY, Text, join
 from modelling.core.tables import Table
 
-Role = Literal["", "heading", "caption", "note"]
+# "text" is known to be running text. An "aside", such as a figure's legend, doesn't lead up to a table.
+Role = Literal["", "heading", "caption", "note", "text", "aside"]
 QUALIFIER = re.compile(r"(?i:supplementa(?:ry|l)|suppl?\.|supporting|appendix|extended data|unlabelled) ")
 NOTE = re.compile(
     r"[*†‡§¶#ᵃᵇᶜ¹²³]|[\[(]?[a-z][\])]|[a-h] [A-Z]|[A-Za-z./]{1,6}(?: ?= ?[A-Za-z]{2}|[,:] [Nn]ot )"
@@ -180,7 +181,9 @@ def assemble(name: str, parts: Sequence[Block | Draft]) -> SourceDocument:
 
     def caption_at(place: int) -> bool:
         block = free.get(place)
-        return block is not None and (block.role == "caption" or is_caption(block.text))
+        return block is not None and (
+            block.role == "caption" or (block.role != "text" and is_caption(block.text))
+        )
 
     def above(place: int) -> range:
         start = place
@@ -210,7 +213,7 @@ def assemble(name: str, parts: Sequence[Block | Draft]) -> SourceDocument:
         while place in drafts and drafts[place].nested:
             place += 1
         place += place not in free and place not in drafts  # its caption
-        while place in free and free[place].role != "heading":
+        while place in free and free[place].role not in ("heading", "text"):
             if free[place].role != "note" and not is_note(free[place].text):
                 break
             draft.notes.append(free.pop(place).text)
@@ -223,4 +226,7 @@ def assemble(name: str, parts: Sequence[Block | Draft]) -> SourceDocument:
         if place in free or place in drafts
     ]
     add_context(tables, text)
+    asides = {block.text.plain for block in free.values() if block.role == "aside"}
+    for table in tables:
+        table.before = "" if table.before in asides else table.before
     return SourceDocument(name=name, items=list(tables), text=text)

@@ -64,7 +64,7 @@ class Manuscript:
         """A table of one column is a frame around text or a figure. Of any other, only captions are read."""
         rows = [row for row in visible(table, W + "tr") if value(row, "trPr/del") is None]
         cells = [cell for row in rows for cell in visible(row, W + "tc")]
-        if len(cells) <= 12 and len(self.paragraphs) < 20 and any(map(_is_front_matter, cells)):
+        if len(cells) <= 12 and len(self.paragraphs) < 20 and any(map(is_front_matter, cells)):
             for cell in cells:
                 self._container(cell, "text")
             return
@@ -109,7 +109,7 @@ class Manuscript:
             self.paragraphs[-1].below = self.parting
 
 
-def _is_front_matter(cell: Element) -> bool:
+def is_front_matter(cell: Element) -> bool:
     """Journals' templates lay out the authors, or the abstract beside its keywords, as a table."""
     texts = ("".join(text for _, text in runs(line)) for line in visible(cell, W + "p"))
     return any(EMAIL.search(text) or named_part(text)[0] in ("abstract", "keywords") for text in texts)

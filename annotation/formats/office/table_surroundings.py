@@ -4,47 +4,67 @@ Most authors use no styles, so the markup alone doesn't tell.
 """
 
 import re
+from collections.abc import Mapping
 
 from annotation.formats.base.drafts import Role, parted
 from annotation.formats.base.text import Element, Text
 from annotation.formats.office.manuscript import MOST_PARAGRAPHS, Manuscript
 from annotation.formats.office.word import W, WordFile, visible
+from modelling.core.paragraphs import Paragraph
 from modelling.roles.landmarks import CAPTION
 
-SURE = 0.7
+SURE, LIKELY = 0.7, 0.5
+ABBREVIATIONS = re.compile(r"\S{1,15}[,:] [^.;]{2,120}[.;] \S{1,15}[,:] ")  # "ND, not done. SD, standard…"
+Roles = dict[Element, Role]
 
 
-def surroundings(word: WordFile) -> dict[Element, Role]:
+def surroundings(word: WordFile, gold: Mapping[str, str]) -> tuple[Roles, Roles]:
+    """What gold, given by each paragraph's text, says of the paragraphs; and what the model says."""
     lines = sum(1 for _ in word.body.iterchildren(W + "p"))
-    if not 0 < lines < MOST_PARAGRAPHS // 4 or next(visible(word.body, W + "tbl"), None) is None:
-        return {}
+    most = MOST_PARAGRAPHS if gold else MOST_PARAGRAPHS // 4
+    if not 0 < lines < most or next(visible(word.body, W + "tbl"), None) is None:
+        return {}, {}
     from modelling.classifiers.roles import predict_roles
 
     manuscript = Manuscript().add(word)
     paragraphs = manuscript.finish()
     body_size = max(paragraphs, key=lambda paragraph: len(paragraph.text)).look.size if paragraphs else 0
-    found: dict[Element, Role] = {}
+    known: Roles = {}
+    guessed: Roles = {}
     previous: Role = ""
     for element, paragraph, (role, confidence) in zip(
         manuscript.elements, paragraphs, predict_roles(paragraphs), strict=True
     ):
-        of_figure = CAPTION.match(paragraph.text) and not parted(Text(paragraph.text))[0]
-        set_off = (
-            paragraph.look.size < body_size
-            or paragraph.look.italic > 0.5
-            or re.search("[=±:;]", paragraph.text)
-        )
-        if confidence < SURE:
-            pass
-        elif role == "heading":
-            found[element] = "heading"
-        elif (
-            role == "caption"
-            and not of_figure
-            and (paragraph.below == "table" or CAPTION.match(paragraph.text))
-        ):
-            found[element] = "caption"
-        elif role == "other" and set_off and (paragraph.above == "table" or previous == "note"):
-            found[element] = "note"
-        previous = found.get(element, "")
-    return found
+        if paragraph.text in gold:
+            previous = known[element] = _known(paragraph, gold[paragraph.text], previous)
+        else:
+            previous = guessed[element] = _guessed(paragraph, role, confidence, previous, body_size)
+    return known, guessed
+
+
+def _known(paragraph: Paragraph, role: str, previous: Role) -> Role:
+    runs_on = paragraph.above in ("", "gap")
+    if role == "other":
+        return "note" if paragraph.above == "table" or (previous == "note" and runs_on) else "text"
+    if role == "caption":
+        beside_table = "table" in (paragraph.above, paragraph.below) or (previous == "caption" and runs_on)
+        of_table = parted(Text(paragraph.text))[0] or (beside_table and not CAPTION.match(paragraph.text))
+        return "caption" if of_table else "aside"
+    return "heading" if role == "heading" else "text" if role in ("body", "abstract") else "aside"
+
+
+def _guessed(paragraph: Paragraph, role: str, confidence: float, previous: Role, body_size: float) -> Role:
+    text, look = paragraph.text, paragraph.look
+    below_table = paragraph.above == "table"
+    if role == "other" and confidence >= LIKELY and ABBREVIATIONS.match(text):
+        return "note" if below_table or previous == "note" else ""
+    if confidence < SURE:
+        return ""
+    if role == "caption":
+        of_table = parted(Text(text))[0] or (paragraph.below == "table" and not CAPTION.match(text))
+        return "caption" if of_table else "aside"
+    # Further from the table, too many short paragraphs would pass for notes.
+    set_off = look.size < body_size or look.italic > 0.5 or re.search("[=±:;]", text)
+    if role == "other" and set_off and below_table:
+        return "note"
+    return "heading" if role == "heading" else "aside" if role == "reference" else ""

@@ -2,16 +2,17 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import takewhile
 from pathlib import PurePath
 from typing import IO
 
 from annotation.formats.base import limits
-from annotation.formats.base.document import SourceDocument
+from annotation.formats.base.document import Skipped, SourceDocument
 from annotation.formats.base.drafts import Block, Draft, Role, assemble
 from annotation.formats.base.grid import Cell
 from annotation.formats.base.text import Element, Level, Text, TextBuilder, join
+from annotation.formats.office import frames
 from annotation.formats.office.package import link_id
 from annotation.formats.office.table_surroundings import surroundings
 from annotation.formats.office.word import W, WordFile, blocks, is_on, open_word, runs, value, visible
@@ -31,30 +32,38 @@ PICTURES = (
 OTHER_CAPTION = re.compile(r"(?i:fig|scheme|chart|abb|graph|equation)")
 
 
-def read(file: IO[bytes], name: str) -> Iterator[SourceDocument]:
+def read(
+    file: IO[bytes], name: str, gold: Mapping[str, str] | None = None
+) -> Iterator[SourceDocument | Skipped]:
+    """`gold` gives paragraphs their roles, by their text. It counts for more than styles and the model."""
     word = open_word(file.read())
     limits.check(len(word.body), limits.PARAGRAPHS, "paragraphs in a document")
-    document = assemble(PurePath(name).stem, list(Reader(word).parts(word.body)))
+    reader = Reader(word, gold or {})
+    document = assemble(PurePath(name).stem, list(reader.parts(word.body)))
     word.package.attach_images(document)
     yield document
+    yield from (Skipped(name, frames.LEFT_OUT, table=table) for table in reader.frames)
 
 
 class Reader:
     """Goes through the document once and in order, as automatic numbering requires."""
 
-    def __init__(self, word: WordFile) -> None:
+    def __init__(self, word: WordFile, gold: Mapping[str, str]) -> None:
         self.styles, self.numbering = Styles(word), Numbering(word)
         self.links = word.package.links(word.package.main)
         self.footnotes = {
             note.get(W + "id"): note for note in ([] if word.footnotes is None else word.footnotes)
         }
-        self.predicted = surroundings(word)
+        self.known, self.predicted = surroundings(word, gold)
+        self.body = word.body
+        self.frames: list[str] = []
         self.count = 0
 
     def parts(self, container: Element, *, in_cell: bool = False) -> Iterator[Block | Draft]:
         for block in blocks(container):
             if block.tag == W + "tbl":
-                yield from self.table(block)
+                is_frame = not in_cell and frames.is_layout(block, self.body)
+                yield from self.framed(block) if is_frame else self.table(block)
                 continue
             text = self.text(block)
             if text.plain or (in_cell and text):
@@ -62,18 +71,25 @@ class Reader:
             for box in visible(block, W + "txbxContent"):
                 yield from self.parts(box, in_cell=in_cell)
 
+    def framed(self, frame: Element) -> Iterator[Block | Draft]:
+        """What a frame holds is read as if it stood outside."""
+        self.count += 1
+        self.frames.append(f"table-{self.count}")
+        for cell in visible(frame, W + "tc"):
+            yield from self.parts(cell)
+
     def role(self, paragraph: Element, text: Text) -> Role:
+        if paragraph in self.known:
+            return self.known[paragraph]
         style = self.styles.name(paragraph).lower()
         if "table" in style and re.search("foot|note|legend", style):
             return "note"
         if re.search("caption|table.?title", style):
-            return "" if OTHER_CAPTION.match(text.plain) else "caption"
+            return "aside" if OTHER_CAPTION.match(text.plain) else "caption"
         outline = whole(self.styles.paragraph(paragraph).get("outlineLvl"), 9)
         if outline < 9 or style.startswith("heading"):
             return "heading"
-        # Further from the table, too many short paragraphs would pass for notes.
-        role, above = self.predicted.get(paragraph, ""), paragraph.getprevious()
-        return "" if role == "note" and (above is None or above.tag != W + "tbl") else role
+        return self.predicted.get(paragraph, "")
 
     def text(self, paragraph: Element) -> Text:
         builder = TextBuilder()
