@@ -9,6 +9,15 @@ class CannotLabel(models.TextChoices):
     IMAGE_MISSING = "image-missing", "The image is missing"
     GARBLED = "garbled", "The text is garbled"
     NOT_A_TABLE = "not-a-table", "It is not a table"
+    NOT_A_PARAGRAPH = "not-a-paragraph", "It is not a paragraph"
+
+    @classmethod
+    def offered(cls, kind: str) -> list[tuple[str, str]]:
+        of_tables, of_paragraphs = (
+            [cls.IMAGE_MISSING, cls.GARBLED, cls.NOT_A_TABLE],
+            [cls.GARBLED, cls.NOT_A_PARAGRAPH],
+        )
+        return [(reason.value, reason.label) for reason in (of_tables if kind == "table" else of_paragraphs)]
 
 
 class Answer(models.Model):

@@ -62,7 +62,7 @@ def stream(member: Member, export: Export) -> Iterator[bytes]:
     if export.format not in STREAMED:
         raise UserError(f"Only jsonl and csv are streamed: ask for {export.format} with POST exports/.")
     checked_scope(member, export)
-    return _lines(export, *_source(member, export))
+    return _lines(member.project, export, *_source(member, export))
 
 
 def write_export(
@@ -74,11 +74,12 @@ def write_export(
         exported = reporting(exported, scope.items, progress)
         # Each writer is imported only when it is wanted: that is a good part of a quick export's time.
         if export.format in STREAMED:
-            out.writelines(_lines(export, exported, groups))
+            out.writelines(_lines(member.project, export, exported, groups))
         elif export.format == "xlsx":
             from annotation.formats.exchange.workbook_export import write_one, write_zip
 
-            (write_one if one_file else write_zip)(out, exported, groups, partial(_image, member.project))
+            write = write_one if one_file else write_zip
+            write(out, exported, groups, partial(_image, member.project), member.project.kind)
         elif export.format == "chemtables":
             from annotation.formats.exchange import fold_split
 
@@ -123,8 +124,10 @@ def _source(member: Member, export: Export) -> tuple[Iterator[ExportedItem], lis
     return exports.exported_items(member, export), groups
 
 
-def _lines(export: Export, exported: Iterable[ExportedItem], groups: list[str]) -> Iterator[bytes]:
-    return jsonl.encoded(exported) if export.format == "jsonl" else listed(exported, groups)
+def _lines(
+    project: Project, export: Export, exported: Iterable[ExportedItem], groups: list[str]
+) -> Iterator[bytes]:
+    return jsonl.encoded(exported) if export.format == "jsonl" else listed(project.kind, exported, groups)
 
 
 def _image(project: Project, digest: str) -> bytes | None:

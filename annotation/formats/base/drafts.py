@@ -226,7 +226,7 @@ def assemble(name: str, parts: Sequence[Block | Draft]) -> SourceDocument:
         if place in free or place in drafts
     ]
     add_context(tables, text)
-    asides = {block.text.plain for block in free.values() if block.role == "aside"}
+    asides = {block.text.plain for block in free.values() if block.role in ("aside", "caption")}
     for table in tables:
         table.before = "" if table.before in asides else table.before
     return SourceDocument(name=name, items=list(tables), text=text)

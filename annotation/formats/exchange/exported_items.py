@@ -16,12 +16,8 @@ from modelling.core.tables import Table
 # Such gold never goes out, or comes back in, as if experts had settled it.
 MODEL_ORIGINS = ("accepted", "confirmed")
 ONLY_LABELS = "It lists labels, and holds no tables: import it as existing labels."
-COLUMNS = [
-    "id",
-    "document",
-    "table",
-    "label",
-    "caption",
+NAMING = {"table": ["table", "label", "caption"], "paragraph": ["paragraph", "text"]}
+OUTCOME = [
     "gold",
     "gold_origin",
     "status",
@@ -32,6 +28,7 @@ COLUMNS = [
     "predicted",
     "confidence",
 ]
+COLUMNS = {kind: ["id", "document", *naming, *OUTCOME] for kind, naming in NAMING.items()}
 
 
 class Answer(Struct, gc=False):
@@ -56,16 +53,22 @@ class ExportedItem(Struct, kw_only=True, gc=False):
     answers: dict[str, Answer] | None = None  # by group, if asked for
 
 
-def header(groups: Sequence[str]) -> list[str]:
-    return [*COLUMNS, *(f"answer {group}" for group in groups)]
+def header(kind: str, groups: Sequence[str]) -> list[str]:
+    return [*COLUMNS[kind], *(f"answer {group}" for group in groups)]
+
+
+def naming(content: Content) -> list[Value]:
+    return (
+        [content.id, content.label, content.caption]
+        if isinstance(content, Table)
+        else [content.id, content.text]
+    )
 
 
 def row(entry: ExportedItem, groups: Sequence[str]) -> list[Value]:
-    content = entry.content
-    label, caption = (content.label, content.caption) if isinstance(content, Table) else ("", content.text)
     answers = [(entry.answers or {}).get(group, Answer(None)) for group in groups]
     return [
-        *(entry.id, entry.document, content.id, label, caption),
+        *(entry.id, entry.document, *naming(entry.content)),
         *("|".join(entry.gold or ()), entry.gold_origin, entry.status, entry.reason),
         *(entry.scheme_version, entry.twin_of, entry.evaluation),
         *("|".join(entry.predicted or ()), entry.confidence),
@@ -73,10 +76,10 @@ def row(entry: ExportedItem, groups: Sequence[str]) -> list[Value]:
     ]
 
 
-def listed(exported: Iterable[ExportedItem], groups: Sequence[str]) -> Iterator[bytes]:
+def listed(kind: str, exported: Iterable[ExportedItem], groups: Sequence[str]) -> Iterator[bytes]:
     """As CSV. Without the mark at its start, Excel would not take it for UTF-8."""
     yield codecs.BOM_UTF8
-    yield from csv_lines(chain([header(groups)], (row(entry, groups) for entry in exported)))
+    yield from csv_lines(chain([header(kind, groups)], (row(entry, groups) for entry in exported)))
 
 
 def heading(table: Table) -> str:

@@ -27,7 +27,9 @@ from modelling.core.tables import Table
 
 LABELS, WORKLIST = "Labels", "Worklist"
 LAYOUT = ["sheet", "rows", "header_rows"]  # with these a sheet reads back without a guess
-WORKLIST_HEADER = ["document", "class", "table", "label", "caption", "source", "confidence"]
+WORKLIST_HEADER = {
+    kind: ["document", "class", *naming, "source", "confidence"] for kind, naming in listing.NAMING.items()
+}
 PICTURE = (220, 110)  # pixels
 FONTS = {
     (kind, bold): InlineFont(rFont="Calibri", sz=11, b=bold, vertAlign=level)  # type: ignore[arg-type]
@@ -38,21 +40,25 @@ FindImage = Callable[[str], bytes | None]
 
 
 def write_zip(
-    out: IO[bytes], exported: Iterable[ExportedItem], groups: Sequence[str], image: FindImage
+    out: IO[bytes],
+    exported: Iterable[ExportedItem],
+    groups: Sequence[str],
+    image: FindImage,
+    kind: str = "table",
 ) -> None:
     """The workbooks, and one more with the labels and the worklist of them all."""
     names = Names(60, reserved=["worklist"])
     with ZipFile(out, "w") as bundle, TemporaryFile() as overview:
         with open_book(overview) as book:
-            add_work = book.add_list(WORKLIST, WORKLIST_HEADER)
-            add_label = book.add_list(LABELS, listing.header(groups))
+            add_work = book.add_list(WORKLIST, WORKLIST_HEADER[kind])
+            add_label = book.add_list(LABELS, listing.header(kind, groups))
             for document, group in groupby(exported, attrgetter("document")):
                 own, file = list(group), BytesIO()
                 for entry in own:
                     add_label(listing.row(entry, groups))
                 for line in _worklist(own):
                     add_work(line)
-                write_one(file, own, groups, image, worklist=False)
+                write_one(file, own, groups, image, kind, worklist=False)
                 name = names.unique(re.sub(r"[^\w.()+ -]", "_", document).strip(". ") or "document")
                 with member(bundle, f"{name}.xlsx", ZIP_STORED) as packed:
                     packed.write(file.getvalue())
@@ -66,13 +72,16 @@ def write_one(
     exported: Iterable[ExportedItem],
     groups: Sequence[str],
     image: FindImage,
+    kind: str = "table",
     *,
     worklist: bool = True,
 ) -> None:
     with open_book(out) as book:
         book.names.taken |= {LABELS.casefold(), WORKLIST.casefold()}
-        labels: list[Sequence[Value]] = [[*listing.header(groups), *LAYOUT]]
-        work: list[Sequence[Value]] = [WORKLIST_HEADER]
+        labels: list[Sequence[Value]] = [
+            [*listing.header(kind, groups), *(LAYOUT if kind == "table" else ())]
+        ]
+        work: list[Sequence[Value]] = [WORKLIST_HEADER[kind]]
         for _, group in groupby(exported, attrgetter("document")):
             own = list(group)
             work += _worklist(own)
@@ -93,7 +102,7 @@ def _worklist(exported: Sequence[ExportedItem]) -> list[list[Value]]:
     for entry in exported:
         source = ["gold", None] if entry.gold else ["predicted", entry.confidence]
         for code in entry.gold or entry.predicted or ():
-            lines.append([entry.document, code, *listing.row(entry, ())[2:5], *source])
+            lines.append([entry.document, code, *listing.naming(entry.content), *source])
     return sorted(lines, key=lambda line: str(line[1]))
 
 

@@ -29,7 +29,7 @@ csv.field_size_limit(limits.DOCUMENT_BYTES)
 
 def read(file: IO[bytes], name: str) -> Iterator[SourceDocument | Skipped]:
     cells, encoding = read_cells(file, name, sentences=True)
-    if [cell.text.plain for cell in cells[: len(COLUMNS)]] == COLUMNS:
+    if any([cell.text.plain for cell in cells[: len(columns)]] == columns for columns in COLUMNS.values()):
         yield Skipped(name, ONLY_LABELS)
         return
     yield SourceDocument(

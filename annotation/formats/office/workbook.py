@@ -35,7 +35,7 @@ def read(file: IO[bytes], name: str) -> Iterator[SourceDocument | Skipped]:
         return cells
 
     listed = _listed(excel.cells(LABELS)) if LABELS in excel.parts else []
-    if listed and set(COLUMNS) <= set(listed[0]):
+    if listed and any(set(columns) <= set(listed[0]) for columns in COLUMNS.values()):
         documents = _exported(excel, stem, shown)
         if not documents:
             yield Skipped(name, ONLY_LABELS)
@@ -73,7 +73,7 @@ def _exported(excel: Excel, stem: str, shown: ReadSheet) -> list[SourceDocument]
     documents: dict[str, SourceDocument] = {}
     unread = dict.fromkeys(sheet for sheet in excel.parts if sheet not in (LABELS, WORKLIST, OVERFLOW))
     for line in _listed(cells(LABELS)):
-        sheet, height, header_rows = (line[column] for column in LAYOUT)
+        sheet, height, header_rows = (line.get(column, "") for column in LAYOUT)
         if sheet not in unread:
             continue
         if not all(number.isdecimal() and len(number) < 9 for number in (height, header_rows)):

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from django.core.files.uploadedfile import UploadedFile
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from annotation.common.actions.events import log
 from annotation.common.actions.files import save_file
@@ -21,7 +22,7 @@ from annotation.formats.base.document import Skipped, SourceDocument
 from annotation.formats.base.report import Report
 from annotation.formats.exchange.project_archive import is_archive
 from annotation.formats.patents import corpus
-from annotation.formats.sources import FAILURES, UNUSED_IMAGE, Sources, failure
+from annotation.formats.sources import FAILURES, NO_TABLES, UNUSED_IMAGE, Results, Sources, failure
 from annotation.importing.actions import storing
 from annotation.importing.actions.families import publications
 from annotation.importing.actions.late_images import MissingImages, add_images
@@ -49,15 +50,18 @@ class ImportOptions(Struct, kw_only=True):
 class ImportJob(Struct):
     uploads: list[Upload]
     options: ImportOptions
+    roles: dict[str, str] = {}  # a manuscript's gold by each paragraph's text, if its tables are imported
 
 
-def start_import(actor: Member, files: list[UploadedFile], options: ImportOptions) -> Job:
+def start_import(
+    actor: Member, files: list[UploadedFile], options: ImportOptions, roles: dict[str, str] | None = None
+) -> Job:
     if not files:
         raise UserError("Choose at least one file.")
     corpus.ipc_prefixes(options.ipc)
     uploads = store_uploads(actor.project, files)
     title = f"Import {uploads[0].name}" + (f" and {len(files) - 1:,} more" if files[1:] else "")
-    return start_job(actor, "import_files", Queue.FILES, title, ImportJob(uploads, options))
+    return start_job(actor, "import_files", Queue.FILES, title, ImportJob(uploads, options, roles or {}))
 
 
 def import_files(
@@ -65,12 +69,13 @@ def import_files(
     entries: Iterable[InputFile],
     options: ImportOptions,
     progress: Progress = no_progress,
+    roles: dict[str, str] | None = None,
 ) -> Report:
     """Safe to run again: what is already in the project is left as it is."""
     project, report = actor.project, Report()
     entries = [entry for entry in entries if not restore_archive(actor, entry, progress, report)]
     sources, manuscripts = Sources(entries, progress), None
-    results = sources.read()
+    results = read_with_roles(entries, roles) if roles else sources.read()
     if project.kind == Project.Kind.PARAGRAPH:
         from annotation.manuscripts.actions.manuscripts import BY_SUFFIX, ManuscriptImport
 
@@ -112,6 +117,19 @@ def import_files(
     for path in sorted(loose):
         report.remark(UNCLAIMED_IMAGE, path)
     return report
+
+
+def read_with_roles(entries: list[InputFile], roles: dict[str, str]) -> Results:
+    """Word files that a project of paragraphs has read before, and kept."""
+    from annotation.formats.office import word_tables
+
+    for entry in entries:
+        with entry.open() as file:
+            for result in word_tables.read(file, entry.name, roles):
+                if isinstance(result, SourceDocument) and not result.items:
+                    yield Skipped(entry.path, NO_TABLES)
+                else:
+                    yield replace(result, file=entry.path)
 
 
 def restore_archive(actor: Member, entry: InputFile, progress: Progress, report: Report) -> bool:

@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotation.common.actions.events import log
 from annotation.importing.actions.imports import ImportOptions, start_import
-from annotation.manuscripts.queries.manuscripts import manuscripts_of, table_projects, word_files
+from annotation.manuscripts.queries.manuscripts import gold_roles, manuscripts_of, table_projects, word_files
 from annotation.models.jobs import Job
 from annotation.models.projects import Member
 from modelling.core.errors import UserError
@@ -23,6 +23,6 @@ def send_tables(actor: Member, document_id: int, slug: str) -> tuple[Member, Job
     for number, path in enumerate(paths, 1):
         with default_storage.open(path) as file:
             files.append(SimpleUploadedFile(f"{name}{f'-{number}' * (len(paths) > 1)}.docx", file.read()))
-    job = start_import(receiver, [*files], ImportOptions())
+    job = start_import(receiver, [*files], ImportOptions(), gold_roles(actor, document_id))
     log(actor, f"Sent the tables of {name} to the project {receiver.project.name}.")
     return receiver, job

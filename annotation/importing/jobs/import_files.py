@@ -16,4 +16,4 @@ def run(job: Job, progress: Progress) -> Report:
         InputFile(u.name, u.size, partial(default_storage.open, u.stored), named=True)
         for u in request.uploads
     ]
-    return import_files(job.actor(), entries, request.options, progress)
+    return import_files(job.actor(), entries, request.options, progress, request.roles)

@@ -1,5 +1,6 @@
 """Manuscripts, with as much of their paragraphs' roles as a member may see."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from hashlib import sha256
 from itertools import count, takewhile
@@ -15,8 +16,10 @@ from annotation.labelling.queries.visibility import is_revealed, revealed
 from annotation.models.documents import Document
 from annotation.models.items import Item, Status, decode_content
 from annotation.models.projects import Member, Project
+from modelling.alignment.matches import THRESHOLDS
 from modelling.core.errors import UserError
 from modelling.core.paragraphs import Paragraph
+from modelling.roles.labels import labels_of_role
 
 
 class ManuscriptRow(Struct):
@@ -84,6 +87,17 @@ def roled_manuscript(member: Member, document_id: int) -> RoledManuscript:
                 confidence,
             )
     return RoledManuscript(document.id, document.name, document.title, evaluation, found)
+
+
+def gold_roles(member: Member, document_id: int) -> dict[str, str]:
+    """The built-in roles of the gold that a member may see, by text. A text with two roles gets none."""
+    scheme, found = member.project.scheme, defaultdict(set)
+    masks = {role: labels_of_role(scheme, role) for role in THRESHOLDS}
+    items = Item.objects.filter(revealed(member), document=document_id).exclude(gold=None)
+    for json, gold in items.values_list("content__json", "gold"):
+        roles = (role for role, mask in masks.items() if mask & scheme.current(gold or 0))
+        found[cast(Paragraph, decode_content(json)).text].update(roles)
+    return {text: roles.pop() for text, roles in found.items() if len(roles) == 1}
 
 
 def manuscripts_of(member: Member) -> QuerySet[Document]:

@@ -17,6 +17,10 @@ FORMATS = {
     "chemtables": ("ChemTables folds", "Experts’ gold as five stratified folds, one class a table."),
     "archive": ("Archive", "The whole project, to restore on another install."),
 }
+PARAGRAPH_FORMATS = {name: about for name, about in FORMATS.items() if name != "chemtables"} | {
+    "csv": ("CSV", "One row a paragraph, with its text and role."),
+    "xlsx": ("Excel", "A workbook per manuscript, and the worklist of paragraphs by role."),
+}
 
 
 @page("export/", Role.MANAGER, "exporting/export.html", Nav("Data", 50, "Export"), query=ExportSerializer)
@@ -31,9 +35,7 @@ def export(member: Member, query: Export) -> Context:
     jobs = project.jobs.filter(kind="export", author=member.user_id).order_by("-id")
     context: Context = {
         "query": query,
-        "formats": {
-            k: v for k, v in FORMATS.items() if k != "chemtables" or project.kind == Project.Kind.TABLE
-        },
+        "formats": FORMATS if project.kind == Project.Kind.TABLE else PARAGRAPH_FORMATS,
         "batches": project.batches.order_by("name"),
         "releases": project.releases.order_by("-id").values_list("name", flat=True),
         "chosen": chosen,

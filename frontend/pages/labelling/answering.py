@@ -35,7 +35,7 @@ def label(member: Member, query: HistoryFilter) -> Context | HttpResponseBase:
         "progress": progress(member),
         "leaseMinutes": project.lease_minutes,
     }
-    return {"start": start, "assisted": is_assisted(member), "inabilities": CannotLabel.choices}
+    return {"start": start, "assisted": is_assisted(member), "inabilities": CannotLabel.offered(project.kind)}
 
 
 @page(

@@ -14,6 +14,8 @@ def items(member: Member, query: ItemFilter) -> Context:
         "filtered": query != ItemFilter(after=query.after, limit=query.limit),
         "blind": not sees_everything(member),
         "batches": list(member.project.batches.order_by("name")),
-        "statuses": Status.choices,
+        "statuses": [
+            choice for choice in Status.choices if choice[0] != Status.HELD or member.project.kind == "table"
+        ],
         "origins": Origin.choices,
     }

@@ -1,4 +1,9 @@
+from io import BytesIO
+
+import openpyxl
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import call_command
 
 from annotation.models.projects import Role
 from annotation.models.suggestions import Suggestion
@@ -221,3 +226,45 @@ def test_the_same_text_under_another_name_is_not_queued_twice(team):
     for files in ({"a.docx": data, "b.docx": data}, {"final.docx": data}):
         assert "same text as a-" in reasons(upload(team.manager, files), failed=False)
     assert team.project.items.count() == len(PARAGRAPHS)
+
+
+def test_its_tables_go_by_gold_roles(team):
+    note = "Every yield was measured on the next morning by a second chemist."
+    paragraphs = [*PARAGRAPHS[:13], ("body", note), *PARAGRAPHS[13:]]
+    upload(team.manager, {"m.docx": word_file(paragraphs)})
+    items = list(team.project.items.order_by("id").values_list("id", flat=True))
+    for index, role in ((10, "body"), (13, "other")):
+        team.harmonizer.post("gold/", item=items[index], labels=[role])
+    tables = Team("tables")
+    tables.join(team.manager.user.username, Role.MANAGER)
+    team.manager.post(f"manuscripts/{team.project.documents.get().id}/tables/", project="tables")
+    run_jobs()
+    (table,) = tables.a.post("next/").json()["items"]
+    assert (table["section"], table["notes"]) == ("2. Results", [note])
+
+
+def test_nothing_speaks_of_tables(team, items, tmp_path):
+    label, export = team.a.page("label/").text, team.manager.page("export/").text
+    assert "not a paragraph" in label
+    assert not any(words in label for words in ("not a table", "image is missing"))
+    assert "per table" not in export
+    assert "its image" not in team.manager.page("items/").text
+    [item] = team.a.next()
+    assert team.a.label(item, cannot_label="not-a-paragraph").status_code == 201
+
+    listed = b"".join(team.manager.get("export/", format="csv").streaming_content)
+    assert listed.decode("utf-8-sig").startswith("id,document,paragraph,text,gold,")
+    call_command("export", "--project", "patents", "--format", "xlsx", "--output", tmp_path / "e.xlsx")
+    book = openpyxl.load_workbook(BytesIO((tmp_path / "e.xlsx").read_bytes()))
+    assert not {"table", "caption", "header_rows"} & {cell.value for sheet in book for cell in sheet[1]}
+
+    other = Team("other", kind="paragraph")
+    upload(other.manager, {"manuscript.docx": word_file()})
+    other.manager.client.post(
+        f"/api{other.manager.root}labels/", {"files": SimpleUploadedFile("e.csv", listed)}
+    )
+    run_jobs()
+    assert other.project.items.exclude(gold=None).count() == len(items) - 2
+    assert "lists labels" in reasons(
+        upload(Team("tables").manager, {"e.xlsx": (tmp_path / "e.xlsx").read_bytes()}), False
+    )
