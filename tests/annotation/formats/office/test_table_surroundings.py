@@ -1,4 +1,5 @@
 from io import BytesIO
+from itertools import chain
 
 import docx
 
@@ -15,7 +16,7 @@ def article():
 
 def add_table(word, *rows):
     table = word.add_table(len(rows), len(rows[0]))
-    for cell, text in zip(table._cells, sum(rows, []), strict=True):
+    for cell, text in zip(table._cells, chain(*rows), strict=True):
         cell.text = text
     return table
 
