@@ -91,7 +91,7 @@ def roled_manuscript(member: Member, document_id: int) -> RoledManuscript:
 
 def gold_roles(member: Member, document_id: int) -> dict[str, str]:
     """The built-in roles of the gold that a member may see, by text. A text with two roles gets none."""
-    scheme, found = member.project.scheme, defaultdict(set)
+    scheme, found = member.project.scheme, defaultdict[str, set[str]](set)
     masks = {role: labels_of_role(scheme, role) for role in THRESHOLDS}
     items = Item.objects.filter(revealed(member), document=document_id).exclude(gold=None)
     for json, gold in items.values_list("content__json", "gold"):
