@@ -3,7 +3,6 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from itertools import islice
 from pathlib import Path
 
 from django.apps import apps
@@ -14,6 +13,7 @@ from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Model
 
+from annotation.common.actions.inserting import insert_whole
 from annotation.common.queries.snapshot import snapshot
 from modelling.core.errors import UserError
 
@@ -61,29 +61,15 @@ def _opened(file: Path) -> Iterator[None]:
 
 
 def _copy_rows(source: str, target: str) -> None:
-    """Row by row as stored: `bulk_create` would set each creation time to now."""
     models: list[type[Model]] = [
         User,
         *apps.get_app_config("annotation").get_models(include_auto_created=True),
     ]
     database = connections[target]
-    quote = database.ops.quote_name
     with transaction.atomic(target), database.cursor() as cursor:
         for model in models:
             fields = model._meta.concrete_fields
-            columns = ", ".join(quote(str(field.column)) for field in fields)
-            places = ", ".join(["%s"] * len(fields))
-            insert = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({places})"
             stored = model._default_manager.using(source).values_list(*(field.attname for field in fields))
-            rows = stored.iterator(ROWS_AT_ONCE)
-            while chunk := list(islice(rows, ROWS_AT_ONCE)):
-                prepared = [
-                    [
-                        field.get_db_prep_save(value, database)
-                        for field, value in zip(fields, row, strict=True)
-                    ]
-                    for row in chunk
-                ]
-                cursor.executemany(insert, prepared)
+            insert_whole(model, fields, stored.iterator(ROWS_AT_ONCE), target)
         for statement in database.ops.sequence_reset_sql(no_style(), models):
             cursor.execute(statement)

@@ -1,23 +1,60 @@
-"""Inserting many rows without building a model instance for each, which takes most of bulk_create's time."""
+"""Inserting many rows as they are given.
 
-from collections.abc import Sequence
+`bulk_create` spends most of its time on a model instance for each, and sets every creation time to now.
+"""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain, islice
 from typing import Any
 
-from django.db import connection
-from django.db.models import Model
+from django.db import DEFAULT_DB_ALIAS, connection, connections
+from django.db.models import Field, Model
+
+VALUES_AT_ONCE = 999  # the fewest that a SQLite allows in one statement
+Row = Sequence[Any]
 
 
 def insert(model: type[Model], names: Sequence[str], rows: Sequence[tuple[Any, ...]], **same: Any) -> None:
     """`rows` hold numbers and strings for the fields `names`. The rest are `same`, or their defaults."""
     if not rows:
         return
-    meta, template = model._meta, model(**same)
-    fields = {field.name: field for field in meta.concrete_fields if field is not meta.auto_field}
-    columns = [fields.pop(name).column for name in names] + [field.column for field in fields.values()]
+    others, template = {field.name: field for field in given_fields(model)}, model(**same)
+    named = [others.pop(name) for name in names]
     rest = tuple(
-        field.get_db_prep_save(field.pre_save(template, True), connection) for field in fields.values()
+        field.get_db_prep_save(field.pre_save(template, True), connection) for field in others.values()
     )
-    quoted = ", ".join(connection.ops.quote_name(str(column)) for column in columns)
-    sql = f"INSERT INTO {meta.db_table} ({quoted}) VALUES ({', '.join(['%s'] * len(columns))})"
-    with connection.cursor() as cursor:
-        cursor.executemany(sql, [row + rest for row in rows])
+    _execute(model, [*named, *others.values()], (row + rest for row in rows), DEFAULT_DB_ALIAS)
+
+
+def insert_whole(
+    model: type[Model], fields: Sequence[Field], rows: Iterable[Row], using: str = DEFAULT_DB_ALIAS
+) -> list[int]:
+    """`rows` hold a Python value for each field. Returns the rows' keys, if the database chose them."""
+    database = connections[using]
+    prepared = (
+        [field.get_db_prep_save(value, database) for field, value in zip(fields, row, strict=True)]
+        for row in rows
+    )
+    return _execute(model, fields, prepared, using, keys=model._meta.pk not in fields)
+
+
+def given_fields(model: type[Model]) -> list[Field]:
+    """All but a key that the database chooses."""
+    return [field for field in model._meta.concrete_fields if field is not model._meta.auto_field]
+
+
+def _execute(
+    model: type[Model], fields: Sequence[Field], rows: Iterable[Row], using: str, *, keys: bool = False
+) -> list[int]:
+    quote, waiting, made = connections[using].ops.quote_name, iter(rows), list[int]()
+    columns = ", ".join(quote(str(field.column)) for field in fields)
+    places = f"({', '.join(['%s'] * len(fields))})"
+    returning = f" RETURNING {quote(str(model._meta.pk.column))}" if keys else ""
+    with connections[using].cursor() as cursor:
+        while chunk := list(islice(waiting, min(VALUES_AT_ONCE // len(fields), 100))):
+            values = ", ".join([places] * len(chunk))
+            sql = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES {values}{returning}"
+            cursor.execute(sql, list(chain.from_iterable(chunk)))
+            if keys:  # they rise with the rows, but may come back in any order
+                made += sorted(key for (key,) in cursor.fetchall())
+    return made

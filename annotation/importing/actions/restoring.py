@@ -19,10 +19,11 @@ from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.core.files.storage import default_storage
-from django.db import DataError, IntegrityError, connection, transaction
+from django.db import DataError, IntegrityError, transaction
 from django.db.models import Model
 
 from annotation.common.actions.events import log
+from annotation.common.actions.inserting import given_fields, insert_whole
 from annotation.common.actions.transactions import in_short_transactions
 from annotation.common.errors import ConflictError
 from annotation.exporting.queries.archive import (
@@ -43,7 +44,7 @@ from annotation.models.items import Item
 from annotation.models.projects import Event, Member, Project
 from modelling.core.content import Content
 from modelling.core.errors import UserError
-from modelling.core.progress import Progress, in_chunks
+from modelling.core.progress import Progress
 from modelling.core.scheme import Scheme
 
 Row = dict[str, Any]
@@ -131,17 +132,12 @@ class Loader:
                 yield from map(msgspec.json.Decoder(Row).decode, lines)
 
     def _insert(self, model: type[Model], rows: list[Row]) -> None:
-        meta, pk = model._meta, model._meta.pk
-        fields = [field for field in meta.concrete_fields if field is not meta.auto_field]
+        pk, fields = model._meta.pk, given_fields(model)
         olds = [row[pk.attname] for row in rows]
         deferred = [self._translate(model, row) for row in rows]
-        objects = [model(**row) for row in rows]
-        size = connection.ops.bulk_batch_size(fields, objects)
-        made = []
-        for batch in in_chunks(objects, size):
-            # bulk_create would stamp each row with the present time.
-            made += model._base_manager._insert(batch, fields, returning_fields=[pk], raw=True)  # type: ignore[attr-defined]
-        for old, (new,), pending in zip(olds, made, deferred, strict=True):
+        objects = [model(**row) for row in rows]  # with the defaults of fields that an older release lacked
+        chosen = insert_whole(model, fields, ([getattr(each, f.attname) for f in fields] for each in objects))
+        for old, new, pending in zip(olds, chosen or [each.pk for each in objects], deferred, strict=True):
             self.ids[model][old] = new
             self.later += [(model, new, link, target) for link, target in pending]
         self.progress(sum(map(len, self.ids.values())), sum(self.manifest.rows.values()))
