@@ -9,7 +9,7 @@ from django.apps import apps
 from django.contrib.auth.models import User
 from django.core.management import call_command
 from django.core.management.color import no_style
-from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
+from django.db import DEFAULT_DB_ALIAS, connection, connections, router, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Model
 
@@ -53,11 +53,29 @@ def _opened(file: Path) -> Iterator[None]:
     connections.settings[FILE] = connections.configure_settings(described)[DEFAULT_DB_ALIAS]
     try:
         if pending_migrations(FILE)[0]:
-            call_command("migrate", database=FILE, verbosity=0, skip_checks=True)
+            _migrate_file()
         yield
     finally:
         connections[FILE].close()
         del connections[FILE], connections.settings[FILE]
+
+
+class ToFile:
+    """Routes every query to the file."""
+
+    def db_for_read(self, model: type[Model], **hints: object) -> str:
+        return FILE
+
+    db_for_write = db_for_read
+
+
+def _migrate_file() -> None:
+    """Without the router, a migration that changes rows would change the install's, and not the file's."""
+    router.routers.insert(0, to_file := ToFile())
+    try:
+        call_command("migrate", database=FILE, verbosity=0, skip_checks=True)
+    finally:
+        router.routers.remove(to_file)
 
 
 def _copy_rows(source: str, target: str) -> None:
