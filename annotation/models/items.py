@@ -29,6 +29,7 @@ class Origin(models.TextChoices):
 SCORED_ORIGINS = (Origin.AGREED, Origin.HARMONIZED, Origin.IMPORTED, Origin.ALIGNED)
 TRAINED_ORIGINS = (*SCORED_ORIGINS, Origin.CONFIRMED)
 DECIDED_ORIGINS = (Origin.HARMONIZED, Origin.IMPORTED, Origin.ALIGNED)  # no answer changes these
+IS_DECIDED = models.Q(status=Status.EXCLUDED) | models.Q(gold_origin__in=DECIDED_ORIGINS)  # see Item.decided
 
 
 def has_any(mask_field: str, bits: int) -> GreaterThan:
@@ -92,4 +93,7 @@ class Gold(models.Model):
     reason = models.TextField(blank=True)
     self_harmonized = models.BooleanField(default=False)
     spot_check = models.BooleanField(default=False)  # this decision was a spot check's
+    returned = models.BooleanField(default=False)  # to the groups, by a harmonizer
+    # The return or exclusion that was taken back. The rest of this row repeats what stood before it.
+    undoes = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")
     created = models.DateTimeField(auto_now_add=True)

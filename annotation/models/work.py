@@ -1,7 +1,7 @@
 from django.conf import settings
 from django.db import models
 
-from annotation.models.items import Item
+from annotation.models.items import Gold, Item
 from annotation.models.projects import Group
 
 
@@ -69,6 +69,7 @@ class Assignment(Answer):
     annotator = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     expires = models.DateTimeField(null=True)
     answered = models.DateTimeField(null=True)
+    final = models.BooleanField(default=False)  # its annotator may see the outcome, and so can't correct it
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["item", "group"], name="one_assignment_per_group")]
@@ -107,6 +108,7 @@ class Handout(models.Model):
     shown = models.BooleanField(default=False)  # whether they saw `predicted`
     skipped = models.BooleanField(default=False)  # by their own choice, which they may take back
     barred = models.CharField(max_length=16, choices=Bar, blank=True)  # until a new round
+    comment = models.TextField(blank=True)  # given with a skip
 
     class Meta:
         # So a person who changes groups never labels an item twice.
@@ -129,3 +131,10 @@ class Annotation(Answer):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["key", "author"], name="one_annotation_per_key")]
         indexes = [models.Index(fields=["assignment", "author"], name="annotations_by_assignment")]
+
+
+class VoidedAnswer(models.Model):
+    """An answer that counted until a harmonizer returned its item, and will again if that is undone."""
+
+    decision = models.ForeignKey(Gold, models.CASCADE, related_name="voided")
+    annotation = models.ForeignKey(Annotation, models.CASCADE, related_name="+")

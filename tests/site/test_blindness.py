@@ -27,7 +27,11 @@ def _steady(body):
     if body.startswith(b"PK"):
         with zipfile.ZipFile(io.BytesIO(body)) as archive:
             return [archive.read(name) for name in archive.namelist() if "docProps" not in name]
-    return re.sub(rb'name="csrfmiddlewaretoken" value="\w+"|\d+\xc2\xa0minutes?', b"", body)
+    return re.sub(
+        rb'name="csrfmiddlewaretoken" value="\w+"|(\d+|a)(\xc2\xa0| )(second|minute)s?( ago)?|\bnow\b',
+        b"",
+        body,
+    )
 
 
 @pytest.mark.parametrize("role", [Role.ANNOTATOR, Role.HARMONIZER, Role.MANAGER])
@@ -47,8 +51,7 @@ def test_hidden_labels_change_no_response(db, role, own, other):
     assert rival.label(queued, "OTHER", comment="sequences").status_code == 201
     assert team.harmonizer.post("gold/", item=decided, labels=["OTHER"], reason="no").status_code == 201
     assert team.harmonizer.post("gold/", item=decided, verdict="return").status_code == 201
-    # Even that the other group agrees is hidden from an annotator; staff may see gold once it is there.
-    assert rival.label(correctable, "RX" if role == Role.ANNOTATOR else "OTHER").status_code == 201
+    assert rival.label(correctable, "RX").status_code == 201  # even that the other group agrees is hidden
 
     after = everything_seen(observer, items)
     assert [url for url in before if before[url] != after[url]] == []

@@ -41,3 +41,11 @@ def remove_group(team, person):
     patch(team, f"members/{person.member.id}/", group=None)
     assert team.manager.send("delete", f"groups/{group}/").status_code == 204
     team.project.refresh_from_db()
+
+
+def dispute(team, item):
+    assert team.a.label(item, "RX").status_code == team.b.label(item, "IDE").status_code == 201
+
+
+def seen(person, item):
+    return person.get(f"items/{item}/").json()["case"]["seen"]

@@ -4,22 +4,12 @@ import msgspec
 from django.contrib.auth.models import User
 from django.db import connection, transaction
 from django.utils.text import slugify
-from msgspec import UNSET, Struct, UnsetType
 
-from annotation.common.actions.changes import apply_change
 from annotation.common.actions.events import log
 from annotation.common.errors import ConflictError
 from annotation.models.projects import Group, Member, Project, SchemeVersion
 from modelling.core.errors import UserError
 from modelling.core.scheme import Kind, Scheme, default_scheme
-
-
-class SettingsChange(Struct):
-    """A field that is left out stays as it is."""
-
-    name: str | UnsetType = UNSET
-    lease_minutes: int | UnsetType = UNSET
-    self_harmonization: bool | UnsetType = UNSET
 
 
 @transaction.atomic
@@ -74,11 +64,6 @@ def mark_stale(project: Project) -> None:
         transaction.on_commit(lambda: mark_stale(project), robust=True)
         fresh = fresh.filter(id__in=fresh.select_for_update(no_key=True, skip_locked=True))
     fresh.update(stale=True)
-
-
-@transaction.atomic
-def change_settings(actor: Member, change: SettingsChange) -> None:
-    apply_change(actor, actor.project, change, "the project")
 
 
 @transaction.atomic

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from annotation.common.actions.events import log
 from annotation.common.actions.jobs import start_job
+from annotation.common.actions.scheme_lock import hold_scheme
 from annotation.common.actions.transactions import in_short_transactions
 from annotation.common.actions.uploads import store_uploads
 from annotation.common.errors import ForbiddenError
@@ -78,6 +79,7 @@ def import_labels(actor: Member, file: IO[bytes], name: str, options: Options, p
     wanted = _by_item(Finder(actor.project), labels.rows, report)
 
     def write(chunk: list[tuple[int, list[Labelled]]]) -> None:
+        hold_scheme(actor.project)
         items = {item.id: item for item in lock_items(dict(chunk))}
         by_gold: defaultdict[int | None, list[Item]] = defaultdict(list)
         for item_id, rows in chunk:

@@ -232,7 +232,7 @@ class Writer:
             outcome = Gold(status=status, labels=labels, scheme_version=self.project.scheme.version)
             outcome.origin = Origin.IMPORTED if labels else ""
             outcome.reason = "It has no cells." if status == Status.EXCLUDED else ""
-            record_first_outcomes(ids, outcome)
+            record_first_outcomes(self.project, ids, outcome)
         priority, paused, order = self.batch.priority, self.batch.paused, self.batch.order
         facts = (
             Facts(

@@ -9,9 +9,11 @@ from msgspec import Meta, Struct
 from annotation.common.actions.projects import mark_stale
 from annotation.common.errors import ConflictError
 from annotation.common.values import Comment, Id
+from annotation.labelling.actions.assignments import adopt_answer
 from annotation.labelling.actions.consensus import settle
 from annotation.labelling.actions.leases import require_real_work
 from annotation.labelling.actions.outcomes import lock_item
+from annotation.labelling.queries.own_work import correction_obstacle
 from annotation.models.items import Item
 from annotation.models.projects import Member, Project
 from annotation.models.work import Annotation, Assignment, CannotLabel, Handout
@@ -66,11 +68,13 @@ def submit(member: Member, submission: Submission) -> tuple[Annotation, bool]:
         seconds=submission.seconds,
         predicted=handout.predicted if handout else None,
         shown=bool(handout and handout.shown),
-        refusal=_refusal(member, item, own, handout),
+        refusal=_refusal(member, item, own, handout, alone=len(assignments) == 1),
     )
     if not annotation.refusal:
         if handout is None:
             Handout.objects.create(item=item, annotator_id=member.user_id, group_id=own.group_id)
+        elif handout.skipped or handout.comment:  # the answer replaces both
+            Handout.objects.filter(id=handout.id).update(skipped=False, comment="")
         count_answer(project, item, assignments, annotation)
     return annotation, True
 
@@ -78,30 +82,9 @@ def submit(member: Member, submission: Submission) -> tuple[Annotation, bool]:
 def count_answer(project: Project, item: Item, assignments: Sequence[Assignment], answer: Annotation) -> None:
     """Make a stored annotation its group's answer on a locked item; `assignments` are all the item's."""
     own = next(a for a in assignments if a.id == answer.assignment_id)
-    own.state, own.annotator_id, own.answered, own.expires = (
-        State.ANSWERED,
-        answer.author_id,
-        answer.created,
-        None,
-    )
-    own.labels, own.cannot_label, own.scheme_version = (
-        answer.labels,
-        answer.cannot_label,
-        answer.scheme_version,
-    )
-    own.save(
-        update_fields=[
-            "state",
-            "annotator",
-            "answered",
-            "expires",
-            "labels",
-            "cannot_label",
-            "scheme_version",
-        ]
-    )
-    if any(a.state in Assignment.UNANSWERED for a in assignments):  # the model learns from single answers too
-        mark_stale(project)
+    own.final = False
+    adopt_answer(own, answer)
+    mark_stale(project)  # whatever the outcome, or the worker's activity would tell it
     settle(project, item, assignments)
 
 
@@ -113,17 +96,28 @@ def _scheme_seen(project: Project, version: int | None) -> Scheme:
     raise UserError(f"The scheme has no version {version}.")
 
 
-def _refusal(member: Member, item: Item, assignment: Assignment, handout: Handout | None) -> str:
+def _refusal(
+    member: Member, item: Item, assignment: Assignment, handout: Handout | None, *, alone: bool
+) -> str:
     if handout and handout.group_id != member.group_id:
         return "You had this item in another group, and nobody labels an item twice."
     if handout and handout.barred:
         return Handout.Bar(handout.barred).label
     if assignment.state == State.DROPPED:
-        return "This item was taken out of your group's queue."
+        return (
+            "This item has been decided."
+            if item.decided
+            else "This item was taken out of your group's queue."
+        )
     if assignment.state == State.ANSWERED:
         if assignment.annotator_id != member.user_id:
             return "A colleague has answered this item for your group."
-        return "This item has been decided, so it can't be corrected." if item.decided else ""
-    if handout is None and assignment.expires and assignment.expires > timezone.now():
+        return correction_obstacle(member, item, assignment, alone=alone)
+    held = (
+        assignment.expires
+        and assignment.expires > timezone.now()
+        and assignment.annotator_id != member.user_id
+    )
+    if held and (handout is None or handout.skipped):
         return "A colleague holds this item."
     return ""

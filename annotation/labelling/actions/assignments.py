@@ -10,7 +10,7 @@ from annotation.common.actions.updating import update_rows
 from annotation.labelling.queries.terms import Facts, Terms, facts_of, terms_of
 from annotation.models.projects import Project
 from annotation.models.suggestions import Suggestion
-from annotation.models.work import Assignment
+from annotation.models.work import Annotation, Assignment
 
 State = Assignment.State
 
@@ -49,6 +49,25 @@ def _create(project: Project, asked: dict[int, Terms], present: Collection[tuple
                 missing[group].append((item, *terms))
     for group, rows in missing.items():
         insert(Assignment, ("item", *Terms._fields), rows, group_id=group)
+
+
+def adopt_answer(assignment: Assignment, answer: Annotation) -> None:
+    """Make it the one that counts. Settle the item next."""
+    assignment.state, assignment.expires = State.ANSWERED, None
+    assignment.annotator_id, assignment.answered = answer.author_id, answer.created
+    assignment.labels, assignment.cannot_label = answer.labels, answer.cannot_label
+    assignment.scheme_version = answer.scheme_version
+    changed = [
+        "state",
+        "expires",
+        "annotator",
+        "answered",
+        "labels",
+        "cannot_label",
+        "scheme_version",
+        "final",
+    ]
+    assignment.save(update_fields=changed)
 
 
 def void(assignments: QuerySet[Assignment]) -> None:

@@ -35,7 +35,7 @@ def _due(project: Project, item: Item, assignments: Sequence[Assignment]) -> Gol
             return None
         groups = project.groups.count()  # the model no longer spares any, even one added since
 
-    outcome = _outcome(scheme, assignments, groups)
+    outcome = outcome_of(scheme, assignments, groups)
     if outcome.status != Status.OPEN:
         return outcome
     if item.gold_origin == Origin.ACCEPTED and scheme.allows(item.gold or 0):
@@ -49,7 +49,8 @@ def _differs(outcome: Gold, item: Item) -> bool:
     return (outcome.status, outcome.labels, outcome.origin) != (item.status, item.gold, item.gold_origin)
 
 
-def _outcome(scheme: Scheme, assignments: Sequence[Assignment], groups: int) -> Gold:
+def outcome_of(scheme: Scheme, assignments: Sequence[Assignment], groups: int) -> Gold:
+    """What the answers alone make of an item for which this many groups are asked."""
     answers = [a for a in assignments if a.state == State.ANSWERED]
     if not answers or len(answers) < groups:
         return Gold(status=Status.OPEN, scheme_version=scheme.version)

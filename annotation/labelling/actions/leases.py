@@ -30,12 +30,13 @@ def lease_next(member: Member, count: int, holding: Collection[int] = ()) -> lis
     now = timezone.now()
     leased = Assignment.objects.filter(group=member.group_id, state=State.LEASED)
     own, expired = {}, []
-    for id_, item, annotator, expires in leased.order_by(*Assignment.QUEUE_ORDER).values_list(
-        "id", "item", "annotator", "expires"
+    for id_, item, annotator, expires, paused in leased.order_by(*Assignment.QUEUE_ORDER).values_list(
+        "id", "item", "annotator", "expires", "paused"
     ):
-        if annotator == member.user_id:
+        lapsed = expires is not None and expires <= now
+        if annotator == member.user_id and not (lapsed and paused):  # a paused batch hands out nothing anew
             own[id_] = item
-        elif expires and expires <= now:
+        elif lapsed:
             expired.append(id_)
     if expired:
         release(_unlocked(leased.filter(id__in=expired, expires__lte=now)))
@@ -80,9 +81,10 @@ def release(assignments: QuerySet[Assignment]) -> int:
 
 
 @transaction.atomic
-def skip(member: Member, item_id: int) -> None:
-    """Pass an item to a colleague."""
-    Handout.objects.filter(item=item_id, annotator=member.user_id, group=member.group_id).update(skipped=True)
+def skip(member: Member, item_id: int, comment: str = "") -> None:
+    """Pass an item to a colleague. A comment reaches the harmonizer all the same."""
+    own = Handout.objects.filter(item=item_id, annotator=member.user_id, group=member.group_id)
+    own.update(skipped=True, comment=comment)
     release(Assignment.objects.filter(item=item_id, group=member.group_id, annotator=member.user_id))
 
 

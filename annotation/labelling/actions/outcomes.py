@@ -6,18 +6,22 @@ from django.db.models import Q
 
 from annotation.common.actions.inserting import insert
 from annotation.common.actions.projects import mark_stale
+from annotation.common.actions.scheme_lock import hold_scheme
 from annotation.labelling.actions.assignments import update_queue
 from annotation.models.items import Gold, Item, Origin, Status
 from annotation.models.projects import Project
 
 SPOT_CHECK_ONE_IN = 20
+NO_LONGER_VALID = "The scheme changed, and this gold is no longer a valid answer."
 MIRRORED = ("evaluation", "status", "gold", "gold_origin", "gold_version")  # by a twin
 
 
 def lock_item(project: Project, item_id: int) -> Item:
     """Lock an item, or its original if it is a twin. Without this, simultaneous answers miss each other."""
-    item = Item.objects.select_for_update(no_key=True).get(project=project, id=item_id)
-    return lock_item(project, item.twin_of_id) if item.twin_of_id else item
+    hold_scheme(project)
+    items = Item.objects.select_for_update(no_key=True)
+    item = items.get(project=project, id=item_id)
+    return items.get(id=item.twin_of_id) if item.twin_of_id else item
 
 
 def lock_items(ids: Collection[int]) -> list[Item]:
@@ -27,7 +31,8 @@ def lock_items(ids: Collection[int]) -> list[Item]:
 
 def record_outcome(project: Project, item: Item, outcome: Gold) -> None:
     """Give a locked item this outcome. A mere move between open and disputed is no history."""
-    if outcome.labels is not None or item.gold is not None or outcome.author_id or outcome.reason:
+    by_hand = outcome.author_id or outcome.reason or outcome.undoes_id
+    if outcome.labels is not None or item.gold is not None or by_hand:
         outcome.item = item
         outcome.save()
         mark_stale(project)
@@ -41,13 +46,15 @@ def record_outcomes(project: Project, items: Collection[Item], outcome: Gold) ->
     _add_history([item.id for item in items], outcome)
     mark_stale(project)
     _take_effect(project, items, outcome)
+    _check_against_scheme(project, [item.id for item in items], outcome)
 
 
-def record_first_outcomes(ids: Collection[int], outcome: Gold) -> None:
+def record_first_outcomes(project: Project, ids: Collection[int], outcome: Gold) -> None:
     """For items that an import has just stored and won't queue: nobody else knows them yet."""
     if outcome.status != Status.HELD:
         _add_history(ids, outcome)
     Item.objects.filter(id__in=ids).update(**_columns(outcome))
+    _check_against_scheme(project, ids, outcome)
 
 
 def make_twins(project: Project, twins: Mapping[Item, Collection[int]]) -> None:
@@ -64,6 +71,16 @@ def set_evaluation(project: Project, items: Collection[Item], *, evaluation: boo
     Item.objects.filter(Q(id__in=ids) | Q(twin_of__in=ids)).update(evaluation=evaluation)
     update_queue(project, ids)
     mark_stale(project)
+
+
+def _check_against_scheme(project: Project, ids: Collection[int], outcome: Gold) -> None:
+    """Labels that a long job prepared may have been retired since."""
+    if outcome.labels is None:
+        return
+    hold_scheme(project)
+    if not project.scheme.allows(outcome.labels):
+        invalid = Gold(status=Status.DISPUTED, reason=NO_LONGER_VALID, scheme_version=project.scheme.version)
+        record_outcomes(project, lock_items(ids), invalid)
 
 
 def _add_history(ids: Collection[int], outcome: Gold) -> None:

@@ -5,7 +5,6 @@ from rest_framework.response import Response
 
 from annotation.common.api.permissions import IsAnnotator
 from annotation.common.api.views import ProjectView
-from annotation.common.errors import ConflictError
 from annotation.labelling.actions import leases
 from annotation.labelling.actions.annotations import submit
 from annotation.labelling.api.serializers import (
@@ -14,10 +13,10 @@ from annotation.labelling.api.serializers import (
     SubmissionSerializer,
     WantedSerializer,
 )
-from annotation.labelling.queries.queue import Offer, Remaining, remaining
+from annotation.labelling.queries.queue import Held, Offer, Remaining, held_by, remaining
 
 
-class Handout(Struct):
+class Offers(Struct):
     items: list[Offer]
     scheme_version: int
     remaining: Remaining | None  # given when there are fewer items than were asked for
@@ -31,14 +30,23 @@ class Receipt(Struct):
 class NextView(ProjectView):
     permission_classes = [IsAnnotator]
 
-    @extend_schema(request=WantedSerializer, responses={200: Handout})
+    @extend_schema(request=WantedSerializer, responses={200: Offers})
     def post(self, request: Request, slug: str) -> Response:
-        """Handout up to 500 items, your own unanswered ones first. `holding` lists those you have in hand."""
+        """Lease up to 500 items, your own unanswered ones first. `holding` lists those you have in hand."""
         body = WantedSerializer.read(request.data)
         count = min(body["count"], MOST_HELD)
         items = leases.lease_next(self.member, count, body["holding"])
         rest = remaining(self.member) if len(items) < count else None
-        return Response(Handout(items, self.member.project.scheme.version, rest))
+        return Response(Offers(items, self.member.project.scheme.version, rest))
+
+
+class LeasesView(ProjectView):
+    permission_classes = [IsAnnotator]
+
+    @extend_schema(responses={200: Held})
+    def get(self, request: Request, slug: str) -> Response:
+        """Your group, and the items that are still leased to you. It renews nothing."""
+        return Response(held_by(self.member))
 
 
 class AnnotationsView(ProjectView):
@@ -50,7 +58,8 @@ class AnnotationsView(ProjectView):
         body = SubmissionSerializer.read(request.data)
         annotation, created = submit(self.member, body)
         if annotation.refusal:
-            raise ConflictError(f"{annotation.refusal} Your answer is kept, but does not count.")
+            detail = f"{annotation.refusal} Your answer is kept, but does not count."
+            return Response({"detail": detail, "kept": True}, status=409)
         return Response(Receipt(annotation.id, body.item), status=201 if created else 200)
 
 
@@ -61,7 +70,7 @@ class SkipsView(ProjectView):
     def post(self, request: Request, slug: str) -> Response:
         """Pass a leased item to a colleague."""
         body = SkipSerializer.read(request.data)
-        leases.skip(self.member, body["item"])
+        leases.skip(self.member, body["item"], body["comment"])
         return Response(status=204)
 
     @extend_schema(responses={204: None})

@@ -19,6 +19,12 @@ from annotation.models.work import CannotLabel
 MOST_HELD = 500
 
 
+class SeenField(serializers.CharField):
+    def __init__(self) -> None:
+        help_text = "The `seen` of the case that you were shown. 409 if the item is no longer so."
+        super().__init__(max_length=100, required=False, allow_null=True, help_text=help_text)
+
+
 class WantedSerializer(InputSerializer):
     count = serializers.IntegerField(
         min_value=1, default=1, help_text=f"Over {MOST_HELD} counts as that many."
@@ -39,6 +45,7 @@ class SubmissionSerializer(InputSerializer):
 
 class SkipSerializer(InputSerializer):
     item = IdField()
+    comment = TextField(default="", help_text="For the harmonizer.")
     key = serializers.UUIDField(required=False, help_text="As for an answer. A skip needs none.")
 
 
@@ -47,8 +54,14 @@ class DecisionSerializer(InputSerializer):
     item = IdField()
     labels = CodesField(required=False)
     verdict = ChoiceField(get_args(Verdict), required=False)
-    reason = TextField()
+    reason = TextField(help_text="If it is left out, a revision keeps the reason that it had.")
     revises = IdField(required=False, allow_null=True, help_text="Someone else's decision, to replace it.")
+    seen = SeenField()
+
+
+class UndoSerializer(InputSerializer):
+    item = IdField()
+    seen = SeenField()
 
 
 class RunSerializer(InputSerializer):
@@ -56,6 +69,9 @@ class RunSerializer(InputSerializer):
     items = ListField(child=IdField(), min_length=1, max_length=100)
     labels = CodesField()
     reason = TextField()
+    seen = serializers.DictField(
+        child=serializers.CharField(max_length=100), required=False, help_text="By item."
+    )
 
 
 class CaseFilterSerializer(PagingSerializer):

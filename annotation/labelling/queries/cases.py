@@ -1,7 +1,8 @@
 """An item with all that was said of it: the groups' answers, the model's view and the decisions."""
 
+import hashlib
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 
 from django.db.models import Exists, OuterRef, QuerySet
@@ -9,10 +10,10 @@ from msgspec import Struct
 
 from annotation.labelling.queries.queue import Suggested
 from annotation.labelling.queries.visibility import revealed_items
-from annotation.models.items import Gold, Item
-from annotation.models.projects import Member, Role
+from annotation.models.items import Gold, Item, Status
+from annotation.models.projects import Member, Project, Role
 from annotation.models.suggestions import Suggestion
-from annotation.models.work import Annotation, Assignment, CannotLabel
+from annotation.models.work import Annotation, Assignment, CannotLabel, Handout
 from modelling.core.scheme import Scheme
 
 
@@ -23,6 +24,15 @@ class GroupAnswer(Struct):
     cannot_label: str  # the reason, in words
     comment: str
     assisted: bool  # whether they saw a suggestion
+    answered: datetime | None
+
+
+class Remark(Struct):
+    """A comment that someone left when they skipped the item."""
+
+    group: str
+    annotator: str
+    comment: str
 
 
 class Outcome(Struct):
@@ -36,6 +46,8 @@ class Outcome(Struct):
     reason: str
     self_harmonized: bool
     spot_check: bool
+    returned: bool  # by a harmonizer
+    undoes: int | None  # the id of the return or exclusion that this takes back
     scheme_version: int
     created: datetime
 
@@ -53,6 +65,9 @@ class Case(Struct):
     disputed: list[str]
     model: Suggested | None  # for harmonizers, and never on the evaluation set
     history: list[Outcome]  # newest first
+    remarks: list[Remark]
+    undoable: bool  # it stands returned or excluded
+    seen: str  # stands for all of this; send it with a decision
 
 
 def latest_annotations() -> QuerySet[Annotation]:
@@ -67,7 +82,8 @@ def cases(member: Member, item_ids: Sequence[int]) -> list[Case]:
     scheme = member.project.scheme
     rows = revealed_items(member).filter(id__in=item_ids).select_related("document")
     items = {item.id: item for item in rows}
-    answers, history = _answers(scheme, items), _history(scheme, items)
+    answers, history = _answers(scheme, items), _history(items)
+    remarks = _remarks(items)
     with_model = [id_ for id_, item in items.items() if member.has(Role.HARMONIZER) and not item.evaluation]
     views = {
         view.item_id: Suggested(codes, view.confidence, view.source, view.cells)
@@ -75,7 +91,7 @@ def cases(member: Member, item_ids: Sequence[int]) -> list[Case]:
         if (codes := scheme.codes(view.labels))
     }
     return [
-        _case(scheme, items[id_], answers[id_], views.get(id_), history[id_])
+        _case(scheme, items[id_], answers[id_], views.get(id_), history[id_], remarks[id_])
         for id_ in item_ids
         if id_ in items
     ]
@@ -86,7 +102,12 @@ def cases_of(member: Member, items: Sequence[Item]) -> list[Case]:
 
 
 def _case(
-    scheme: Scheme, item: Item, answers: list[GroupAnswer], model: Suggested | None, history: list[Outcome]
+    scheme: Scheme,
+    item: Item,
+    answers: list[GroupAnswer],
+    model: Suggested | None,
+    history: list[Gold],
+    remarks: list[Remark],
 ) -> Case:
     choices = [answer.labels for answer in answers if answer.labels]
     chosen = [label.code for label in scheme.active if any(label.code in codes for codes in choices)]
@@ -103,8 +124,35 @@ def _case(
         agreed=agreed,
         disputed=[code for code in chosen if code not in agreed],
         model=model,
-        history=history,
+        history=[_outcome(scheme, row) for row in history],
+        remarks=remarks,
+        undoable=bool(history) and can_be_undone(item, history[0]),
+        seen=_seen(scheme, item, history[0].id if history else None, (a.answered for a in answers)),
     )
+
+
+def can_be_undone(item: Item, last: Gold) -> bool:
+    by_hand = last.returned or (last.status == Status.EXCLUDED and last.author_id is not None)
+    return by_hand and item.status == last.status
+
+
+def seen_now(project: Project, item: Item) -> str:
+    """What `Case.seen` is for this item now."""
+    answers = item.assignments.filter(state=Assignment.State.ANSWERED).order_by("group_id")
+    last = item.history.order_by("id").values_list("id", flat=True).last()
+    return _seen(project.scheme, item, last, answers.values_list("answered", flat=True))
+
+
+def _seen(scheme: Scheme, item: Item, last_outcome: int | None, answered: Iterable[datetime | None]) -> str:
+    state = (item.id, scheme.version, str(item.status), last_outcome, [str(time) for time in answered])
+    return hashlib.sha256(repr(state).encode()).hexdigest()[:16]
+
+
+def in_words(case: Case) -> str:
+    """Such as "Now: Gold, SPECT. Group A: SPECT. Group B: SPECT."."""
+    answers = (f"Group {a.group}: {a.cannot_label or ' + '.join(a.labels)}." for a in case.answers)
+    outcome = ", ".join(filter(None, [Status(case.status).label, " + ".join(case.gold)]))
+    return " ".join([f"Now: {outcome}.", *answers])
 
 
 def inability(cannot_label: str) -> str:
@@ -116,30 +164,42 @@ def _answers(scheme: Scheme, item_ids: Collection[int]) -> dict[int, list[GroupA
     revisions = latest_annotations().filter(assignment__item__in=item_ids)
     remarks = {row[0]: row[1:] for row in revisions.values_list("assignment", "comment", "shown")}
     answers = defaultdict(list)
-    for id_, item, group, annotator, labels, cannot_label in assignments.order_by("group_id").values_list(
-        "id", "item", "group__name", "annotator__username", "labels", "cannot_label"
-    ):
+    for id_, item, group, annotator, labels, cannot_label, answered in assignments.order_by(
+        "group_id"
+    ).values_list("id", "item", "group__name", "annotator__username", "labels", "cannot_label", "answered"):
         comment, assisted = remarks.get(id_, ("", False))
-        codes = scheme.codes(labels or 0)
-        answers[item].append(GroupAnswer(group, annotator, codes, inability(cannot_label), comment, assisted))
+        codes, why_not = scheme.codes(labels or 0), inability(cannot_label)
+        answers[item].append(GroupAnswer(group, annotator, codes, why_not, comment, assisted, answered))
     return answers
 
 
-def _history(scheme: Scheme, item_ids: Collection[int]) -> dict[int, list[Outcome]]:
+def _remarks(item_ids: Collection[int]) -> dict[int, list[Remark]]:
+    remarks = defaultdict(list)
+    handouts = Handout.objects.filter(item__in=item_ids).exclude(comment="").order_by("id")
+    for item, *remark in handouts.values_list("item", "group__name", "annotator__username", "comment"):
+        remarks[item].append(Remark(*remark))
+    return remarks
+
+
+def _history(item_ids: Collection[int]) -> dict[int, list[Gold]]:
     history = defaultdict(list)
     for row in Gold.objects.filter(item__in=item_ids).select_related("author").order_by("-id"):
-        history[row.item_id].append(
-            Outcome(
-                id=row.id,
-                status=row.status,
-                labels=scheme.codes(row.labels or 0),
-                origin=row.origin,
-                author=row.author.username if row.author else None,
-                reason=row.reason,
-                self_harmonized=row.self_harmonized,
-                spot_check=row.spot_check,
-                scheme_version=row.scheme_version,
-                created=row.created,
-            )
-        )
+        history[row.item_id].append(row)
     return history
+
+
+def _outcome(scheme: Scheme, row: Gold) -> Outcome:
+    return Outcome(
+        id=row.id,
+        status=row.status,
+        labels=scheme.codes(row.labels or 0),
+        origin=row.origin,
+        author=row.author.username if row.author else None,
+        reason=row.reason,
+        self_harmonized=row.self_harmonized,
+        spot_check=row.spot_check,
+        returned=row.returned,
+        undoes=row.undoes_id,
+        scheme_version=row.scheme_version,
+        created=row.created,
+    )

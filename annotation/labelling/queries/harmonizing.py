@@ -10,9 +10,9 @@ from annotation.common.queries.paging import Page, Paging, page_of
 from annotation.common.values import Id
 from annotation.labelling.queries.cases import Case, cases, cases_of, latest_annotations
 from annotation.labelling.queries.visibility import decidable_items, revealed_items
-from annotation.models.items import Gold, Item, Origin, Status
+from annotation.models.items import IS_DECIDED, Gold, Item, Origin, Status
 from annotation.models.projects import Member
-from annotation.models.work import Assignment
+from annotation.models.work import Assignment, Handout
 from modelling.core.scheme import Scheme
 
 Pile = Literal["disagreements", "spot-checks", "flags"]
@@ -66,7 +66,8 @@ def page_of_cases(member: Member, name: Pile, wanted: CaseFilter) -> Page[Case]:
 
 
 def _commented() -> Q:
-    return Q(id__in=latest_annotations().exclude(comment="").values("assignment__item"))
+    answered = latest_annotations().exclude(comment="").values("assignment__item")
+    return Q(id__in=answered) | Q(id__in=Handout.objects.exclude(comment="").values("item"))
 
 
 def _in_dispute(scheme: Scheme, codes: list[str]) -> Q:
@@ -87,19 +88,28 @@ def answered_like(item: Item) -> Q:
     return Q(*(Exists(_ANSWERS.filter(answer)) for answer in each), ~Exists(further)) & ~Q(id=item.id)
 
 
+def _latest_outcomes() -> QuerySet[Gold]:
+    return Gold.objects.filter(~Exists(Gold.objects.filter(item=OuterRef("item"), id__gt=OuterRef("id"))))
+
+
 def standing_decisions() -> QuerySet[Gold]:
     """Those that nothing has replaced."""
-    later = Gold.objects.filter(item=OuterRef("item"), id__gt=OuterRef("id"))
-    return Gold.objects.filter(~Exists(later), IS_DECISION)
+    return _latest_outcomes().filter(IS_DECISION)
 
 
 def decisions(member: Member, paging: Paging, *, own_group: bool) -> Page[Case]:
-    """Harmonized and excluded items, latest first; or just those that were disputes of one's group."""
-    rows = standing_decisions().filter(Exists(revealed_items(member).filter(id=OuterRef("item"))))
+    """Harmonized, excluded and returned items, latest first; or just one's group's disputes and flags."""
+    rows = _latest_outcomes().filter(IS_DECISION | Q(returned=True, item__status=Status.OPEN))
+    rows = rows.filter(Exists(revealed_items(member).filter(id=OuterRef("item"))))
     if own_group:
         answers = Assignment.objects.filter(item=OuterRef("item"), state=Assignment.State.ANSWERED)
         differed = Exists(answers.exclude(labels=OuterRef("labels"))) | Q(status=Status.EXCLUDED)
-        rows = rows.filter(Exists(answers.filter(group=member.group_id)), differed)
+        own = answers.filter(group=member.group_id)
+        flagged = Exists(
+            own.filter(Exists(latest_annotations().filter(assignment=OuterRef("id")).exclude(comment="")))
+        )
+        remarks = Handout.objects.filter(item=OuterRef("item"), group=member.group_id).exclude(comment="")
+        rows = rows.filter(IS_DECISION, Exists(own), differed | flagged | Exists(remarks))
     return page_of(
         rows.only("id", "item"),
         paging,
@@ -112,11 +122,18 @@ def overturned(member: Member) -> list[Overturned]:
     """Per label, what spot checks made of agreed gold."""
     scheme = member.project.scheme
     earlier = Gold.objects.filter(item=OuterRef("item"), id__lt=OuterRef("id")).order_by("-id")
-    checks = Gold.objects.filter(Exists(revealed_items(member).filter(id=OuterRef("item"))), spot_check=True)
-    checks = checks.exclude(status=Status.OPEN).annotate(before=Subquery(earlier.values("labels")[:1]))
+    checks = Gold.objects.filter(spot_check=True).exclude(status=Status.OPEN)
+    decided = revealed_items(member).filter(IS_DECIDED, id=OuterRef("item"))
+    last_checks = checks.filter(
+        Exists(decided), ~Exists(checks.filter(item=OuterRef("item"), id__gt=OuterRef("id")))
+    )
+    # Set against the gold as it now is, since a check may have been revised.
+    pairs = last_checks.annotate(before=Subquery(earlier.values("labels")[:1])).values_list(
+        "before", "item__gold"
+    )
     changes = [
         (scheme.current(before or 0), scheme.current(after or 0), count)
-        for before, after, count in checks.values_list("before", "labels").annotate(Count("id"))
+        for before, after, count in pairs.annotate(Count("id"))
     ]
     result = []
     for label in scheme.active:

@@ -9,16 +9,25 @@ from msgspec import Struct
 
 from annotation.common.queries.paging import Page, Paging, page_of
 from annotation.common.values import Id
-from annotation.labelling.queries.visibility import revealed_items
+from annotation.labelling.queries.visibility import finalizes_at_once, revealed_items
+from annotation.models.items import IS_DECIDED, Gold, Item, Status
 from annotation.models.learning import Learning
-from annotation.models.projects import Member
+from annotation.models.projects import Member, Role
 from annotation.models.work import Annotation, Assignment
+from modelling.core.scheme import Scheme
 
 State = Assignment.State
 
 
 class HistoryFilter(Paging):
     item: Id | None = None
+
+
+class Uncounted(Struct):
+    labels: list[str]
+    cannot_label: str
+    comment: str
+    refusal: str
 
 
 class OwnAnswer(Struct):
@@ -32,7 +41,10 @@ class OwnAnswer(Struct):
     created: datetime
     refusal: str  # why it does not count
     correctable: bool
+    obstacle: str  # why it counts, but can't be corrected
+    refused_correction: Uncounted | None
     decision: list[str] | None  # a harmonizer's; empty if the item was excluded
+    reason: str  # theirs, for the decision or for returning the item
 
 
 class Progress(Struct):
@@ -44,29 +56,65 @@ class Progress(Struct):
     has_model: bool
 
 
+def correction_obstacle(member: Member, item: Item, assignment: Assignment, *, alone: bool) -> str:
+    """Why the member can't correct their answer, if so. `alone`: no other group is asked."""
+    if item.decided:
+        return "This item has been decided, so it can't be corrected."
+    if assignment.group_id != member.group_id:
+        return "You gave this answer in another group."
+    if assignment.final or (finalizes_at_once(member) and item.status != Status.OPEN and not alone):
+        return "You may see this item's outcome, so your answer is final."
+    return ""
+
+
+def correctable_answers(member: Member) -> QuerySet[Assignment]:
+    undecided = member.project.items.filter(~IS_DECIDED, id=OuterRef("item"))
+    own = Assignment.objects.filter(group=member.group_id, annotator=member.user_id, state=State.ANSWERED)
+    return own.filter(Exists(undecided), final=False)
+
+
+def hidden_by_own_answers(member: Member) -> int:
+    """How many outcomes a harmonizer or manager would see if they made their answers final."""
+    project = member.project
+    if not (member.group_id and member.has(Role.HARMONIZER)) or project.self_harmonization:
+        return 0
+    return correctable_answers(member).count() if project.groups.count() > 1 else 0
+
+
 def history(member: Member, wanted: HistoryFilter) -> Page[OwnAnswer]:
-    """The member's latest answer to each item, newest first."""
-    own = Annotation.objects.filter(author=member.user_id)
-    later = Annotation.objects.filter(assignment=OuterRef("assignment"), id__gt=OuterRef("id"), refusal="")
-    replaced = Exists(later.filter(author=OuterRef("author")))
-    rows: QuerySet[Annotation] = own.filter(~replaced, assignment__group__project=member.project)
+    """The member's latest answer to each item, newest first. A refused one never hides one that was taken."""
+    siblings = Annotation.objects.filter(assignment=OuterRef("assignment"), author=OuterRef("author"))
+    later = siblings.filter(id__gt=OuterRef("id"))
+    taken = Q(refusal="") & ~Exists(later.filter(refusal=""))
+    only_refused = ~Exists(later) & ~Exists(siblings.filter(refusal=""))
+    own = Annotation.objects.filter(author=member.user_id, assignment__group__project=member.project)
+    rows = own.filter(taken | only_refused).select_related("assignment__item__document")
     if wanted.item:
         rows = rows.filter(assignment__item=wanted.item)
-    rows = rows.select_related("assignment__item__document")
     return page_of(rows, wanted, lambda found: _own_answers(member, found), newest_first=True)
 
 
 def _own_answers(member: Member, annotations: Sequence[Annotation]) -> list[OwnAnswer]:
-    scheme = member.project.scheme
-    visible = revealed_items(member).filter(id__in=[row.assignment.item_id for row in annotations])
-    decisions = {item.id: scheme.codes(item.gold or 0) for item in visible if item.decided}
+    scheme, ids = member.project.scheme, [row.assignment.item_id for row in annotations]
+    decided = revealed_items(member).filter(IS_DECIDED, id__in=ids)
+    decisions = {id_: scheme.codes(gold or 0) for id_, gold in decided.values_list("id", "gold")}
+    outcomes = {row.item_id: row for row in Gold.objects.filter(item__in=ids).order_by("id")}
+    refused = Annotation.objects.filter(assignment__in=[row.assignment_id for row in annotations])
+    refused = refused.filter(author=member.user_id).exclude(refusal="").order_by("id")
+    last_refused = {row.assignment_id: row for row in refused}
+    alone = member.project.groups.count() == 1
     answers = []
     for row in annotations:
         assignment, item = row.assignment, row.assignment.item
-        counts = (
-            assignment.state == State.ANSWERED
-            and assignment.annotator_id == member.user_id
-            and not row.refusal
+        counts = (assignment.state, assignment.annotator_id, row.refusal) == (
+            State.ANSWERED,
+            member.user_id,
+            "",
+        )
+        obstacle = correction_obstacle(member, item, assignment, alone=alone) if counts else ""
+        late, outcome = last_refused.get(assignment.id), outcomes.get(item.id)
+        told = outcome and (
+            item.id in decisions or (assignment.state in Assignment.UNANSWERED and outcome.returned)
         )
         answers.append(
             OwnAnswer(
@@ -79,11 +127,18 @@ def _own_answers(member: Member, annotations: Sequence[Annotation]) -> list[OwnA
                 scheme_version=row.scheme_version,
                 created=row.created,
                 refusal="" if counts else row.refusal or "The item was queued again.",
-                correctable=counts and assignment.group_id == member.group_id and item.id not in decisions,
+                correctable=counts and not obstacle,
+                obstacle=obstacle,
+                refused_correction=_uncounted(scheme, late) if late and late.id > row.id else None,
                 decision=decisions.get(item.id),
+                reason=outcome.reason if outcome and told else "",
             )
         )
     return answers
+
+
+def _uncounted(scheme: Scheme, row: Annotation) -> Uncounted:
+    return Uncounted(scheme.codes(row.labels or 0), row.cannot_label, row.comment, row.refusal)
 
 
 def progress(member: Member) -> Progress:

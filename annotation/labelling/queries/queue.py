@@ -1,15 +1,18 @@
 """What an annotator may be handed, and what they see of it."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from msgspec import Struct
 
 from annotation.labelling.queries.items import SHOWN_COLUMNS, Shown, shown
+from annotation.models.items import Gold, Status
 from annotation.models.projects import Member, Project
 from annotation.models.work import Assignment, Handout
 
 State = Assignment.State
+NoSuggestion = Literal["group-unassisted", "tests-the-model", "not-scored"]
 
 
 class Suggested(Struct):
@@ -21,6 +24,14 @@ class Suggested(Struct):
 
 class Offer(Shown):
     suggestion: Suggested | None
+    no_suggestion: NoSuggestion | None  # why there is none
+    returned: str | None  # if it was sent back to the queue, the reason that was given
+    comment: str  # the caller's own, if they left one when they skipped it
+
+
+class Held(Struct):
+    group: int | None  # the id of the caller's
+    items: list[int]
 
 
 class Remaining(Struct, omit_defaults=True):
@@ -58,16 +69,49 @@ def offers(member: Member, assignment_ids: Sequence[int]) -> list[tuple[Offer, H
         *(f"item__suggestion__{field}" for field in ("labels", "confidence", "source", "cells")),
         *(f"item__{column}" for column in SHOWN_COLUMNS),
     )
+    comments, reasons = _what_was_said(member, [row[-len(SHOWN_COLUMNS)] for row in rows])
     handed = {}
     for id_, unassisted, predicted, confidence, source, cells, *item in rows:
-        codes = member.project.scheme.codes(predicted or 0)
-        assisted = bool(codes) and is_assisted(member) and not unassisted
-        suggestion = Suggested(codes, confidence, source, cells) if assisted else None
-        offer: Offer = {**shown(*item), "suggestion": suggestion}
+        content, codes = shown(*item), member.project.scheme.codes(predicted or 0)
+        why_not = _no_suggestion(member, codes, unassisted=unassisted)
+        offer: Offer = {
+            **content,
+            "suggestion": None if why_not else Suggested(codes, confidence, source, cells),
+            "no_suggestion": why_not,
+            "returned": reasons.get(content["id"]),
+            "comment": comments.get(content["id"], ""),
+        }
         handout = Handout(item_id=offer["id"], annotator_id=member.user_id, group_id=member.group_id)
-        handout.predicted, handout.shown = predicted, assisted
+        handout.predicted, handout.shown = predicted, not why_not
         handed[id_] = offer, handout
     return [handed[id_] for id_ in assignment_ids]
+
+
+def _no_suggestion(member: Member, codes: list[str], *, unassisted: bool) -> NoSuggestion | None:
+    if not is_assisted(member):
+        return "group-unassisted"
+    if unassisted:
+        return "tests-the-model"
+    return None if codes else "not-scored"
+
+
+def _what_was_said(member: Member, item_ids: list[int]) -> tuple[dict[int, str], dict[int, str]]:
+    """By item: the member's comment on skipping it, and the reason for which someone sent it back."""
+    own = Handout.objects.filter(item__in=item_ids, annotator=member.user_id).values_list("item", "comment")
+    history = (
+        Gold.objects.filter(item__in=item_ids)
+        .order_by("id")
+        .values_list("item", "status", "author", "reason")
+    )
+    latest = {item: (status, author, reason) for item, status, author, reason in history}
+    return dict(own), {
+        item: reason for item, (status, author, reason) in latest.items() if status == Status.OPEN and author
+    }
+
+
+def held_by(member: Member) -> Held:
+    leased = Assignment.objects.filter(group=member.group_id, state=State.LEASED, annotator=member.user_id)
+    return Held(member.group_id, list(leased.order_by("item").values_list("item", flat=True)))
 
 
 def remaining(member: Member) -> Remaining:

@@ -4,7 +4,7 @@ items starts from `revealed_items`, or takes `revealed` as a condition."""
 from django.db.models import BooleanField, Exists, ExpressionWrapper, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 
-from annotation.models.items import DECIDED_ORIGINS, Item, Status
+from annotation.models.items import IS_DECIDED, Item, Status
 from annotation.models.projects import Member, Role
 from annotation.models.trainees import Exercise
 from annotation.models.work import Annotation, Assignment
@@ -35,18 +35,35 @@ def sees_everything(member: Member) -> bool:
     return member.group_id is None and member.has(Role.HARMONIZER)
 
 
+def finalizes_at_once(member: Member) -> bool:
+    """Whoever harmonizes their own answers sees each outcome, so they can correct only until there is one.
+
+    A demo's other group is made up, so nothing there can be spoilt.
+    """
+    project = member.project
+    return member.has(Role.HARMONIZER) and project.self_harmonization and not project.demo
+
+
+def _might_match(member: Member) -> Q:
+    """Items with an answer of this member's that is not final, and is to be set against another group's."""
+    others = Assignment.objects.filter(item=OuterRef("item")).exclude(id=OuterRef("id"))
+    answer = Assignment.objects.filter(item=_ORIGINAL, group=member.group_id, state=Assignment.State.ANSWERED)
+    return Q(Exists(answer.filter(Exists(others), annotator=member.user_id, final=False))) & ~IS_DECIDED
+
+
 def revealed(member: Member) -> Q:
-    """The items of which this member may learn more than their content and the member's own answer."""
+    """The items of which this member may learn more than their content and the member's own answer.
+
+    While they can correct their answer, nothing tells them whether it matched.
+    """
     if sees_everything(member):
         return _EVERYTHING
     if not member.has(Role.HARMONIZER):
-        # Agreed gold stays hidden: it would tell them the other group's answer while they can still correct.
-        final = Q(gold_origin__in=DECIDED_ORIGINS)
-        seen = (final | Q(status=Status.EXCLUDED)) & ~queued_for(member)
+        seen = IS_DECIDED & ~queued_for(member)
         return seen & ~Q(Exists(Exercise.objects.filter(item=_ORIGINAL))) if member.trainee else seen
     if member.project.self_harmonization:
-        return ~queued_for(member)
-    return ~queued_for(member) & (Q(status__in=[Status.GOLD, Status.EXCLUDED]) | ~annotated_by(member))
+        return ~queued_for(member) & ~(Q(status=Status.OPEN) & _might_match(member))
+    return ~queued_for(member) & ~_might_match(member)
 
 
 def revealed_items(member: Member) -> QuerySet[Item]:
@@ -54,9 +71,11 @@ def revealed_items(member: Member) -> QuerySet[Item]:
 
 
 def hides_gold(member: Member) -> bool:
-    """Whether any gold is hidden from the member, and with it whatever rests on all of it."""
-    gold = member.project.items.filter(status=Status.GOLD)
-    return not sees_everything(member) and gold.exclude(revealed(member)).exists()
+    """Whether any gold may be hidden from the member, and with it whatever rests on all of it."""
+    answered = member.project.items.filter(
+        status__in=[Status.GOLD, Status.DISPUTED]
+    )  # or this would tell which
+    return not sees_everything(member) and answered.exclude(revealed(member)).exists()
 
 
 def is_revealed(member: Member) -> ExpressionWrapper:

@@ -15,6 +15,7 @@ from annotation.managing.actions import batches, trainees
 from annotation.managing.actions.reworking import Changed, Exclude, Reopen, Rework, Withdraw, rework
 from annotation.models.items import Item, Status
 from annotation.models.projects import Member
+from annotation.models.work import VoidedAnswer
 from annotation.reports.queries.browsing import ItemFilter, matching_items
 from annotation.reports.queries.search import unindexed
 from modelling.core.errors import UserError
@@ -69,6 +70,10 @@ def withdraw(actor: Member, member_id: int, period: Period) -> Changed:
     start = timezone.make_aware(datetime.combine(period.first, time.min))
     end = timezone.make_aware(datetime.combine(period.last, time.max))
     change = Withdraw(user.id, start, min(end, timezone.now()))
+    returned = VoidedAnswer.objects.filter(decision__item__project=project, annotation__author=user)
+    returned.filter(
+        annotation__created__range=(change.start, change.end)
+    ).delete()  # no undo brings them back
     items = {*change.answers(project).values_list("item", flat=True)}
     items |= {*change.decisions(project).values_list("item", flat=True)}
     work = Rework(change, sorted(items))

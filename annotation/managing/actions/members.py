@@ -9,6 +9,7 @@ from annotation.common.actions.changes import lock_project
 from annotation.common.actions.events import log
 from annotation.common.errors import ConflictError, ForbiddenError
 from annotation.common.values import GroupName, Name
+from annotation.labelling.actions.final_answers import keep_seen_final
 from annotation.labelling.actions.leases import release
 from annotation.labelling.actions.outcomes import lock_items
 from annotation.labelling.queries.visibility import has_annotated
@@ -53,6 +54,7 @@ def add_member(actor: Member, user: User, role: Role, group_name: str = "") -> M
     """Give a person one more role. An annotator with no group named joins the smallest."""
     project = actor.project
     member, _ = Member.objects.get_or_create(project=project, user=user)
+    keep_seen_final(member)
     if group_name:
         group = find_group(project, group_name)
         if member.group and member.group != group:
@@ -108,6 +110,7 @@ def change_member(actor: Member, member_id: int, change: MemberChange) -> Member
     project = lock_project(actor.project)  # or two managers could each step down at once
     member = project.members.get(id=member_id)
     before, old_group, old_work = _standing(member), member.group_id, _work(member)
+    keep_seen_final(member)
     if change.group is not UNSET:
         member.group = find_group(project, change.group) if change.group else None
     for field in ("harmonizes", "manages", "trainee", "active"):

@@ -10,10 +10,11 @@ from msgspec import Struct
 from annotation.common.actions.events import log
 from annotation.common.actions.jobs import start_job
 from annotation.common.actions.projects import mark_stale
+from annotation.common.actions.scheme_lock import hold_scheme
 from annotation.common.actions.transactions import in_short_transactions
 from annotation.labelling.actions.assignments import update_queue, void
 from annotation.labelling.actions.consensus import settle
-from annotation.labelling.actions.outcomes import lock_items, record_outcome, record_outcomes
+from annotation.labelling.actions.outcomes import NO_LONGER_VALID, lock_items, record_outcome, record_outcomes
 from annotation.labelling.queries.harmonizing import IS_DECISION, standing_decisions
 from annotation.models.items import Gold, Item, Origin, Status
 from annotation.models.jobs import Queue
@@ -24,7 +25,6 @@ from modelling.core.progress import Progress
 State = Assignment.State
 AT_ONCE = 200
 FROM_OUTSIDE = (Origin.IMPORTED, Origin.ALIGNED)  # gold that rests on no answer
-NO_LONGER_VALID = "The scheme changed, and this gold is no longer a valid answer."
 WITHDRAWN = "Work that this rested on was withdrawn."
 
 
@@ -129,6 +129,7 @@ class Rework(Struct):
         in_short_transactions(range(len(self.items)), write, first=10)
 
     def apply(self, actor: Member, ids: Sequence[int]) -> None:
+        hold_scheme(actor.project)
         locked = lock_items(ids)
         actor.project.refresh_from_db()
         self.change.apply(actor, locked)
@@ -152,7 +153,7 @@ def rework(actor: Member, work: Rework, title: str, entry: str = "") -> Changed:
 
 
 def _reinstate(project: Project, item: Item, earlier: Gold) -> None:
-    earlier.pk, earlier.spot_check = None, False
+    earlier.pk, earlier.spot_check, earlier.undoes = None, False, None
     record_outcome(project, item, earlier)
 
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from annotation.common.actions.changes import lock_project
 from annotation.common.actions.events import log
 from annotation.common.actions.projects import mark_stale
+from annotation.common.actions.scheme_lock import lock_scheme
 from annotation.managing.actions.reworking import Resettle, Rework, rework
 from annotation.models.items import Origin, Status, has_any
 from annotation.models.projects import Member, Project
@@ -21,6 +22,7 @@ from modelling.core.scheme import Label, Scheme
 
 def revise_scheme(actor: Member, edit: Callable[[Scheme], Scheme]) -> Scheme:
     with transaction.atomic():
+        lock_scheme(actor.project)
         project = lock_project(actor.project)
         old = project.scheme
         new = edit(old)

@@ -3,7 +3,7 @@ from msgspec import Struct
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.common.actions.projects import change_settings, create_project, set_archived
+from annotation.common.actions.projects import create_project, set_archived
 from annotation.common.api.serializers import PagingSerializer
 from annotation.common.api.views import ProjectView, SignedInView
 from annotation.common.errors import ForbiddenError
@@ -11,6 +11,7 @@ from annotation.common.queries.events import LogLine, audit_log
 from annotation.common.queries.memberships import may_create_projects, memberships
 from annotation.common.queries.paging import Page
 from annotation.managing.actions.members import add_member
+from annotation.managing.actions.settings import change_settings
 from annotation.managing.api.serializers import (
     JoiningSerializer,
     NewProjectSerializer,

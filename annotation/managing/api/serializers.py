@@ -3,7 +3,6 @@ from typing import Any, get_args
 
 from rest_framework import serializers
 
-from annotation.common.actions.projects import SettingsChange
 from annotation.common.api.fields import (
     ChoiceField,
     CodesField,
@@ -17,6 +16,7 @@ from annotation.managing.actions.batches import BatchChange, NewBatch
 from annotation.managing.actions.bulk import Action, BulkAction, Period
 from annotation.managing.actions.groups import MAX_GROUPS, GroupChange, NewGroup
 from annotation.managing.actions.members import Invitation, InvitedRole, MemberChange
+from annotation.managing.actions.settings import SettingsChange
 from annotation.models.documents import Batch
 from annotation.models.projects import Project
 

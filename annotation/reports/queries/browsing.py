@@ -76,7 +76,7 @@ def matching_items(member: Member, wanted: ItemFilter) -> QuerySet[Item]:
     if wanted.stuck and not member.manages:
         raise ForbiddenError("Only the project's managers can list what is stuck.")
     if wanted.stuck == "harmonize":
-        items = items.filter(id__in=nobody_may_harmonize(project).values("id"))
+        items = items.filter(id__in=nobody_may_harmonize(member).values("id"))
     if wanted.stuck == "label":
         items = items.filter(id__in=nobody_can_label(project).values("item"))
     return items

@@ -9,6 +9,7 @@ from django.utils import timezone
 from msgspec import Struct
 
 from annotation.common.queries.jobs import unattended_queues
+from annotation.labelling.queries.own_work import hidden_by_own_answers
 from annotation.labelling.queries.visibility import decidable_items, revealed
 from annotation.models.documents import Batch
 from annotation.models.items import Item, Status
@@ -62,6 +63,9 @@ class Dashboard(Struct):
     groups: list[GroupProgress]
     batches: list[BatchProgress]
     nobody_may_harmonize: int
+    own_not_final: (
+        int  # answers of the caller's whose outcomes are hidden from them, as they can be corrected
+    )
     nobody_can_label: dict[str, int]  # by group
     queues_without_worker: list[str]
 
@@ -77,7 +81,8 @@ def dashboard(member: Member) -> Dashboard:
         finish=max(filter(None, finishes), default=None) if all(finishes) else None,
         groups=groups,
         batches=batches,
-        nobody_may_harmonize=nobody_may_harmonize(project).count(),
+        nobody_may_harmonize=nobody_may_harmonize(member).count(),
+        own_not_final=hidden_by_own_answers(member),
         nobody_can_label=dict(stuck),
         queues_without_worker=unattended_queues(),
     )

@@ -8,7 +8,7 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from msgspec import Struct
 
 from annotation.labelling.queries.queue import is_barred
-from annotation.labelling.queries.visibility import has_annotated
+from annotation.labelling.queries.visibility import has_annotated, revealed_items
 from annotation.models.accounts import ApiToken
 from annotation.models.items import Item, Status
 from annotation.models.projects import Member, Project, Role
@@ -73,9 +73,9 @@ def colleagues(actor: Member) -> list[Colleague]:
     ]
 
 
-def nobody_may_harmonize(project: Project) -> QuerySet[Item]:
-    """The disagreements that every harmonizer and manager has annotated."""
-    items = Item.objects.filter(project=project, status=Status.DISPUTED, twin_of=None)
+def nobody_may_harmonize(member: Member) -> QuerySet[Item]:
+    """The disagreements that this member may see, and that every harmonizer and manager has annotated."""
+    project, items = member.project, revealed_items(member).filter(status=Status.DISPUTED, twin_of=None)
     deciders = [m.user_id for m in project.members.filter(active=True) if m.has(Role.HARMONIZER)]
     if deciders and project.self_harmonization:
         return items.none()

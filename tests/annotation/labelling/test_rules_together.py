@@ -18,7 +18,7 @@ from annotation.formats.base.report import Report
 from annotation.importing.actions import labels
 from annotation.importing.actions.imports import store_documents
 from annotation.importing.actions.late_images import add_images
-from annotation.labelling.actions.outcomes import MIRRORED
+from annotation.labelling.actions.outcomes import MIRRORED, NO_LONGER_VALID
 from annotation.learning.actions import acceptance
 from annotation.learning.queries.pool import unsettled
 from annotation.managing.actions import reworking
@@ -274,7 +274,7 @@ def check_outcome(scheme, item, groups):
     elif item.gold_origin in ("agreed", "confirmed"):
         assert states <= {"answered"} or item.gold_origin == "confirmed"
         assert answers == {scheme.current(item.gold)}
-    elif item.status == "disputed" and not item.history.filter(reason=reworking.NO_LONGER_VALID).exists():
+    elif item.status == "disputed" and not item.history.filter(reason=NO_LONGER_VALID).exists():
         assert states == {"answered"}
         assert len(answers) > 1 or not scheme.allows(*answers)
     if item.status in ("held", "excluded") or item.gold_origin in ("imported", "confirmed"):

@@ -193,6 +193,7 @@ def test_the_dashboard_counts_progress_pace_and_what_is_stuck(team):
         lead.label(item, "RX")
         team.b.label(item, label)
     Assignment.objects.filter(item=items[0]).update(answered=timezone.now() - timedelta(days=2, seconds=1))
+    assert lead.get("dashboard/").json()["own_not_final"] == lead.post("history/final/").json()["count"] == 2
     board = lead.get("dashboard/").json()
     assert (board["items"]["finished"], board["disagreements"], board["nobody_may_harmonize"]) == (1, 0, 1)
     group = board["groups"][0]
