@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from modelling.classifiers.quick import Quick
-from modelling.core.scheme import Scheme, default_scheme
+from modelling.core.scheme import Scheme, default_counterpart
 
 PATH = Path(__file__).with_name("starter.npz")
 
@@ -15,10 +15,5 @@ def starter() -> Quick:
 
 
 def known_labels(scheme: Scheme) -> dict[str, str]:
-    """The first-day model's code for each label that it knows. One may have been renamed or renumbered."""
-    return {
-        label.code: own.code
-        for label in scheme.active
-        for own in default_scheme().labels
-        if (label.id == own.id) + (label.code == own.code) + (label.name == own.name) >= 2
-    }
+    """The first-day model's code for each label that it knows."""
+    return {label.code: own.code for label in scheme.active if (own := default_counterpart(label))}

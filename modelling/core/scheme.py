@@ -5,12 +5,13 @@ rewrites no answer, and the database can count and filter by label.
 """
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from importlib.resources import files
 from typing import Literal
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import force_setattr
 
 from modelling.core.errors import UserError
 
@@ -28,6 +29,13 @@ class Label(Struct, frozen=True, kw_only=True):
     since: int = 1  # the version that added it: on answers to earlier versions it is unknown, not absent
     retired: bool = False
     merged_into: int | None = None
+    measures: bool | None = None  # whether its tables hold measurements, and so have records
+
+    def __post_init__(self) -> None:
+        # Schemes, files and archives from before there were records don't say.
+        if self.measures is None:
+            original = default_counterpart(self)
+            force_setattr(self, "measures", original.measures if original else True)
 
     @property
     def bit(self) -> int:
@@ -102,5 +110,14 @@ class Scheme(Struct, frozen=True, kw_only=True, dict=True):
         return mask, float(confidence)
 
 
+def default_counterpart(label: Label) -> Label | None:
+    """The default scheme's label that this one is. It may have been renamed or renumbered."""
+    for own in default_scheme().labels:
+        if (label.id == own.id) + (label.code == own.code) + (label.name == own.name) >= 2:
+            return own
+    return None
+
+
+@cache
 def default_scheme(kind: Kind = "table") -> Scheme:
     return msgspec.json.decode(files(__package__).joinpath(f"schemes/{kind}.json").read_bytes(), type=Scheme)

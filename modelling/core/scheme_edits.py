@@ -19,6 +19,7 @@ class LabelText(Struct):
     guideline: str = ""
     hotkey: str = ""
     cues: tuple[str, ...] = ()
+    measures: bool | None = None
 
 
 class LabelChange(Struct):
@@ -29,6 +30,7 @@ class LabelChange(Struct):
     guideline: str | UnsetType = UNSET
     hotkey: str | UnsetType = UNSET
     cues: tuple[str, ...] | UnsetType = UNSET
+    measures: bool | UnsetType = UNSET
     retired: bool | UnsetType = UNSET
     position: int | UnsetType = UNSET
 
@@ -124,7 +126,7 @@ def set_exclusive(scheme: Scheme, index: int, codes: Sequence[str] | None) -> Sc
 
 def to_file(scheme: Scheme) -> SchemeFile:
     texts = [
-        LabelText(label.code, label.name, label.guideline, label.hotkey, label.cues)
+        LabelText(label.code, label.name, label.guideline, label.hotkey, label.cues, label.measures)
         for label in scheme.active
     ]
     return SchemeFile(
@@ -171,7 +173,9 @@ def describe(old: Scheme, new: Scheme) -> str:
             if was.retired != label.retired:
                 told.append(f"{'Retired' if label.retired else 'Restored'} {label.code}.")
             if fields := [
-                f for f in ("name", "guideline", "hotkey", "cues") if getattr(was, f) != getattr(label, f)
+                f
+                for f in ("name", "guideline", "hotkey", "cues", "measures")
+                if getattr(was, f) != getattr(label, f)
             ]:
                 told.append(f"Changed the {', '.join(fields)} of {label.code}.")
     if old.exclusive != new.exclusive:

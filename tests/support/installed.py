@@ -5,6 +5,7 @@ python -m tests.support.installed PATH_TO_CHEMTABLES
 
 import json
 import re
+import subprocess
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -34,6 +35,8 @@ def check(program, folder):
         for asset in re.findall(r'"(/static/[^"]+)"', page + browser.get(f"{install.url}/api/docs/").text):
             browser.get(install.url + asset).raise_for_status()
         assert "/static/js/" in page
+        notebook = "import chemtables as c; assert len(c.records(c.read('patent.xml')).to_frame()) == 2"
+        subprocess.run([Path(program).with_name("python"), "-c", notebook], cwd=folder, check=True)
         assert json.loads(install.command("classify", "patent.xml", "--project", "demo").stdout)["labels"]
 
         manuscript = Document()

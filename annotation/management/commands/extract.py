@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from collections.abc import Iterator
 from typing import Any
 
-from annotation.formats.base.document import Skipped
+from annotation.formats.base.document import Skipped, SourceDocument
 from annotation.formats.exchange.lines import table_line
 from annotation.formats.sources import read_paths
 from annotation.management import base
@@ -22,10 +22,14 @@ class Command(base.Command):
             raise SystemExit(1)
 
     def tables(self, files: list[str]) -> Iterator[tuple[str, Table]]:
+        for document in self.documents(files):
+            yield from ((document.name, item) for item in document.items if isinstance(item, Table))
+
+    def documents(self, files: list[str]) -> Iterator[SourceDocument]:
         with self.progress("Reading") as progress:
             for result in read_paths(files, progress):
                 if not isinstance(result, Skipped):
-                    yield from ((result.name, item) for item in result.items if isinstance(item, Table))
+                    yield result
                 elif result.failed or result.table or not result.document:
                     self.failed |= result.failed
                     self.stderr.write(str(result))

@@ -22,6 +22,7 @@ class LabelTextSerializer(InputSerializer):
     guideline = TextField(PROSE)
     hotkey = TextField(SHORT)
     cues = ListField(child=TextField(PROSE), max_length=1000, required=False)
+    measures = serializers.BooleanField(required=False, help_text="Whether its tables have records.")
 
     def validate_cues(self, cues: list[str]) -> tuple[str, ...]:
         return tuple(cues)

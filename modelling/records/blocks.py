@@ -1,0 +1,123 @@
+"""Parts a table into blocks, each with its header. Readers mark most headers; the cells show the rest."""
+
+import re
+from collections.abc import Sequence
+
+from modelling.records.grid import LETTER_GRADE, Grid
+from modelling.records.proposal import Block, Column
+from modelling.records.units import heading_unit
+from modelling.records.vocabulary import (
+    BARE_CODE,
+    BARE_SAMPLE_WORD,
+    CONTROL,
+    PROPERTY,
+    SAMPLE_NAME,
+    subject_kind,
+)
+
+MOST_HEADER_ROWS = 6
+ROWS_READ = 12
+
+
+def find_blocks(grid: Grid) -> list[Block]:
+    table = grid.table
+    marked = {*range(table.header_rows), *table.later_headers}
+    parts: list[tuple[list[int], list[int]]] = [([], [])]
+    for row in range(len(table.rows)):
+        header, body = parts[-1]
+        if row in marked or (body and _heads_a_block(grid, row, header)):
+            if body:
+                parts.append(([], []))
+            parts[-1][0].append(row)
+        elif not body and len(header) < MOST_HEADER_ROWS and _extends_header(grid, row, header):
+            header.append(row)
+        else:
+            body.append(row)
+    blocks: list[Block] = []
+    for header, body in parts:
+        if body:
+            columns = [Column(key="", headings=_headings(grid, header, at)) for at in range(grid.width)]
+            blocks.append(Block(header=header, body=body, columns=columns))
+    return blocks
+
+
+def _headings(grid: Grid, header: Sequence[int], column: int) -> tuple[str, ...]:
+    cells = {grid.origin(row, column): grid.texts[row][column] for row in header}
+    return tuple(filter(None, cells.values()))
+
+
+def _heads_a_block(grid: Grid, row: int, header: Sequence[int]) -> bool:
+    """The header again, or the names of further samples."""
+    first, *rest = cells = grid.own[row]
+    if header and cells == grid.own[header[0]]:
+        return True
+    if first and not any(first == grid.own[above][0] for above in header):
+        return False
+    if not (rest := [text for text in rest if text]):
+        return False
+    if len(rest) == 1 and grid.width > 2:
+        return False  # a sub-heading
+    if all(SAMPLE_NAME.fullmatch(text) or BARE_SAMPLE_WORD.fullmatch(text) for text in rest):
+        return _over_figures(grid, row + 1) or _over_figures(grid, row)
+    if first and not BARE_SAMPLE_WORD.fullmatch(first):
+        return _over_figures(grid, row) and not any(map(grid.is_result, rest))
+    if not first:  # numbers that count on from those of the header
+        before = [text for text in grid.own[header[-1]][1:] if text] if header else []
+        return len(before) > 2 and len(rest) > 1 and _count_up([*before, *rest])
+    return (
+        len(rest) > 1 and all(map(BARE_CODE.fullmatch, rest)) and (_count_up(rest) or not rest[0].isdecimal())
+    )
+
+
+def _extends_header(grid: Grid, row: int, header: Sequence[int]) -> bool:
+    first, *rest = grid.own[row]
+    if not (rest := [text for text in rest if text]) or row + 1 == len(grid.own):
+        return False
+    if all(map(BARE_CODE.fullmatch, rest)):
+        above = [text for text in grid.own[header[-1]][1:] if text] if header else []
+        if above and all(map(BARE_SAMPLE_WORD.fullmatch, above)):
+            return True
+        if BARE_SAMPLE_WORD.fullmatch(first) and not any(map(SAMPLE_NAME.fullmatch, above)):
+            return not BARE_CODE.fullmatch(grid.own[row + 1][0]) and (len(rest) > 1 or not header)
+        if not first and not header and len(rest) > 2 and _count_up(rest):
+            return True
+    if not first and header and len(rest) > 1 and all(grid.value(text).unit for text in rest):
+        below = grid.own[row + 1]  # doses or times, over plain numbers
+        return bool(below[0]) and any(
+            grid.is_figure(text) and not grid.value(text).unit for text in below[1:]
+        )
+    if any(map(grid.is_result, rest)) or (all(map(LETTER_GRADE.fullmatch, rest)) and header):
+        return False
+    if not header and subject_kind(first) and not CONTROL.match(first):
+        return True
+    if not _over_figures(grid, row):
+        return False
+    if not header:
+        return True
+    if len(rest) == 1 and (row, grid.own[row].index(rest[0])) in grid.origins:
+        return not first and bool(heading_unit(rest[0])) and not _has_later_title(grid, row)
+    if not first or (header[-1], 0) == grid.origin(row, 0):
+        return True
+    return 2 * sum(bool(heading_unit(text) or PROPERTY.search(text)) for text in rest) >= len(rest)
+
+
+def _has_later_title(grid: Grid, row: int) -> bool:
+    return any(span.row > row and span.columns > 1 for span in grid.table.spans)
+
+
+def _over_figures(grid: Grid, row: int) -> bool:
+    """Whether the row has words over a column of numbers."""
+    below = grid.own[row + 1 : row + 1 + ROWS_READ]
+    for column in range(1, grid.width if below else 0):
+        texts = [cells[column] for cells in below if cells[column]]
+        if grid.texts[row][column] and texts and 2 * sum(map(grid.is_result, texts)) > len(texts):
+            return True
+        if len(grid.texts[row][column]) > 3 and len(texts) > 1 and all(map(LETTER_GRADE.fullmatch, texts)):
+            return True
+    return False
+
+
+def _count_up(texts: Sequence[str]) -> bool:
+    if not all(re.fullmatch(r"\d{1,5}", text) for text in texts):
+        return False
+    return [int(text) - int(texts[0]) for text in texts] == list(range(len(texts)))

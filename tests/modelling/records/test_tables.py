@@ -1,0 +1,252 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from annotation.formats.base.document import Passage
+from modelling.core.tables import Doubt, Script, Span, Table
+from modelling.records.document import DocumentReading
+from modelling.records.proposal import Correction
+
+PYRIDINE = "4-(3-chlorophenyl)-2-methylpyridin-3-amine"
+INDOLE = "5-fluoro-1-(4-methylphenyl)indole-2-carboxamide"
+
+
+def table(*lines, header_rows=1, id="t", **more):
+    return Table(id=id, rows=[line.split("|") for line in lines], header_rows=header_rows, **more)
+
+
+def records(*tables, text=(), correction=None):
+    corrections = dict.fromkeys(range(len(tables)), correction) if correction else None
+    reading = DocumentReading("XX1", tables, text, corrections=corrections)
+    return [record for place in range(len(tables)) for record in reading.records(place)]
+
+
+def brief(*tables, **options):
+    return [(r.subject, r.property, r.value, r.unit) for r in records(*tables, **options)]
+
+
+def test_several_header_rows_make_one_property():
+    merged = table("Ex.|IC50 (nM)|", "|JAK1|JAK2", "1|5|<0.2", header_rows=2, spans=[Span(0, 1, 1, 2)])
+    assert brief(merged) == [("1", "IC50 (nM) JAK1", 5, "nM"), ("1", "IC50 (nM) JAK2", 0.2, "nM")]
+
+
+def test_column_pairs_side_by_side_even_with_a_heading_missing():
+    pairs = table("Ex.|Ki (nM)||Ki (nM)", "1|15|3|70", "2|27||")
+    assert [(r.subject, r.value, r.row, r.column) for r in records(pairs)] == [
+        ("1", 15, 1, 1),
+        ("2", 27, 2, 1),
+        ("3", 70, 1, 3),
+    ]
+
+
+def test_compositions_have_their_subjects_in_columns_and_no_density_is_in_percent():
+    glass = table(
+        "|Example||Comparative Example",
+        "|1|2|1",
+        "SiO2|60|—|55",
+        "Density|2.5||",
+        "Tg (° C.)|610||",
+        header_rows=2,
+        spans=[Span(0, 1, 1, 2)],
+        caption="Glasses (mol %)",
+    )
+    assert brief(glass) == [
+        ("Example 1", "SiO2", 60, "mol %"),
+        ("Comparative Example 1", "SiO2", 55, "mol %"),
+        ("Example 1", "Density", 2.5, ""),
+        ("Example 1", "Tg (° C.)", 610, "°C"),
+    ]
+
+
+def test_further_samples_below_the_first_get_their_own_names():
+    stacked = table("Example|1|2", "SiO2|60|61", "B2O3|40|39", "Example|3|4", "SiO2|62|63", "B2O3|38|37")
+    assert [(r.subject, r.value) for r in records(stacked) if r.property == "SiO2"] == [
+        ("1", 60),
+        ("2", 61),
+        ("3", 62),
+        ("4", 63),
+    ]
+
+
+def test_a_time_in_the_first_column_is_a_condition_and_lends_no_unit():
+    release = table("Time (min)|Example 1|Example 2", "5|20|25", "10|45|50", caption="Dissolved (%)")
+    last = records(release)[-1]
+    assert (last.subject, last.conditions, last.value, last.unit) == (
+        "Example 2",
+        {"Time (min)": "10"},
+        50,
+        "%",
+    )
+
+
+def test_the_unit_of_a_header_of_doses_is_not_that_of_the_values():
+    doses = table("Ex.|Concentration (μM)|", "|1|10", "A1|20|85", header_rows=2, spans=[Span(0, 1, 1, 2)])
+    assert {record.unit for record in records(doses)} == {""}
+
+
+def test_doses_sub_headings_and_left_out_subjects():
+    trial = table(
+        "Compound|Dose (mg/kg)|Inhibition (%)|SD",
+        "Mice|||",
+        "7|10|41|3",
+        "|30|78|5",
+        "Rats|||",
+        "7|10|n.d.|",
+        spans=[Span(1, 0, 1, 4), Span(4, 0, 1, 4)],
+    )
+    assert [(r.subject, r.conditions, r.text, r.value, r.error) for r in records(trial)] == [
+        ("7", {"group": "Mice", "Dose (mg/kg)": "10"}, "41", 41, 3),
+        ("7", {"group": "Mice", "Dose (mg/kg)": "30"}, "78", 78, 5),
+        ("7", {"group": "Rats", "Dose (mg/kg)": "10"}, "n.d.", None, None),
+    ]
+
+
+def test_values_that_wrap_to_the_next_line():
+    wrapped = table("Ex.|Cmax|kon|AUC", "1|20.5 ±|1.2 ×|7.0", "|4.4|10⁵|± 0.5", "2|3|4|5", "|(0.1)||")
+    assert [(r.subject, r.text, r.value, r.error) for r in records(wrapped)][:4] == [
+        ("1", "20.5 ± 4.4", 20.5, 4.4),
+        ("1", "1.2 × 10⁵", 120_000, None),
+        ("1", "7.0 ± 0.5", 7, 0.5),
+        ("2", "3 (0.1)", 3, None),
+    ]
+
+
+def test_a_wrapped_name_and_its_unit_are_rejoined():
+    wrapped = table("|Ex. 1|Ex. 2", "Current density|1.5|1.1", "(mA/cm²)||", "Haze|2|3")
+    assert brief(wrapped)[::2] == [
+        ("Ex. 1", "Current density (mA/cm²)", 1.5, "mA/cm²"),
+        ("Ex. 1", "Haze", 2, ""),
+    ]
+
+
+def test_footnote_marks_are_set_apart_and_the_text_stays():
+    marks = [Script("sup", 3, 4, 1, 1), Script("sup", 1, 2, 1, 0)]
+    [record] = records(table("Ex.|λmax (nm)*", "1b|708e", scripts=marks))
+    assert (record.subject, record.property, record.text, record.value) == ("1", "λmax (nm)", "708e", 708)
+
+
+def test_units_from_a_column_a_note_and_a_sentence():
+    assert brief(table("Test|Unit|Ex. 1", "Strength|MPa|31"))[0][3] == "MPa"
+    assert brief(table("Ex.|Flux*", "1|31", notes=["*units are g/m²/day"]))[0][3] == "g/m²/day"
+    said = "Blocking (IC50 values in pM) was measured with 1 nM of protein."
+    [record] = records(table("Antibody|Mouse", "X7|31", before=said))
+    assert (record.unit, record.context) == ("pM", said)
+    assert brief(table("Ex.|pIC50", "1|7.1", before=said))[0][3] == ""
+    assert brief(table("Ex.|Mouse", "1|31", before="IC50 values are in pM or are given in nM."))[0][3] == ""
+
+
+def test_grades_get_the_range_of_their_legend_wherever_it_stands():
+    graded = table("Ex.|IC50|Rank", "1|A|1", "2|B|2", notes=["Rank: 1 = <5 μM; 2 = >5 μM"])
+    text = [Passage(item="t"), Passage("A: <100 nM; B: 100-500 nM.")]
+    assert [(r.grade, r.relation, r.value, r.upper, r.unit) for r in records(graded, text=text)] == [
+        ("A", "<", 100, None, "nM"),
+        ("1", "<", 5, None, "μM"),
+        ("B", "=", 100, 500, "nM"),
+        ("2", ">", 5, None, "μM"),
+    ]
+    assert [(r.grade, r.value) for r in records(table("Ex.|Activity", "1|+++", "2|−"))] == [
+        ("+++", None),
+        ("−", None),
+    ]
+
+
+def test_names_come_from_tables_and_headings_but_not_from_another_kind_of_example():
+    names = table("Ex|Chemical name", f"1|{PYRIDINE}", id="names")
+    text = [
+        Passage(f"Reference Example 3: {PYRIDINE}", heading=True),
+        Passage("Example 2", heading=True),
+        Passage(f"Preparation of {INDOLE} (Compound 9)"),
+    ]
+    examples = table("Example No.|IC50 (nM)", "1|5", "2|6", "3|7", "9|8")
+    compounds = table("Compound|Ki (nM)", "9|8", "1|8", id="u")
+    assert [r.name for r in records(names, examples, compounds, text=text)] == [
+        PYRIDINE,
+        INDOLE,
+        "",
+        "",
+        INDOLE,
+        "",
+    ]
+
+
+def test_smiles_are_joined_from_a_column():
+    structures = table("Compound|SMILES", "1|CCO", id="s")
+    assert records(structures, table("Cpd. No.|Ki (nM)", "1|5"))[0].smiles == "CCO"
+
+
+def test_tests_are_kept_apart_and_a_part_without_a_header_takes_the_first_part_s():
+    enzyme = table("Ex.|IC50 (nM)", "1|25", id="a", before="The enzyme was inhibited.")
+    rest = table("2|30", header_rows=0, id="b", before="The enzyme was inhibited.")
+    cells = table("Ex.|IC50 (nM)", "1|6500", id="c", before="Growth was inhibited.")
+    text = [
+        *(
+            Passage("<Test Example 1: Kinase>", True),
+            Passage("3. Results", True),
+            Passage(item="a"),
+            Passage(item="b"),
+        ),
+        *(Passage("Test Example 2", True), Passage("Proliferation", True), Passage(item="c")),
+    ]
+    assert [(r.value, r.unit, r.context) for r in records(enzyme, rest, cells, text=text)] == [
+        (25, "nM", "Test Example 1: Kinase | The enzyme was inhibited."),
+        (30, "nM", "Test Example 1: Kinase | The enzyme was inhibited."),
+        (6500, "nM", "Test Example 2: Proliferation | Growth was inhibited."),
+    ]
+
+
+def test_a_doubtful_cell_subject_or_heading_makes_a_doubtful_record():
+    doubts = [Doubt(1, 1, "faint"), Doubt(2, 0, "faint"), Doubt(0, 2, "faint")]
+    scanned = table("Ex.|Ki|Kd", "1|5|5", "2|6|6", "3|7|7", doubtful=doubts)
+    assert [record.doubtful for record in records(scanned)] == [True, True, True, True, False, True]
+
+
+def test_identifiers_and_substituents_are_no_values():
+    assert brief(table("Ex.|R1|n|SEQ ID NO|Method|Yield (%)", "1|H|2|17|3|80")) == [
+        ("1", "Yield (%)", 80, "%")
+    ]
+    assert records(table("Abbreviation|Term", "DMF|dimethylformamide")) == []
+
+
+def test_a_correction_overrides_roles_units_and_the_test():
+    plain = table("Resin|Alpha|Beta", "Flow|1|2", "Sag|3|4")
+    assert brief(plain)[0] == ("Flow", "Alpha", 1, "")
+    correction = Correction(
+        test="Melt test",
+        roles={"resin": "property", "beta": "ignored"},
+        units={"alpha": "g"},
+        row_units={"Sag": "mm"},
+    )
+    assert brief(plain, correction=correction) == [("Alpha", "Flow", 1, "g"), ("Alpha", "Sag", 3, "mm")]
+    assert records(plain, correction=correction)[0].context == "Melt test"
+
+
+CELLS = [
+    "",
+    "",
+    "1",
+    "2.5",
+    "Example",
+    "Example 1",
+    "IC50 (nM)",
+    "A",
+    "+",
+    "—",
+    "±",
+    "mg",
+    "SiO2",
+    "(3)",
+    "of",
+    "Name",
+]
+ROLES = ["subject", "property", "condition", "value", "error", "unit", "name", "structure", "ignored"]
+
+
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(st.integers(1, 6), st.integers(0, 2), st.data())
+def test_every_record_of_any_grid_leads_back_to_its_cell(width, header_rows, data):
+    rows = data.draw(st.lists(st.lists(st.sampled_from(CELLS), min_size=width, max_size=width), max_size=6))
+    roles = data.draw(
+        st.dictionaries(st.sampled_from(["column 1", "column 2", "column 3", "a"]), st.sampled_from(ROLES))
+    )
+    grid = Table(rows=rows, header_rows=min(header_rows, len(rows)))
+    for record in records(grid, correction=Correction(roles=roles)):
+        assert record.text.startswith(rows[record.row][record.column])
