@@ -82,6 +82,7 @@ class Member(models.Model):
     manages = models.BooleanField(default=False)
     trainee = models.BooleanField(default=False)  # gets no real work yet
     active = models.BooleanField(default=True)  # a departed member's work stays
+    restored_roles = models.JSONField(null=True)  # those that they had in a restored archive
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_membership")]

@@ -3,6 +3,8 @@ import re
 from playwright.sync_api import expect
 
 from annotation.managing.actions.accounts import create_link
+from tests.annotation.importing.test_stand_ins import restored_copy
+from tests.browser.workbench import serious_violations
 
 PASSWORD = "a long benzene ring"
 
@@ -44,3 +46,15 @@ def test_a_manager_who_tries_a_link_leaves_it_for_the_newcomer(team, visit, new_
     newcomer.get_by_role("link", name="Try again").click()
     newcomer.get_by_role("button", name="Sign in as o'brien@x.org").click()
     expect(newcomer.get_by_role("heading")).to_have_text("Choose a password")
+
+
+def test_the_people_of_an_archive_are_linked_in_one_step(team, visit):
+    copy = restored_copy(team)
+    page = visit(copy.manager, "members/")
+    assert not serious_violations(page)
+    row = page.get_by_role("row").filter(has=page.get_by_label("Account of patents-a"))
+    row.get_by_label("Already has this account").check()
+    row.get_by_role("button").click()
+    expect(page.locator("#outcome")).to_have_text("Linked")
+    expect(page.get_by_role("row", name="Edit patents-a")).to_contain_text("Harmonizer")
+    expect(row).to_have_count(0)

@@ -32,6 +32,15 @@ MENTION = re.compile(
 )
 LISTED = re.compile(rf"({RANGE})?\s?(?<![A-Za-z])({NUMBER})")
 CUES = ("Tab", " tab", "(tab", "TAB", "абл", "表", "표")  # far quicker to look for than MENTION
+SEQUENCES = {  # a "Supplementary Table 1" or "Table S1" is not Table 1
+    "s": r"supplementa(?:ry|l)(?: information| material| data)?|suppl?\.|supporting(?: information)?",
+    "appendix": "appendix",
+    "extended": "extended data",
+}
+QUALIFIER = re.compile(
+    rf"(?i:{'|'.join(f'(?P<{name}>{words})' for name, words in SEQUENCES.items())}|unlabelled) "
+)
+QUALIFIED = re.compile(rf"\b{QUALIFIER.pattern}$")
 MOST_MENTIONS = 50
 SPARE_CONTEXT = (
     2_000_000  # characters by which a document's context may outgrow twice the text that it quotes
@@ -54,6 +63,11 @@ def key(number: str) -> str:
     return re.sub("[–−]", "-", re.sub(r"[\s()]", "", normalize("NFKC", number))).casefold()
 
 
+def sequence_key(number: str, qualifier: re.Match[str] | None) -> str:
+    sequence = qualifier and qualifier.lastgroup
+    return sequence + key(number).removeprefix(sequence) if sequence else key(number)
+
+
 def stem(number: str) -> str:
     """The 4 of 4a or 4-1."""
     return match[0] if (match := re.match(r"\d+", number)) else number
@@ -65,8 +79,10 @@ class Labels:
     def __init__(self, tables: Iterable[Table]) -> None:
         self.tables: dict[str, list[Table]] = defaultdict(list)
         for table in tables:
-            if (match := LABEL.match(re.sub(r"(?<=\d) (?=[A-Za-z]$)", "", table.label))) and match[1]:
-                self.tables[key(match[1])].append(table)
+            qualifier = QUALIFIER.match(table.label)
+            label = table.label[qualifier.end() :] if qualifier and qualifier.lastgroup else table.label
+            if (match := LABEL.match(re.sub(r"(?<=\d) (?=[A-Za-z]$)", "", label))) and match[1]:
+                self.tables[sequence_key(match[1], qualifier)].append(table)
         self.order = list(self.tables)
         self.parts: dict[str, list[int]] = defaultdict(list)
         for place, number in enumerate(self.order):
@@ -86,14 +102,16 @@ class Labels:
     def add_mention(self, text: str) -> None:
         places: set[int] = set()
         for mention in MENTION.finditer(text):
-            previous = ""
+            previous, qualifier = "", QUALIFIED.search(text, max(mention.start() - 30, 0), mention.start())
             for is_range, printed in LISTED.findall(mention[1]):
-                number = key(printed)
+                number = sequence_key(printed, qualifier)
                 places.update(self.parts.get(number, ()))
                 if is_range:
                     places.update(self.between(previous, number))
                 elif number not in self.parts and number.count("-") == 1:
-                    places.update(self.between(*number.split("-")))
+                    places.update(
+                        self.between(*(sequence_key(end, qualifier) for end in key(printed).split("-")))
+                    )
                 previous = number
         for place in places & self.open:
             for table in self.tables[self.order[place]]:

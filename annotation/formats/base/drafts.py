@@ -10,7 +10,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from annotation.formats.base.context import add_context, split_label
+from annotation.formats.base.context import QUALIFIER, add_context, split_label
 from annotation.formats.base.document import Passage, SourceDocument
 from annotation.formats.base.grid import Cell, build_table
 from annotation.formats.base.text import EMPTY, Text, join
@@ -18,7 +18,6 @@ from modelling.core.tables import Table
 
 # "text" is known to be running text. An "aside", such as a figure's legend, doesn't lead up to a table.
 Role = Literal["", "heading", "caption", "note", "text", "aside"]
-QUALIFIER = re.compile(r"(?i:supplementa(?:ry|l)|suppl?\.|supporting|appendix|extended data|unlabelled) ")
 NOTE = re.compile(
     r"[*†‡§¶#ᵃᵇᶜ¹²³]|[\[(]?[a-z][\])]|[a-h] [A-Z]|[A-Za-z./]{1,6}(?: ?= ?[A-Za-z]{2}|[,:] [Nn]ot )"
     r"|(?i:(?:foot)?notes?|abbreviations?|sources?|legend|key) ?[.:]"

@@ -39,9 +39,9 @@ from annotation.formats.base.archives import DAMAGE, open_zip
 from annotation.formats.base.document import Passage
 from annotation.formats.exchange.project_archive import FILES, MANIFEST, VERSION, Manifest, rows_member
 from annotation.importing.actions.archive_upgrades import stored_name, upgrade_project, upgrade_row
-from annotation.managing.actions.accounts import find_or_create_user
+from annotation.managing.actions.accounts import find_or_create_user, in_user_name
 from annotation.models.items import Item
-from annotation.models.projects import Event, Member, Project
+from annotation.models.projects import Event, Member, Project, Role
 from modelling.core.content import Content
 from modelling.core.errors import UserError
 from modelling.core.progress import Progress
@@ -79,7 +79,11 @@ def restore(actor: Member, file: IO[bytes], progress: Progress) -> str:
         loader.discard()
         raise
     people = ", ".join(sorted(user.username for user in loader.people))
-    invitation = f" Its people have no access until a manager adds them again: {people}." if people else ""
+    invitation = (
+        f" Its people have no access until they are linked to accounts under Members: {people}."
+        if people
+        else ""
+    )
     return f"Restored {project.items.count():,} {project.kind}s with all their work.{invitation}"
 
 
@@ -168,7 +172,7 @@ class Loader:
             self.settings = {key: value for key, value in row.items() if key not in ("slug", "archived")}
             row |= {"slug": self.slug, "archived": True}
         elif model is Member:
-            row |= {"active": False, "manages": False, "harmonizes": False}
+            row |= {"restored_roles": _roles(row), "active": False, "manages": False, "harmonizes": False}
         return pending
 
     def _link(self, pending: list[tuple[type[Model], Any, Any, int]]) -> None:
@@ -211,9 +215,20 @@ def _require_empty(project: Project) -> None:
         raise ConflictError("It is a project's archive, which is restored only into a new, empty project.")
 
 
+def _roles(member: Row) -> list[str]:
+    """For the account that a manager will link them to. One who was still waiting for that keeps theirs."""
+    if not member["active"]:
+        return member.get("restored_roles") or []
+    held = {Role.MEMBER: True, Role.HARMONIZER: member["harmonizes"], Role.MANAGER: member["manages"]}
+    return [role for role, has in held.items() if has]
+
+
 def _new_account(name: str) -> User:
     """Whoever has that name here may be someone else, so they get neither the work nor the access."""
-    name = re.sub(r"[^\w.@+-]+", "-", name).strip("-")  # the demo's stand-ins have names that no person can
+    name = "".join(
+        c if in_user_name(c) else "-" for c in name
+    )  # the demo's annotators have names that no person can
+    name = re.sub("-{2,}", "-", name).strip("-")
     for number in count(1):
         user, created = find_or_create_user(name if number == 1 else f"{name[:140]}+{number}")
         if created:

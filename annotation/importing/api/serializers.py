@@ -11,6 +11,7 @@ from annotation.common.api.fields import (
 )
 from annotation.common.api.serializers import InputSerializer
 from annotation.importing.actions.imports import ImportOptions
+from annotation.importing.actions.stand_ins import Account
 
 
 class ImportOptionsSerializer(InputSerializer):
@@ -44,3 +45,9 @@ class LabelUploadSerializer(InputSerializer):
 
 class ReceiverSerializer(InputSerializer):
     project = NameField(help_text="Its slug.")
+
+
+class AccountSerializer(InputSerializer):
+    struct = Account
+    name = NameField()
+    existing = serializers.BooleanField(required=False, help_text="The account of that name is theirs.")

@@ -80,15 +80,23 @@ def invite(actor: Member, invitation: Invitation) -> tuple[Member, str | None]:
     if actor.project.members.filter(user=user).exists():
         raise ConflictError(f"{user} is already on the list of members. Change their roles there.")
     if not new and not invitation.existing:  # a namesake must not get in by chance, nor one who took the name
-        raise ConflictError(
-            f"There already is an account named {user}. If it is this person's, say that they have one; "
-            "if not, choose another name."
-        )
+        raise namesake(user)
     member = add_member(actor, user, Role(invitation.role), invitation.group)
     if invitation.trainee:
         member = change_member(actor, member.id, MemberChange(trainee=True))
-    unused = linkable(actor).filter(id=member.id, user__last_login=None).exists()
-    return member, issue_link(actor, member.id) if unused else None
+    return member, link_if_unused(actor, member.id)
+
+
+def namesake(user: User) -> ConflictError:
+    return ConflictError(
+        f"There already is an account named {user}. If it is this person's, say that they have one; "
+        "if not, choose another name."
+    )
+
+
+def link_if_unused(actor: Member, member_id: int) -> str | None:
+    unused = linkable(actor).filter(id=member_id, user__last_login=None).exists()
+    return issue_link(actor, member_id) if unused else None
 
 
 @transaction.atomic

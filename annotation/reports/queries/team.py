@@ -39,13 +39,14 @@ def linkable(actor: Member) -> QuerySet[Member]:
     if settings.OIDC["issuer"]:  # a link's holder could stay in an account that its owner enters by address
         members = members.exclude(user__username__contains="@")
     user = OuterRef("user")
+    worked_here = Handout.objects.filter(group__project=actor.project).values("annotator")
     return members.filter(
         ~Exists(Member.objects.filter(user=user).exclude(project=actor.project)),
         ~Exists(ApiToken.objects.filter(user=user)),
         user__last_login=None,
         user__is_superuser=False,
         user__password__startswith=UNUSABLE_PASSWORD_PREFIX,
-    ).exclude(user__in=Handout.objects.filter(group__project=actor.project).values("annotator"))
+    ).exclude(user__in=worked_here, restored_roles__isnull=True)
 
 
 def colleagues(actor: Member) -> list[Colleague]:

@@ -4,6 +4,7 @@ from django.shortcuts import redirect
 from annotation.common.api.serializers import PagingSerializer
 from annotation.common.queries.events import audit_log
 from annotation.common.queries.paging import Paging
+from annotation.importing.queries.stand_ins import listed_stand_ins
 from annotation.managing.queries.trainees import training_overview
 from annotation.models.projects import Member, Role
 from annotation.reports.queries.dashboard import batch_progress
@@ -14,7 +15,11 @@ from modelling.core.scheme_edits import exclusive_codes
 
 @page("members/", Role.MANAGER, "managing/members.html", Nav("Manage", 10, "Members"))
 def members(member: Member) -> Context:
-    return {"people": colleagues(member), "groups": list(member.project.groups.all())}
+    return {
+        "people": colleagues(member),
+        "stand_ins": listed_stand_ins(member.project),
+        "groups": list(member.project.groups.all()),
+    }
 
 
 @page("batches/", Role.MANAGER, "managing/batches.html", Nav("Manage", 20, "Batches"))

@@ -65,3 +65,18 @@ def test_abbreviations_are_a_note_and_neither_they_nor_a_reference_lead_up_to_a_
     first, *gathered = read(word)[0]
     assert first.before == PARAGRAPHS[11][1]
     assert [(table.notes, table.before) for table in gathered] == [([ABBREVIATIONS], "")] * 2
+
+
+def test_a_supplementary_table_is_not_its_namesake():
+    word = docx.Document()
+    texts = ["See Table 1.", "See Supplementary Table 1.", "See Table S2.", "See supplementary tables 1-2."]
+    for text in [*texts, "See Extended Data Table 1."]:
+        word.add_paragraph(text)
+    for label in ("Table 1", "Supplementary Table 1", "Supplementary Table 2"):
+        word.add_paragraph(f"{label}. Yields")
+        add_table(word, ["Run", "Yield"], ["1", "90"])
+    assert [[texts.index(text) for text in table.mentions] for table in read(word)[0]] == [
+        [0],
+        [1, 3],
+        [2, 3],
+    ]
