@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from modelling.records.grid import LETTER_GRADE, Grid
 from modelling.records.proposal import Block, Column
-from modelling.records.units import heading_unit
+from modelling.records.units import as_unit, heading_unit
 from modelling.records.vocabulary import (
     BARE_CODE,
     BARE_SAMPLE_WORD,
@@ -37,6 +37,7 @@ def find_blocks(grid: Grid) -> list[Block]:
     for header, body in parts:
         if body:
             columns = [Column(key="", headings=_headings(grid, header, at)) for at in range(grid.width)]
+            _part_numbers_from_units(columns[1:])
             blocks.append(Block(header=header, body=body, columns=columns))
     return blocks
 
@@ -44,6 +45,17 @@ def find_blocks(grid: Grid) -> list[Block]:
 def _headings(grid: Grid, header: Sequence[int], column: int) -> tuple[str, ...]:
     cells = {grid.origin(row, column): grid.texts[row][column] for row in header}
     return tuple(filter(None, cells.values()))
+
+
+def _part_numbers_from_units(columns: Sequence[Column]) -> None:
+    """Headings that count up as "1 mol %", "2 mol %", "3 mol %" are samples, each over its unit."""
+    parts = [column.heading.partition(" ") for column in columns]
+    units = {unit for _, _, unit in parts}
+    if len(parts) > 2 and len(units) == 1 and _count_up([number for number, _, _ in parts]):
+        unit = units.pop()
+        if "%" in unit and len(as_unit(unit)) > 1:
+            for column, (number, _, _) in zip(columns, parts, strict=True):
+                column.headings = (number, unit)
 
 
 def _heads_a_block(grid: Grid, row: int, header: Sequence[int]) -> bool:
@@ -71,8 +83,10 @@ def _heads_a_block(grid: Grid, row: int, header: Sequence[int]) -> bool:
 
 def _extends_header(grid: Grid, row: int, header: Sequence[int]) -> bool:
     first, *rest = grid.own[row]
-    if not (rest := [text for text in rest if text]) or row + 1 == len(grid.own):
+    if row + 1 == len(grid.own):
         return False
+    if not (rest := [text for text in rest if text]):  # a title, if it is the first row and a header follows
+        return row == 0 and any(grid.own[1][1:]) and not grid.own[1][0] and _extends_header(grid, 1, [])
     if all(map(BARE_CODE.fullmatch, rest)):
         above = [text for text in grid.own[header[-1]][1:] if text] if header else []
         if above and all(map(BARE_SAMPLE_WORD.fullmatch, above)):

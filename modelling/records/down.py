@@ -17,6 +17,8 @@ OTHER_NAMES = re.compile(r"(?i)trade|gene|target|cell|start|reagent|reactant")
 def propose_down(profiles: list[Profile]) -> None:
     keys = [profile for profile in profiles if profile.texts and not profile.titles]
     subject = (_headed_subject(keys) or _first_key(keys)) if keys and len(profiles) > 1 else None
+    if subject and subject.numeric and not subject.subject_kind and _is_result(subject, profiles[0]):
+        subject = None
     repeated = subject is not None and subject.distinct < 0.7 * max(profile.filled for profile in keys)
     last_results = max((at for at, profile in enumerate(profiles) if profile.holds_results), default=-1)
     previous: Role = "ignored"
@@ -28,6 +30,12 @@ def propose_down(profiles: list[Profile]) -> None:
         for profile in profiles:
             if profile.column.role == "condition" and profile.may_hold_grades:
                 profile.column.role = "value"
+
+
+def _is_result(numbers: Profile, first: Profile) -> bool:
+    """Numbers may stand in for subjects, but not those that were measured on a drawn one."""
+    measured = words.PROPERTY.search(numbers.heading) and not words.SETTING.search(numbers.heading)
+    return bool(measured) or (first.drawn and not first.texts and names_a_property(numbers.heading))
 
 
 def _headed_subject(keys: Sequence[Profile]) -> Profile | None:

@@ -112,7 +112,7 @@ def _runs_on(
         return all(last.texts[at] for at in given)
     if any(UNFINISHED_VALUE.search(last.texts[at]) for at in given):
         return True
-    if not given and _is_entry(grid, row, named[0], last):
+    if not given and _is_entry(grid, row, named[0], last) and not UNFINISHED.search(last.texts[named[0]]):
         return False
     at = named[-1] if not given else named[0]
     above, text = last.texts[at], own[at]

@@ -15,7 +15,8 @@ NAMED = (
     r"|pphp|pbw|k?daltons?|kda|equiv(?:alents?)?|mmoles?|dynes?|ohms?|angstroms?|degrees?|nits?|lux|mrad"
     r"|d?tex|denier|fold|cfu|pfu|rlu|rfu|cpm|dpm|k?iu|amu|ntu|gsm|volts?|cycles|counts?|mpk|units|barrer"
     r"|mgkoh)"
-    r"|[mc]?P(?=[\W]|$)(?<=[mc]P)|cd|lm|lx|dB|kp|kP|kD|ha|t(?=/)|mAcm|mWcm|Scm|gcm|[ÅÅ]|h|in\.|in(?=[²³])"
+    r"|[mc]?P(?=[\W]|$)(?<=[mc]P)|cd|lm|lx|dB|kp|kP|kD|ha|分钟|小时|時間|t(?=/)|mAcm|mWcm|Scm|gcm|[ÅÅ]|h"
+    r"|in\.|in(?=[²³])"
 )
 DEGREES = r"[°º˚] ?[CFK](?![A-Za-z])\.?|(?i:deg(?:rees?)?\.? ?[CF](?![a-z]))\.?|[℃℉°]"
 BASIS = r"(?:weight|wgt|wt|mass|mole?|molar|vol(?:ume)?|at(?:om(?:ic)?)?|cat(?:ion(?:ic)?)?|gew|masse)"

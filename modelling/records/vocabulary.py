@@ -96,7 +96,7 @@ PARAMETERS = re.compile(
 AMOUNT = re.compile(
     r"(?i)\b(?:amounts?|quantit\w+|qty|contents?|weights?|wg?t|mass|percent\w*|proportions?|ranges?|values?"
     r"|results?|min|max|minimum|maximum|prefer\w+|conc\w*|equiv\w*|moles?|mw|ratio|level|volume|mean|average"
-    r"|specifications?|limits?|menge|teneur|data)\b"
+    r"|^from$|^to$|specifications?|limits?|menge|teneur|data)\b"
 )
 PROPERTY = re.compile(
     r"(?i:\b(?:[a-z]*(?:ivity|ility|osity|ensity|ardness|ickness)|strength|modulus|elongation|index|point"
