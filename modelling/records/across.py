@@ -31,9 +31,14 @@ def find_stub(profiles: list[Profile]) -> list[Profile]:
     if first.numeric and first.subject_kind:
         return []
     each_with_properties = len(stub) > 1 and stub[1].holds_properties and not first.holds_properties
-    if each_with_properties and (of_compounds or first.mostly(WITH_DIGIT)):
+    if each_with_properties and (of_compounds or first.mostly(WITH_DIGIT) or _is_cycled(stub[1])):
         return []
     return stub if _rows_name_properties(stub, values) else []
+
+
+def _is_cycled(profile: Profile) -> bool:
+    """The same few properties again and again, once for each subject."""
+    return 2 * profile.distinct <= len(profile.texts)
 
 
 def _ends_stub(profile: Profile, first: Profile) -> bool:

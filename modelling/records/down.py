@@ -10,6 +10,7 @@ from modelling.records.proposal import Role
 
 COUNTS = re.compile(r"\d+ ?/ ?\d+")
 WHOLE_NUMBER = re.compile(r"\d+")
+WRAPPED_NAME = re.compile(rf"(?i)(?:{words.EXAMPLE}|comparative)\b.*|[\d-]+")
 QUANTITY = re.compile(r"[\d.]+ ?\D+|\d+")
 OTHER_NAMES = re.compile(r"(?i)trade|gene|target|cell|start|reagent|reactant")
 
@@ -19,7 +20,9 @@ def propose_down(profiles: list[Profile]) -> None:
     subject = (_headed_subject(keys) or _first_key(keys)) if keys and len(profiles) > 1 else None
     if subject and subject.numeric and not subject.subject_kind and _is_result(subject, profiles[0]):
         subject = None
-    repeated = subject is not None and subject.distinct < 0.7 * max(profile.filled for profile in keys)
+    if subject and subject.mostly(words.SEQUENCE) and not any(profile.heading for profile in profiles):
+        return  # the numbers beside a printed sequence count its residues
+    repeated = subject is not None and _is_repeated(subject, rows=max(profile.filled for profile in keys))
     last_results = max((at for at, profile in enumerate(profiles) if profile.holds_results), default=-1)
     previous: Role = "ignored"
     for at, profile in enumerate(profiles):
@@ -30,6 +33,11 @@ def propose_down(profiles: list[Profile]) -> None:
         for profile in profiles:
             if profile.column.role == "condition" and profile.may_hold_grades:
                 profile.column.role = "value"
+
+
+def _is_repeated(subject: Profile, rows: int) -> bool:
+    wrapped = any(map(words.BARE_SAMPLE_WORD.fullmatch, subject.texts[::2]))  # "Example", then "2-1"
+    return subject.distinct < 0.7 * rows and not (wrapped and subject.mostly(WRAPPED_NAME))
 
 
 def _is_result(numbers: Profile, first: Profile) -> bool:
@@ -100,7 +108,7 @@ def _measuring_role(profile: Profile, previous: Role, repeated: bool, results_fo
     """With `repeated`, a subject has several rows, so some other column tells them apart."""
     heading, lowest = profile.heading, profile.lowest
     measured = names_a_property(heading)
-    parameters = words.PARAMETERS.search(lowest) or (not lowest and profile.holds_properties)
+    parameters = words.PARAMETERS.search(lowest) or (previous == "subject" and profile.holds_properties)
     if parameters and not profile.numeric and repeated and results_follow:
         return "property"
     if _identifies(profile, previous, measured):

@@ -118,13 +118,6 @@ def _range(text: str) -> Value | None:
     while start := BOUND_START.search(text, position):
         value, end = read_leading(text, start=start.start())
         position = max(end, start.end(), start.start() + 1)
-        if value.number is None and (
-            opened := re.match(
-                r"([>≥] ?[\d.]+(?: ?[^\s\d-]+)?) ?(?:[-–]|to) ?(?=[\d.])", text[start.start() :]
-            )
-        ):
-            text = f"{text[: start.start()]}{opened[1]} ≤{text[start.start() + opened.end() :]}"
-            position = start.start()
         if value.number is None:
             continue
         if value.relation == "=" and value.upper is None:
@@ -133,8 +126,6 @@ def _range(text: str) -> Value | None:
                 value = replace(value, relation=FLIPPED[relation])
             elif beyond := OR_BEYOND.match(text, end):
                 value = replace(value, relation="≤" if beyond[1] else "≥")
-            elif re.match(r" ?(?:to|[-–]) ?(?:[<≤]|less)", text[end:]):
-                value = replace(value, relation="≥")
             else:
                 continue
         bounds.append(value)

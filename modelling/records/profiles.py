@@ -61,7 +61,7 @@ class Profile:
             return True
         if self.numeric or all(len(text) == 1 and text.isupper() for text in self.texts):
             return False
-        return 3 * sum(bool(as_unit(text)) for text in self.texts) > 2 * len(self.texts)
+        return 2 * sum(bool(as_unit(text)) for text in self.texts) > len(self.texts)
 
     @cached_property
     def holds_names(self) -> bool:

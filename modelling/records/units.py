@@ -27,7 +27,7 @@ PERCENT = (
     rf"|\bparts?(?: by {BASIS}\b)?|\b{BASIS}\.? parts?|gew\.-teile)|(?:質量|重量|质量|モル|摩尔|중량"
     r"|몰)[%部份]|‰"
 )
-POWER = r"(?:[⁻−-]?[¹²³123](?!\d))?"
+POWER = r"(?:(?:[⁻−-][¹²³123]|[²³23])(?!\d))?"
 ATOM = rf"(?:{DEGREES}|(?:{NAMED}|{SCALED}|K){POWER}(?![^\W\d_¹²³]))"
 FACTOR = r"(?:[×xX*] ?)?10(?:⁻?[⁰¹²³⁴-⁹]+|[−-]\d+|\^[−-]?\d+)|[×xX] ?10+(?!\d)"
 WORD = r"(?:[^\W\d_][\w.]{0,11})"
@@ -84,7 +84,7 @@ LOOKALIKE_CHARACTERS = str.maketrans("µ％（）［］：＜＞～˜∼Ω，．
 
 def spelled(unit: str) -> str:
     unit = re.sub(r"(?:[°º˚]|(?i:deg(?:rees?)?\.?)) ?([CF])\b\.?", r"°\1", unit).replace("℃", "°C")
-    unit = unit.strip(" ,")
+    unit = re.sub(r"(?i)per ?cent", "%", unit).strip(" ,")
     unit = unit.removesuffix(")") if unit.count(")") > unit.count("(") else unit
     return unit if unit.count(".") > 1 else unit.removesuffix(".")
 

@@ -51,7 +51,7 @@ NUMBER = re.compile(
     r"(?: ?[eE] ?(?P<exponent>[+−–-] ?\d{1,3})|[eE](?P<unsigned>\d{1,2}))?(?!\d)"
 )
 PLUS_MINUS = re.compile(r" ?(\()?(?:±|\+ ?/ ?[−–-]|\+[−-]) ?")
-TO = re.compile(r" ?(?:[-–—−~〜]|to|à|bis|\.\.\.?|…) ?")
+TO = re.compile(r" ?(?:[-–—−~〜]|to|à|bis|\.\.\.?|…) ?(?:[<≤≦] ?|less than |about )?")
 MARKS = r"[*†‡§¶#]{1,4}\d?\)?|(?<![²³])[¹²³⁴-⁹][⁾)]?|[ᵃᵇᶜᵈᵉ]"
 # What may follow a value without changing it: marks, remarks in brackets, letters of significance.
 REMARKS = re.compile(
@@ -64,6 +64,9 @@ AFTER_UNIT = re.compile(r" ?(?:(?:@|at) ?\d.*|(?: [^\W\d][\w.-]*){1,3}[.;,]?)")
 BRACKETED = re.compile(r"[(\[]([^()\[\]]+)[)\]](.*)")
 # In "100 nM-1 μM" the -1 is no exponent.
 UNIT_BEFORE_DASH = re.compile(r"[fpnμumck]?(M|g|L|l|min|m|h|s)(?=[−-]\d[\d.,]* ?[fpnμumck]?\1\b)")
+AT_SETTING = re.compile(
+    r" ?(?:@|at) ?(?:[A-Za-z]+ ?[\d.]+|[\d.]+ ?(?:°.*|nm|h|min))"
+)  # not a dose: "45 @ 1 μM" is in %
 LETTERS = re.compile(r"[a-f]{1,3}| [A-E]{1,3}")
 LABELLED = re.compile(r"(?i:m\.? ?p|b\.? ?p|smp|fp)\.? ?[:=]? ?(?=[<>\d])")
 ION = re.compile(r"[(\[]? ?M ?(?:[+−–-] ?(?:H|Na|K|NH4|1)|H)[+⁺]? ?[)\]]? ?[+⁺⁻−-]?|m/[ze]")
@@ -94,7 +97,7 @@ def is_dash(text: str) -> bool:
 @lru_cache(4096)
 def is_missing(text: str) -> bool:
     """A stand-in for a number, such as "n.d."."""
-    return len(text) < 30 and MISSING.fullmatch(text) is not None
+    return len(text) < 30 and text not in ("nM", "nm") and MISSING.fullmatch(text) is not None
 
 
 @lru_cache(32768)
@@ -114,7 +117,7 @@ def read_value(text: str, mark: DecimalMark = "point") -> Value:
     for relation, pattern in RELATION_AFTER.items():
         if rest and value.relation == "=" and value.upper is None and pattern.match(rest):
             return replace(value, relation=relation)
-    if not rest or (value.unit and AFTER_UNIT.fullmatch(rest)):
+    if not rest or (value.unit and AFTER_UNIT.fullmatch(rest)) or AT_SETTING.fullmatch(rest):
         return value
     if REMARKS.fullmatch(rest) or ("." in text and LETTERS.fullmatch(rest) and rest != "e"):
         exponent = text[:end] in ("2", "10") and not rest[0].isascii()
@@ -155,9 +158,9 @@ def read_leading(text: str, mark: DecimalMark = "point", start: int = 0) -> tupl
     if joint.re is PLUS_MINUS:
         end += bool(joint[1]) and text[end : end + 1] == ")"
         return replace(value, error=other), end
-    if other is None or other <= first.number or relation not in "=~":
+    if other is None or other <= first.number or relation in "<≤":
         return UNKNOWN, start
-    return replace(value, upper=other), end
+    return replace(value, relation="~" if relation == "~" else "=", upper=other), end
 
 
 PREFIXES = {"f": -15, "p": -12, "n": -9, "μ": -6, "u": -6, "m": -3, "": 0}

@@ -70,7 +70,8 @@ IDENTIFIER_HEADING = re.compile(
 # The settings of a test. Those of the second kind are as often results.
 DOSE = re.compile(
     r"(?i)\b(?:dos(?:e|es|age|ing|is)|application rates?|rates? of application|use rates?|aufwandmenge"
-    r"|test(?:ed)? conc\w*|dilution)\b|^(?:rate|conc(?:entration|n)?)\b\.?(?: ?[(\[,]| in | of (?:a|test"
+    r"|test(?:ed)? conc\w*|dilution)\b|^(?:rate|conc(?:entration|n)?)\b\.?(?: ?[(\[,]| in | of (?:a\.?i\b"
+    r"|active|test"
     r"|comp)|$)"
     r"|\bg (?:of )?a\.?i\.?/ha|^\(?(?:k?g/ha|mg/kg)\)?$|剂量|用量"
 )
@@ -103,7 +104,7 @@ PROPERTY = re.compile(
     r"|temp(?:erature)?|ratio|resistance|yield|conversion|purity|haze|gloss|transmi\w+|absor\w+|expansion"
     r"|coefficient|size|diameter|time|half-life|clearance|pressure|efficiency|voltage|adhesion|appearance"
     r"|colou?r|loss|inhibition|activity|potency|score|rating|grade|liquidus|abbe|assay|gravity|retention)\b)"
-    r"|\bp?[IEGCLD][CDI] ?-?[59]0|\bp?K[iDdab]\b|\b(?:[TC]max|AUC|MIC|Emax|T[gmcx]|M[wn]|pH(?! ?[=:]? ?\d)"
+    r"|\bp?[IEGCLD][CDI] ?-?[59]0|\bp?K[iDdab]\b|\b(?:[TC]max|AUC|M[IB]C|Emax|T[gmcx]|M[wn]|pH(?! ?[=:]? ?\d)"
     r"|[nNνv][dD]|CTE|c?[Ll]og ?[PD])"
     r"(?![a-z])|\b[Tt] ?(?:1/2|½)|^[αρλ]"
 )
@@ -121,6 +122,7 @@ RESULT = re.compile(
     r"(?i)nmr|\b(?:l?c?-?ms|m/z|mass|ir|data|results?|evaluation|appearance|observations?|colou?r|physical"
     r"|analytical|m\.? ?p|odou?r|stability|rating|assessment|daten)\b"
 )
+SEQUENCE = re.compile(r"(?:[A-Z]{10}\b ?){2,}.*|[A-Z]{30,}|[acgtu ]{30,}")
 PEAKS = re.compile(r"(?i)θ|theta|angle|peak|position|spacing|shift|m/z|wavenumber|^d\b|\bmass\b")
 GROUP_TITLE = re.compile(
     r"(?i):$|\b(?:phase|part [A-Z\d]|properties|results|composition|ingredients|components|evaluation"
