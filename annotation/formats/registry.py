@@ -67,7 +67,7 @@ REMEDIES = {
 
 
 def why_unread(name: str, by_suffix: Mapping[str, str]) -> str:
-    kinds = "the kinds are " + ", ".join(dict.fromkeys((".xml", *by_suffix, *archives.SUFFIXES)))
+    kinds = "the kinds are " + ", ".join(dict.fromkeys((".xml", ".pdf", *by_suffix, *archives.SUFFIXES)))
     remedy = next((remedy for suffixes, remedy in REMEDIES.items() if name.endswith(suffixes)), kinds)
     return f"It is not a kind of file that is read: {remedy}."
 

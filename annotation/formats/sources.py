@@ -17,6 +17,7 @@ from annotation.formats.base import archives, images, limits, xml
 from annotation.formats.base.archives import InputFile
 from annotation.formats.base.context import bound_context
 from annotation.formats.base.document import Skipped, SourceDocument
+from annotation.formats.pdf import batches
 from modelling.core.errors import UserError
 from modelling.core.progress import Progress, no_progress
 from modelling.core.tables import Table
@@ -26,6 +27,7 @@ Results = Iterator[SourceDocument | Skipped]
 FAILURES = (UserError, OSError, *archives.DAMAGE)
 NO_TABLES = "No tables."
 UNUSED_IMAGE = "No table that came with it refers to this image."
+XML_WINS = "Its tables were read from the patent's XML."
 TABLE_TAGS = {  # by the end of a US patent
     b"</us-patent-grant>": b"<tables",
     b"</us-patent-application>": b"<tables",
@@ -41,7 +43,7 @@ def read_paths(
     by_suffix: Mapping[str, str] = registry.BY_SUFFIX,
 ) -> Results:
     """Bad input never raises: it is yielded as Skipped, and the rest goes on. Progress is in bytes."""
-    return Sources(archives.on_disk(paths), progress, by_suffix).read()
+    return Sources(archives.on_disk(paths), progress, by_suffix).read_all()
 
 
 def failure(path: str, error: Exception, document: str = "") -> Skipped:
@@ -52,6 +54,10 @@ def failure(path: str, error: Exception, document: str = "") -> Skipped:
     else:
         reason = "The archive is cut off or damaged."
     return Skipped(path, reason, document, failed=True)
+
+
+def is_pdf(entry: InputFile) -> bool:
+    return entry.name.lower().endswith(".pdf")
 
 
 def is_attachment(entry: InputFile) -> bool:
@@ -74,6 +80,49 @@ class Sources:
         self.done = self.room = 0
         self.position: Callable[[], int] = int
         self.spare_images = False
+        self.loose_images: set[str] = set()  # chosen by name, or lying among no documents
+        self.patents: set[str] = set()  # read from markup, which wins over a PDF
+        self.outer_size = 0  # of the archive that is being read
+
+    @property
+    def wants_tables(self) -> bool:
+        return self.by_suffix is registry.BY_SUFFIX
+
+    def read_all(self) -> Results:
+        """Loose images too, where no table elsewhere can be waiting for them."""
+        yield from (r for r in self.read() if not (isinstance(r, Skipped) and r.file in self.loose_images))
+        yield from self.read_images(self.loose_images)
+
+    def read_images(self, paths: set[str]) -> Results:
+        entries = (entry for entry in self.images() if entry.path in paths) if paths else ()
+        yield from self.read_printed(
+            entries, lambda done: self.progress(self.total, self.total), UNUSED_IMAGE
+        )
+
+    def read_printed(
+        self, entries: Iterable[InputFile], progress: Callable[[float], None], empty: str
+    ) -> Results:
+        for entry, result in batches.read_files(entries, progress):
+            if isinstance(result, Exception):
+                yield failure(entry.path, result)
+            elif result.name in self.patents:
+                yield Skipped(entry.path, XML_WINS)
+            elif result.items:
+                bound_context([item for item in result.items if isinstance(item, Table)])
+                yield replace(result, file=entry.path)
+            elif entry.named or empty == NO_TABLES:
+                yield Skipped(entry.path, empty)
+
+    def read_pdfs(self, entries: list[InputFile], depth: int) -> Results:
+        """Their pages take far longer than their bytes, so progress is told by the page."""
+        size = sum(max(entry.size, 1) for entry in entries)
+        start, share = self.done, self.outer_size / size if depth else 1
+
+        def by_page(done: float) -> None:
+            self.position = lambda: round(done * share)
+            self.progress(min(start + self.position(), self.total), self.total)
+
+        yield from self.read_printed(entries, by_page, NO_TABLES)
 
     def read(self) -> Results:
         for result in self.walk(self.entries, self.read_file, 0):
@@ -93,25 +142,32 @@ class Sources:
         for entry in entries:
             try:
                 if depth == 0:
-                    self.room = archives.room_for(entry.size)
+                    self.room, self.outer_size = archives.room_for(entry.size), entry.size
                 if not is_attachment(entry):
                     if not beside.is_companion(entry):
                         yield from self.enter(entry, beside, visit, depth, images_too)
-                elif images_too and not entry.name.lower().endswith(".pdf"):
+                elif images_too and not is_pdf(entry):
                     yield entry
             except FAILURES as error:
                 yield failure(entry.path, error)
-            if depth == 0:
+            if depth == 0 and not is_pdf(entry):
                 self.done, self.position = self.done + max(entry.size, 0), int
-        for entry in entries:
-            if is_attachment(entry) and entry.path not in beside.used:
-                if entry.name.lower().endswith(".pdf"):
-                    reason = "A PDF is not read for tables; it is kept only beside its patent's XML."
-                    yield Skipped(entry.path, reason, failed=entry.named)
-                else:
-                    self.spare_images = True
-                    if entry.named:
-                        yield Skipped(entry.path, UNUSED_IMAGE)
+        if images_too:
+            return
+        spare = [entry for entry in entries if is_attachment(entry) and entry.path not in beside.used]
+        alone = all(map(is_attachment, entries))
+        for entry in spare:
+            if is_pdf(entry):
+                if not self.wants_tables:
+                    yield Skipped(entry.path, "Paragraphs are not read from a PDF.", failed=entry.named)
+                continue
+            self.spare_images = True
+            if self.wants_tables and (entry.named or alone):
+                self.loose_images.add(entry.path)
+            if entry.named:
+                yield Skipped(entry.path, UNUSED_IMAGE)
+        if self.wants_tables and (pdfs := list(filter(is_pdf, spare))):
+            yield from self.read_pdfs(pdfs, depth)
 
     def enter(
         self, entry: InputFile, beside: Attachments, visit: Callable, depth: int, images_too: bool
@@ -170,13 +226,19 @@ class Sources:
         for result in results:
             if isinstance(result, Skipped):
                 yield replace(result, file=entry.path)
-            elif not result.items:
+                continue
+            self.patents.update([result.name] if result.kind else ())
+            if not result.items:
+                if pdf := beside.pdf(result.name, entry, alone):
+                    beside.used.add(pdf.path)
                 yield Skipped(entry.path, NO_TABLES, "" if alone else result.name)
             else:
                 result.file = entry.path
                 bound_context([item for item in result.items if isinstance(item, Table)])
                 if beside.images or beside.pdfs:
                     yield from attach(result, entry, beside, alone)
+                if result.files:
+                    yield from batches.give_cells(result)
                 yield result
 
 

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from modelling.core.content import Content
+from modelling.core.tables import Table
 
 
 class Passage(Struct, frozen=True, omit_defaults=True):
@@ -30,6 +31,7 @@ class SourceDocument(Struct, kw_only=True):
     text: list[Passage] = []
     files: dict[str, bytes] = {}  # images by digest
     pdf: bytes | None = None
+    pictured: list[Table] = []  # the items whose cells were read from pictures, as they came
 
 
 class Skipped(Struct, frozen=True):

@@ -3,7 +3,9 @@
 import hashlib
 import io
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -12,28 +14,36 @@ from annotation.formats.base.document import SourceDocument
 from modelling.core.errors import UserError
 from modelling.core.tables import Table
 
+if TYPE_CHECKING:
+    from PIL import Image
+
 SUFFIXES = {".tif", ".tiff", ".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp"}
 STRIP = 512  # rows of pixels hashed at a time, so that no second copy is held
 
 
-def to_png(data: bytes) -> tuple[str, bytes]:
-    """The digest and the file. The digest is of the pixels, so it outlasts a change of encoder."""
+@contextmanager
+def opened(data: bytes) -> Iterator["Image.Image"]:
+    """Damage may show only once its pixels are asked for, so do that inside."""
     from PIL import Image
 
     try:
         with warnings.catch_warnings(action="ignore"):
-            image: Image.Image = Image.open(
-                io.BytesIO(data), formats=["TIFF", "PNG", "JPEG", "GIF", "BMP", "WEBP"]
-            )
+            image = Image.open(io.BytesIO(data), formats=["TIFF", "PNG", "JPEG", "GIF", "BMP", "WEBP"])
             limits.check(image.width * image.height, limits.IMAGE_PIXELS, "pixels in an image")
-            if image.mode not in ("1", "L", "RGB", "RGBA"):
-                image = image.convert("RGBA")
-            output = io.BytesIO()
-            image.save(output, "PNG", compress_level=3)
+            yield image
     except Image.DecompressionBombError as error:
         raise UserError(f"It is over the limit of {limits.IMAGE_PIXELS:,} pixels in an image.") from error
     except (OSError, ValueError, SyntaxError, TypeError, EOFError) as error:
         raise UserError("It is damaged, or not an image of a kind that can be shown.") from error
+
+
+def to_png(data: bytes) -> tuple[str, bytes]:
+    """The digest and the file. The digest is of the pixels, so it outlasts a change of encoder."""
+    with opened(data) as image:
+        if image.mode not in ("1", "L", "RGB", "RGBA"):
+            image = image.convert("RGBA")
+        output = io.BytesIO()
+        image.save(output, "PNG", compress_level=3)
     digest = hashlib.sha256(f"{image.mode}{image.size}".encode())
     for top in range(0, image.height, STRIP):
         digest.update(image.crop((0, top, image.width, min(top + STRIP, image.height))).tobytes())

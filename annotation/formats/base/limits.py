@@ -17,6 +17,11 @@ COLUMNS = 1000
 SHEET_COLUMNS = 16_384  # Excel's, which may all be saved though they are empty
 CELLS = 2_000_000  # rows times columns of one table
 IMAGE_PIXELS = 40_000_000  # A4 at 600 dpi has 35 million
+PAGES = 5000  # of one PDF
+PAGE_PIXELS = 18_000_000  # A3 at 300 dpi; a larger page is drawn coarser
+SCAN_PIXELS = 150_000_000  # of one picture in a PDF; A4 at 1200 dpi has 139 million
+PAGE_CHARACTERS = 100_000
+PAGE_SECONDS = 600
 
 
 def check(amount: int, limit: int, what: str) -> None:

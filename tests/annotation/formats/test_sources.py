@@ -51,7 +51,7 @@ BAD = {
     "binary.xml": (bytes(range(256)), "not XML"),
     "foreign.xml": (b"<svg/>", "<svg>"),
     "notes.txt": (b"hello", "not a kind of file"),
-    "US7000001.pdf": (b"%PDF-1.4", "PDF is not read"),
+    "US7000001.pdf": (b"%PDF-1.4", "cut off, damaged, or not a PDF"),
     "laughs.xml": (declaring(f'<!ENTITY e0 "ha">{LAUGHS}', "&e9;"), "entities"),
     "external.xml": (declaring('<!ENTITY e SYSTEM "neighbour.txt">', "&e;"), "entities"),
     "deep.xml": (us_patent("<p>" * 300 + "</p>" * 300 + simple()), "nesting"),

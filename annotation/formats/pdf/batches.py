@@ -1,0 +1,68 @@
+"""Many PDFs and pictures at once, so that no core waits for the last page of a short file."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+
+from annotation.formats.base import archives
+from annotation.formats.base.archives import InputFile
+from annotation.formats.base.document import Skipped, SourceDocument
+from annotation.formats.pdf.processes import processes
+from annotation.formats.pdf.reader import FileReading, is_picture, start_cells
+from modelling.core.errors import UserError
+from modelling.core.tables import Table
+
+
+def read_files(
+    entries: Iterable[InputFile], progress: Callable[[float], None]
+) -> Iterator[tuple[InputFile, SourceDocument | Exception]]:
+    """In their order. `progress` is told the bytes done, a page's share at a time."""
+    started: deque[tuple[InputFile, FileReading]] = deque()
+    done = 0
+
+    def by_page(size: int, page: int, pages: int) -> None:
+        progress(done + size * page / pages)
+
+    def finish() -> tuple[InputFile, SourceDocument | Exception]:
+        nonlocal done
+        entry, reading = started[0]
+        result: SourceDocument | Exception
+        try:
+            result = reading.document(partial(by_page, entry.size))
+        except UserError as error:
+            result = error
+        started.popleft()[1].close()
+        done += entry.size
+        return entry, result
+
+    try:
+        for entry in entries:
+            try:
+                started.append((entry, FileReading(entry.read(), entry.name)))
+            except (UserError, OSError, *archives.DAMAGE) as error:
+                yield entry, error
+            if len(started) > processes().count:
+                yield finish()
+        while started:
+            yield finish()
+    finally:
+        for _, reading in started:
+            reading.close()
+
+
+def give_cells(document: SourceDocument) -> Iterator[Skipped]:
+    """Reads the tables that came as nothing but pictures. One without a grid stays as it is."""
+    pictures = {
+        n: item for n, item in enumerate(document.items) if isinstance(item, Table) and is_picture(item)
+    }
+    results = {number: start_cells(table, document.files) for number, table in pictures.items()}
+    for number, result in results.items():
+        try:
+            reading = result()
+        except UserError as error:
+            yield Skipped(document.file, f"{error} It stays a picture.", document.name, pictures[number].id)
+            continue
+        if reading:
+            document.pictured.append(pictures[number])
+            document.items[number] = reading.table
+            document.files |= reading.files

@@ -1,0 +1,72 @@
+"""What a cell's neighbours say about its OCR."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from annotation.formats.base.text import Text
+from annotation.formats.pdf.fragments import ReadCell
+from annotation.formats.pdf.wording import DIGIT, POINT
+
+NUMBER = re.compile(r"[-−<>≤≥]? ?(\d+)(?:([.,])(\d+))?")
+STROKES, RINGS = ("1", "I", "l", "|", "i"), ("0", "O", "o")
+
+
+def check_columns(cells: Sequence[ReadCell]) -> None:
+    columns: dict[int, list[ReadCell]] = defaultdict(list)
+    rows: dict[int, list[ReadCell]] = defaultdict(list)
+    for cell in cells:
+        if cell.text.plain:
+            columns[cell.column].append(cell)
+            rows[cell.row].append(cell)
+    for column in columns.values():
+        _settle_lone_strokes(column)
+    odd = [
+        {id(cell) for line in lines.values() for cell in _without_point(line)} for lines in (columns, rows)
+    ]
+    usual = [
+        {id(cell) for line in lines.values() for cell in _whole_numbers(line)} for lines in (columns, rows)
+    ]
+    suspect = (odd[0] - usual[1]) | (odd[1] - usual[0])
+    for cell in cells:
+        if id(cell) in suspect:
+            cell.text = cell.text.doubted(POINT)
+
+
+def _settle_lone_strokes(column: Sequence[ReadCell]) -> None:
+    """Alone in a cell, 1 and I look alike, as 0 and O do. The other cells say which it is."""
+    others = [cell.text.plain for cell in column if cell.text.plain not in (*STROKES, *RINGS)]
+    numbers = sum(bool(NUMBER.fullmatch(text)) for text in others)
+    letters = sum(text.isupper() and len(text) <= 4 and text.isalpha() for text in others)
+    for cell in column:
+        text = cell.text.plain
+        if text in STROKES and letters > max(2 * numbers, 1) and cell is not column[0]:
+            cell.text = Text("I")
+        elif text in (*STROKES[1:], *RINGS[1:]) and numbers > max(2 * letters, 1):
+            cell.text = Text("1" if text in STROKES else "0").doubted(DIGIT)
+        elif (
+            numbers > 0.7 * len(column)
+            and not cell.text.doubts
+            and re.fullmatch(r"(?=.*\d)(?=.*[OolISB:·' ])[\d.OolISB:·' ]{2,7}", text)
+        ):
+            cell.text = cell.text.doubted(DIGIT)
+
+
+def _whole_numbers(line: Sequence[ReadCell]) -> list[ReadCell]:
+    found = [(cell, match) for cell in line if (match := NUMBER.fullmatch(cell.text.plain))]
+    whole = [cell for cell, match in found if not match[2]]
+    return whole if len(whole) > 0.6 * len(found) else []
+
+
+def _without_point(line: Sequence[ReadCell]) -> list[ReadCell]:
+    """The 125 among 11.9, 12.4 and 13.0: a scan can lose a point altogether."""
+    found = [(cell, match) for cell in line if (match := NUMBER.fullmatch(cell.text.plain))]
+    pointed = [match for _, match in found if match[2]]
+    if len(pointed) < max(2, 0.6 * len(found)):
+        return []
+    lengths = Counter(len(match[1] + match[3]) for match in pointed)
+    return [
+        cell
+        for cell, match in found
+        if not match[2] and len(match[1]) > 1 and len(match[1]) in lengths and match[1] != "100"
+    ]

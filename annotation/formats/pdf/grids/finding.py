@@ -1,0 +1,235 @@
+"""Where the tables of a sheet may be: in lattices, between rules, or in columns with no rules at all."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+
+from annotation.formats.pdf.ink.boxes import Box, around
+from annotation.formats.pdf.ink.rules import Lattice, Rule
+from annotation.formats.pdf.ink.sheet import Phrase, Sheet
+from annotation.formats.pdf.labels import PARAGRAPH_NUMBER, find_label
+from annotation.formats.pdf.text.layout import Line, is_head, is_prose, is_row, lines_of, read_line
+
+SEQUENCE = re.compile(
+    r"<[1-4]\d\d>|SEQUENCE LISTING|(?:\b[acgtun]{10}\b.*){2}|(?:\b[acgt]{3} ){5}"
+    r"|\(\w+\) (?:SEQUENCE|LENGTH|TYPE|INFORMATION)"
+    r"|(?:(?:Ala|Arg|Asn|Asp|Cys|Gln|Glu|Gly|His|Ile|Leu|Lys|Met|Phe|Pro|Ser|Thr|Trp|Tyr|Val|Xaa) ){4}"
+)
+
+
+class Region(Box, frozen=True, eq=False):
+    lattice: Lattice | None = None
+    rules: tuple[Rule, ...] = ()  # across its whole width, from the top
+
+
+def is_label(sheet: Sheet, line: Line) -> bool:
+    return find_label(read_line(sheet, line, 12).text) is not None
+
+
+def find_regions(sheet: Sheet, phrases: Sequence[Phrase]) -> list[Region]:
+    """Those with rules."""
+    regions = [Region(*lattice.box.sides, lattice) for lattice in sheet.lattices]
+    for rule in sheet.rules:
+        taken = any(region.grown(3).holds(rule) and region.width > 0.8 * rule.width for region in regions)
+        if not taken and rule.width > 12 * sheet.size and not _is_underline(sheet, rule, phrases):
+            regions += _between_rules(sheet, rule, phrases, regions)
+    return regions
+
+
+def _is_underline(sheet: Sheet, rule: Rule, phrases: Sequence[Phrase]) -> bool:
+    """Of a heading, or an arrow in a reaction scheme."""
+    size = sheet.size
+    over = [p for p in phrases if p.across(rule) > 0 and p.y < rule.y and rule.top - p.bottom < 0.35 * size]
+    return sum(p.width for p in over) > 0.85 * rule.width or any(
+        d.meets(rule) for d in sheet.drawings if d.width > rule.width
+    )
+
+
+class Band:
+    """What stands under a rule, down to `bottom`."""
+
+    def __init__(self, sheet: Sheet, rule: Rule, bottom: float, phrases: Sequence[Phrase]) -> None:
+        size = sheet.size
+        self.sheet, self.rule = sheet, rule
+        beside = [p for p in phrases if rule.y < p.y < bottom and p.across(rule) > min(p.width / 2, 4 * size)]
+        self.lines = lines_of(beside, size)
+        self.drawings = [box for box in sheet.drawings if rule.y < box.y < bottom and box.across(rule) > size]
+        self.prose = [is_prose(line, rule.left, size) for line in self.lines]
+        self.rows = sum(is_row(line, rule.left, size) for line in self.lines)
+
+    def overhangs(self, box: Box) -> bool:
+        return max(self.rule.left - box.left, box.right - self.rule.right) > 4 * self.sheet.size
+
+    @property
+    def has_cells(self) -> bool:
+        return bool(self.rows or self.drawings)
+
+    def widest_gap(self, bottom: float) -> float:
+        reached, widest = self.rule.bottom, 0.0
+        for box in sorted([*self.lines, *self.drawings], key=lambda box: box.top):
+            widest, reached = max(widest, box.top - reached), max(reached, box.bottom)
+        return max(widest, bottom - reached)
+
+    def names_a_table(self) -> bool:
+        lines = self.lines if self.sheet.glyphs else [*self.lines[:1], *self.lines[-4:]]
+        for line in lines:
+            if len(line.runs(4 * self.sheet.size)) == 1 and not self.is_cell(line):
+                text = read_line(self.sheet, line, 12).text
+                if find_label(text) or PARAGRAPH_NUMBER.match(text.plain):
+                    return True
+        return False
+
+    def is_cell(self, line: Line) -> bool:
+        return line.left > self.rule.x + 2 * self.sheet.size or line.width < 2.5 * self.sheet.size
+
+    def longest_prose(self) -> int:
+        return max((len(list(run)) for prose, run in groupby(self.prose) if prose), default=0)
+
+
+def _between_rules(
+    sheet: Sheet, top: Rule, phrases: Sequence[Phrase], found: Sequence[Region]
+) -> list[Region]:
+    size = sheet.size
+    others: list[Box] = [*found, *(r for r in sheet.rules if r.width > top.width + 3 * size)]
+    floor = min(
+        (box.top for box in others if box.top > top.bottom and box.across(top) > size), default=sheet.height
+    )
+    alike = [
+        r
+        for r in sheet.rules
+        if top.y < r.y < floor and max(abs(r.left - top.left), abs(r.right - top.right)) < 1.5 * size
+    ]
+    above = lines_of((p for p in phrases if top.y - 7 * size < p.y < top.y and p.across(top) > 0), size)
+    labelled = any(is_label(sheet, line) for line in above[-2:])
+    rules, bands = [top], list[Band]()
+    for rule in alike:
+        band = Band(sheet, rules[-1], rule.y, phrases)
+        if _parts_tables(band, bands, rule, labelled):
+            floor = rule.top
+            break
+        rules.append(rule)
+        bands.append(band)
+    tail = _open_end(Band(sheet, rules[-1], floor, phrases), bands, labelled)
+    if not tail:
+        while bands and not bands[-1].has_cells and not labelled and not bands[-1].lines:
+            del bands[-1], rules[-1]
+        if not any(band.has_cells or (band.lines and (labelled or is_heavy(top, size))) for band in bands):
+            return []
+    if not bands and not labelled and not is_heavy(top, size) and top.top < 0.12 * sheet.height:
+        return []  # the rule under a running head
+    head: list[Box] = []
+    for line in reversed(above[-3:]):  # a header with no rule over it
+        close = (head[-1] if head else top).top - line.bottom < 1.3 * size
+        wide = len(line.runs(2 * size)) > 1 and line.left > top.left - size and line.right < top.right + size
+        if not (close and wide) or labelled or len(bands) > 1 or is_head(sheet, line):
+            break
+        head.append(line)
+    whole = around([*rules, *tail, *head])
+    return [
+        Region(top.left - round(size), whole.top, top.right + round(size), whole.bottom, rules=tuple(rules))
+    ]
+
+
+def is_heavy(rule: Rule, size: float) -> bool:
+    return rule.weight > 0.135 * size
+
+
+def _parts_tables(band: Band, before: list[Band], rule: Rule, labelled: bool) -> bool:
+    """Whether the band is what lies between two tables rather than part of one."""
+    size = band.sheet.size
+    if not band.lines and not band.drawings:
+        return rule.top - band.rule.bottom > 2 * size
+    if any(map(band.overhangs, band.lines)) and sum(band.prose) > 0:
+        return True
+    begun = sum(earlier.has_cells for earlier in before)
+    if labelled and (
+        begun == 0 or (begun == 1 and len(before[-1].lines) < 6 and not before[-1].drawings and band.rows)
+    ):
+        return band.names_a_table()
+    if band.longest_prose() > (2 if before else 5) and sum(band.prose) > band.rows / 2:
+        return True
+    if not band.has_cells and band.widest_gap(rule.top) > 2.4 * size:
+        return True
+    return band.names_a_table()
+
+
+def _open_end(band: Band, before: list[Band], labelled: bool) -> list[Box]:
+    """The rows under the last rule, of a table that the page's foot cuts off or that no rule closes."""
+    sheet, size = band.sheet, band.sheet.size
+    filled = [earlier for earlier in before if earlier.has_cells]
+    wants_body = not filled or (len(filled) == 1 and len(filled[0].lines) <= 8)
+    drawn = any(earlier.drawings for earlier in before)
+    taken: list[Box] = []
+    reached = band.rule.bottom
+    prose: dict[Box, bool] = dict(zip(band.lines, band.prose, strict=True))
+    listed = labelled and not filled and is_heavy(band.rule, size)  # a list of names has one column
+    ended = False
+    for box, following in pairwise(
+        [*sorted([*band.lines, *band.drawings], key=lambda box: box.top), band.rule]
+    ):
+        drawn |= not isinstance(box, Line)
+        ended = band.overhangs(box) or box.top - reached > (9 if drawn else 4.5 if taken else 3) * size
+        if isinstance(box, Line) and len(box.runs(4 * size)) == 1:
+            ended |= not listed and prose[box] and (not taken or prose.get(following, True))
+            ended |= box.top - reached > 1.2 * size and not band.is_cell(box) and is_label(sheet, box)
+        if ended:
+            break
+        taken.append(box)
+        reached = max(reached, box.bottom)
+    rows = [box for box in taken if not isinstance(box, Line) or is_row(box, band.rule.left, size)]
+    if listed and not ended and len(taken) > 2:
+        return taken
+    if not rows:
+        return []
+    if ended:
+        taken = [
+            box
+            for box in taken
+            if box.top < rows[-1].bottom + 0.3 * size or box.left > band.rule.left + 5 * size
+        ]
+    if wants_body and (filled or labelled or len(rows) > 1):
+        return taken
+    cells = [len(box.runs(1.5 * size)) for box in rows if isinstance(box, Line)]
+    same = len(cells) > 0.6 * len(taken) and len(cells) > 1 and max(cells) > 2
+    return taken if same and taken[0].top - band.rule.bottom < 2 * size else []
+
+
+def find_unruled(sheet: Sheet, lines: Sequence[Line]) -> Iterator[Region]:
+    """Runs of lines whose gaps stand under one another, in one column of a page."""
+    size = sheet.size
+    left = min((line.left for line in lines), default=0)
+    stretches: list[list[Line]] = []
+    since = 0
+    for line in lines:
+        runs = [around(run) for run in line.runs(1.7 * size)]
+        row = (
+            len(runs) > 1
+            and min(run.width for run in runs[1:]) < 14 * size
+            and not is_prose(line, left, size)
+        )
+        goes_on = (
+            bool(stretches) and since < 3 and line.top - stretches[-1][-1].bottom < 3.5 * size * (since + 1)
+        )
+        if row and goes_on:
+            stretches[-1].append(line)
+        elif row:
+            stretches.append([line])
+        since = 0 if row else 9 if is_prose(line, left, size) or line.width > 45 * size else since + 1
+    for stretch in stretches:
+        while stretch and is_head(sheet, stretch[0]):
+            del stretch[0]
+        gaps = [[(a[-1].right, b[0].left) for a, b in pairwise(line.runs(1.7 * size))] for line in stretch]
+        aligned = sum(
+            any(min(b, d) - max(a, c) > size for a, b in upper for c, d in lower)
+            for upper, lower in pairwise(gaps)
+        )
+        if aligned >= max(2, 0.7 * (len(stretch) - 1)):
+            yield Region(*around(stretch).grown(1).sides)
+
+
+def is_sequence(sheet: Sheet, lines: Sequence[Line]) -> bool:
+    return any(
+        SEQUENCE.search(read_line(sheet, line, 26).text.plain)
+        for line in lines[:4]
+        if len(line.phrases) > 3 or line.width > 10 * sheet.size
+    )

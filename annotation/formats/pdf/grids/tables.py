@@ -1,0 +1,232 @@
+"""From a region to a fragment: its grid, the label and notes around it, and its picture."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from annotation.formats.base.drafts import is_note
+from annotation.formats.base.text import Text, join
+from annotation.formats.pdf.fragments import Fragment
+from annotation.formats.pdf.grids.cells import CellReader, Grid, as_png, is_value
+from annotation.formats.pdf.grids.finding import Region, is_heavy, is_label, is_sequence
+from annotation.formats.pdf.grids.ruled import is_chart, read_ruled
+from annotation.formats.pdf.grids.spaced import read_spaced
+from annotation.formats.pdf.ink.boxes import Box, around
+from annotation.formats.pdf.ink.sheet import Phrase, Sheet
+from annotation.formats.pdf.labels import PARAGRAPH_NUMBER, find_label
+from annotation.formats.pdf.text.layout import Line, is_head, lines_of, read_line
+from annotation.formats.pdf.wording import UNCLEAR, run_on
+from modelling.core.tables import Piece
+
+SHOWN_SIZE = 15  # pixels of a letter's height in the picture that is kept
+NOTE = re.compile(r"[※＊]|[注備备]\s*[:：\d考注]|\d\) ?\S|\+{1,4} ?[:=a-z]|[A-E] ?[:=]")
+AMOUNT = re.compile(r"[<>≤≥~]? ?\d[\d.,]*(?: ?(?:[-–~]|to) ?[\d.,]+)? ?(?:%|[a-zA-Zμ°%./ ]{1,14})?")
+
+
+class Margins(Struct):
+    """The lines over and under a table that belong to it."""
+
+    above: list[Line]
+    below: list[Line]
+
+
+class Found(Box, frozen=True, eq=False):
+    fragment: Fragment | None = None
+
+
+def find_margins(sheet: Sheet, box: Box, free: Sequence[Phrase], others: Sequence[Box]) -> Margins:
+    size = sheet.size
+    beside = [other for other in others if other.across(box) > 0 and other is not box]
+    roof = max((other.bottom for other in beside if other.y < box.top), default=0)
+    floor = min((other.top for other in beside if other.y > box.bottom), default=sheet.height)
+    near = [p for p in free if roof < p.y < floor and box.top - 16 * size < p.y < box.bottom + 30 * size]
+    within = lines_of((p for p in near if p.across(box) > -size), size)
+    above = _caption_lines(sheet, box, [line for line in within if line.y < box.top])
+    if not above and not any(abs(p.y - box.y) < box.height / 2 and p.width > 15 * size for p in near):
+        above = _caption_lines(sheet, box, lines_of((p for p in near if p.y < box.top), size))
+    return Margins(above, _note_lines(sheet, box, [line for line in within if line.y > box.bottom]))
+
+
+def _caption_lines(sheet: Sheet, box: Box, lines: list[Line]) -> list[Line]:
+    size, edge = sheet.size, box.top
+    for count, line in enumerate(reversed(lines[-6 if sheet.glyphs else -4 :]), 1):
+        if edge - line.bottom > (5 if count == 1 else 3.2) * size:
+            break
+        if is_label(sheet, line):
+            taken = lines[-count:]
+            # A paragraph may begin with "Table 2: ..." too, but then its number follows.
+            return (
+                []
+                if any(PARAGRAPH_NUMBER.match(read_line(sheet, under, 12).text.plain) for under in taken[1:])
+                else taken
+            )
+        edge = line.top
+    if not lines or is_head(sheet, last := lines[-1]):
+        return []
+    centred = (
+        abs(last.x - box.x) < 2 * size and last.width < 0.85 * box.width and len(last.runs(3 * size)) == 1
+    )
+    return [last] if centred and box.top - last.bottom < 2 * size else []
+
+
+def _note_lines(sheet: Sheet, box: Box, lines: list[Line]) -> list[Line]:
+    size, taken = sheet.size, list[Line]()
+    for line in lines[:14]:
+        gap = line.top - (taken[-1] if taken else box).bottom
+        if gap > (1.7 if taken else 2.6) * size:
+            break
+        text = read_line(sheet, line, 12).text
+        if find_label(text) or PARAGRAPH_NUMBER.match(text.plain):
+            break
+        small = _is_small(sheet, line) and gap < 1.7 * size
+        wraps = bool(taken) and gap < 1.1 * size and taken[-1].right > box.right - 8 * size
+        if not (_starts_note(text) or small or wraps):
+            break
+        taken.append(line)
+    return taken
+
+
+def _is_small(sheet: Sheet, line: Line) -> bool:
+    return (
+        sheet.size_of(line.phrases) < (0.92 if sheet.glyphs else 0.84) * sheet.size
+        and line.width > 8 * sheet.size
+    )
+
+
+def _starts_note(text: Text) -> bool:
+    return is_note(text) or bool(NOTE.match(text.plain))
+
+
+def read_region(
+    sheet: Sheet, region: Region, phrases: Sequence[Phrase], margins: Margins, sure: bool
+) -> Fragment | None:
+    """None if it is no table after all. `sure` says that somebody knows it to be one."""
+    inside = [phrase for phrase in phrases if region.holds(phrase)]
+    drawings = [
+        box for box in sheet.drawings if region.holds(box) and box.width < region.width + 4 * sheet.size
+    ]
+    reader = CellReader(sheet, sheet.size_of(inside))
+    named = any(is_label(sheet, line) for line in margins.above[:1])
+    grid = None
+    if region.lattice:
+        if not is_chart(region.lattice, inside, drawings, reader.size):
+            grid = read_ruled(reader, region.lattice, inside, drawings)
+    elif inside or drawings:
+        if not sure and not _has_number(sheet, margins) and is_sequence(sheet, lines_of(inside, reader.size)):
+            return None
+        if (
+            region.rules
+            or named
+            or sure
+            or not any(box.grown(2 * sheet.size).meets(region) for box in sheet.drawings)
+        ):
+            grid = read_spaced(reader, region, inside, drawings)
+    if grid and sum(UNCLEAR in cell.text.doubts for cell in grid.cells) > 0.6 * len(grid.cells):
+        grid = None
+    if not (grid and grid.cells):
+        return as_fragment(sheet, region, margins) if named else None
+    junk = sum(
+        bool(c.text.doubts) or not (c.text.images or is_value(c) or any(map(str.isalnum, c.text.plain)))
+        for c in grid.cells
+    )
+    if not (named or sure) and junk > 0.45 * len(grid.cells):
+        return None  # the ticks and the legend of a chart
+    rows, columns = len({cell.row for cell in grid.cells}), len({cell.column for cell in grid.cells})
+    if not (named or sure or region.lattice or _is_tabular(grid, region, sheet.size)):
+        return None
+    fragment = as_fragment(sheet, region, margins, grid)
+    fragment.files |= reader.files
+    fragment.by_ocr = reader.by_ocr
+    fragment.closed = (
+        bool(region.rules)
+        and len(region.rules) > 2
+        and region.rules[-1].bottom >= region.bottom
+        and is_heavy(region.rules[-1], sheet.size)
+    )
+    fragment.weak = not (fragment.label or sure) and (rows < 2 or (columns < 2 and len(region.rules) < 2))
+    return fragment
+
+
+def _has_number(sheet: Sheet, margins: Margins) -> bool:
+    return any(
+        (found := find_label(read_line(sheet, line, 12).text)) and found[0] for line in margins.above[:1]
+    )
+
+
+def _is_tabular(grid: Grid, region: Region, size: float) -> bool:
+    """Without a label: columns between rules, or else a column of amounts."""
+    columns = len(grid.column_edges) - 1
+    if len(region.rules) > 1 and (columns > 1 or is_heavy(region.rules[0], size)):
+        return True
+    if len(region.rules) == 1 and is_heavy(region.rules[0], size):
+        return columns > 1
+    rows = len(grid.row_edges) - 1
+    for column in range(1, columns):
+        amounts = [
+            c for c in grid.cells if c.column == column and (is_value(c) or AMOUNT.fullmatch(c.text.plain))
+        ]
+        if len(amounts) >= max(3, 0.5 * rows):
+            return True
+    return False
+
+
+def as_fragment(sheet: Sheet, box: Box, margins: Margins, grid: Grid | None = None) -> Fragment:
+    shown = around([box, *margins.above, *margins.below]).grown(0.6 * sheet.size)
+    shown = Box(
+        max(shown.left, 0), max(shown.top, 0), min(shown.right, sheet.width), min(shown.bottom, sheet.height)
+    )
+    scale = min(1, SHOWN_SIZE / sheet.size_of(p for p in sheet.phrases if box.holds(p))) if grid else 1
+    digest, picture = as_png(sheet.gray[shown.pixels], scale)
+    piece = Piece(
+        digest,
+        round(shown.width * scale),
+        round(shown.height * scale),
+        box=sheet.placing.on_page(shown),
+        rotation=round((sheet.placing.rotation + 45) % 360 - 45, 1),
+        row_edges=[max(round((y - shown.top) * scale), 0) for y in grid.row_edges] if grid else [],
+        column_edges=[max(round((x - shown.left) * scale), 0) for x in grid.column_edges] if grid else [],
+    )
+    fragment = Fragment(cells=[], piece=piece, files={digest: picture}, by_ocr=grid is None)
+    if grid:
+        fragment.cells, fragment.boxed, fragment.caption = grid.cells, grid.boxed, grid.caption
+        fragment.header_end, fragment.later_headers = grid.header_end, grid.later_headers
+        _lift_margins(fragment)
+    add_margins(fragment, sheet, margins)
+    return fragment
+
+
+def _lift_margins(fragment: Fragment) -> None:
+    """A first row of one cell across a ruled table is its caption, and last rows may be its notes."""
+    cells, width = fragment.cells, len(fragment.piece.column_edges) - 1
+    if not fragment.boxed or width < 2:
+        return
+    while len(cells) > 2 and cells[0].columns == width and cells[0].text.plain and not cells[0].text.images:
+        if fragment.caption and not (fragment.label and not fragment.caption):
+            break
+        if not (found := find_label(cells[0].text)) and any(
+            c.columns == width for c in cells[1:-1] if c.row > cells[1].row
+        ):
+            break  # one of several subheadings
+        cell = cells.pop(0)
+        fragment.label, fragment.caption, fragment.continued = found or (fragment.label, cell.text, False)
+    while len(cells) > 2 and cells[-1].columns == width and not cells[-1].text.images:
+        if not _starts_note(cells[-1].text) and len(cells[-1].text.plain) < 60:
+            break
+        fragment.notes.insert(0, cells.pop().text)
+
+
+def add_margins(fragment: Fragment, sheet: Sheet, margins: Margins) -> None:
+    above, below = ([read_line(sheet, line) for line in lines] for lines in (margins.above, margins.below))
+    titles = [words.text for words in above]
+    if titles and (found := find_label(titles[0])):
+        label, titles[0], continued = found
+        fragment.label, fragment.continued = label or fragment.label, continued or fragment.continued
+    fragment.caption = join([run_on(titles), fragment.caption])
+    notes: list[list[Text]] = []
+    for number, words in enumerate(below):
+        if number and not _starts_note(words.text) and margins.below[number - 1].width > 25 * sheet.size:
+            notes[-1].append(words.text)
+        else:
+            notes.append([words.text])
+    fragment.notes += map(run_on, notes)

@@ -1,0 +1,259 @@
+"""A page or a picture, upright, as rules, drawings and phrases. One geometry serves text and scans.
+
+Its smallest part is the mark: a character of the PDF's own text, or a connected patch of ink.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
+import cv2
+import numpy as np
+from msgspec import Struct
+
+from annotation.formats.pdf.ink import raster
+from annotation.formats.pdf.ink.boxes import Box, around, as_array, chains, clusters, hull, level, near
+from annotation.formats.pdf.ink.glyphs import Glyph
+from annotation.formats.pdf.ink.rules import Lattice, Rule, take_rules
+
+PHRASE_GAP = 0.95  # in letter heights; a space is about half of one
+MOST_MARKS = 40_000  # more are the grain of a photograph
+
+
+class Phrase(Box, frozen=True, eq=False):
+    """Marks that follow one another in a line with no more than spaces between them."""
+
+    marks: tuple[int, ...] = ()
+
+
+class Placing(Struct, frozen=True):
+    """How a sheet was made from its page."""
+
+    page: tuple[int, ...]  # its height and width
+    matrix: np.ndarray
+    rotation: float = 0
+    inset: bool = False  # it is a picture, or cut from the page
+
+    @classmethod
+    def of(cls, page: np.ndarray) -> "Placing":
+        return cls(page.shape, np.eye(3))
+
+    def then(self, matrix: np.ndarray, rotation: float = 0) -> "Placing":
+        return Placing(self.page, matrix @ self.matrix, (self.rotation + rotation) % 360, self.inset)
+
+    def from_corner(self, left: int, top: int) -> "Placing":
+        return Placing(self.page, [[1, 0, -left], [0, 1, -top], [0, 0, 1]] @ self.matrix, self.rotation, True)
+
+    def on_page(self, box: Box) -> tuple[float, float, float, float]:
+        """As shares of the page."""
+        sides = raster.moved(as_array([box]), np.linalg.inv(self.matrix))[0] / (self.page[::-1] * 2)
+        left, top, right, bottom = sides.clip(0, 1).round(4).tolist()
+        return left, top, right, bottom
+
+
+class Sheet:
+    def __init__(
+        self,
+        gray: np.ndarray,
+        ink: np.ndarray,
+        placing: Placing,
+        size: float,
+        glyphs: Sequence[Glyph] = (),
+        glyph_sides: np.ndarray | None = None,
+        pictures: Sequence[Box] = (),
+        patches: np.ndarray | None = None,
+    ) -> None:
+        """`patches` are the blots of `ink`, if they are known."""
+        self.gray, self.ink, self.placing, self.size, self.glyphs = gray, ink, placing, size, glyphs
+        self.height, self.width = gray.shape
+        self.lattices: list[Lattice]
+        self.lattices, self.rules = take_rules(ink, size)
+        if patches is None or self.lattices or self.rules:
+            patches = raster.blots(ink)
+        patches = self._without_dirt(patches) if len(patches) < MOST_MARKS else patches[:0]
+        self.sides = patches if glyph_sides is None else np.vstack([glyph_sides, patches])
+        self.readings: dict[tuple[int, ...], object] = {}
+        drawn = self._drawn(patches)
+        seeds = [*pictures, *(Box(*sides) for sides in patches[drawn].tolist())]
+        turned = [number for number, glyph in enumerate(glyphs) if glyph.turn]
+        written = np.concatenate([np.array([not glyph.turn for glyph in glyphs], bool), ~drawn])
+        self.turned = turned  # glyphs that run up or down, as in a narrow column's header
+        self.drawings, self.phrases = self._with_labels(seeds, self.link(np.flatnonzero(written)))
+        self.dashes = [Rule(*p.sides, p.height) for p in self.phrases if self._is_dash(p)]
+        self.phrases = [phrase for phrase in self.phrases if not self._is_dash(phrase)]
+        self.rules += [rule for rule in self.dashes if rule.width > 12 * size]
+        self.rules.sort(key=lambda rule: rule.y)
+
+    def phrase(self, marks: Iterable[int]) -> Phrase:
+        chosen = np.fromiter(marks, np.intp)
+        chosen = chosen[np.argsort(self.sides[chosen, 0], kind="stable")]
+        return Phrase(*hull(self.sides[chosen]), tuple(chosen.tolist()))
+
+    def joined(self, phrases: Sequence[Phrase]) -> Phrase:
+        return phrases[0] if len(phrases) == 1 else self.phrase(chain(*(p.marks for p in phrases)))
+
+    def size_of(self, phrases: Iterable[Phrase]) -> float:
+        """Tables are often set smaller than the text around them."""
+        marks = [mark for phrase in phrases for mark in phrase.marks]
+        return raster.letter_size(self.sides[marks], self.size) if len(marks) > 15 else self.size
+
+    def parted(self, phrase: Phrase, gap: float) -> list[Phrase]:
+        """Cut at each gap that wide."""
+        sides = self.sides[list(phrase.marks)]
+        cuts = np.flatnonzero(sides[1:, 0] - np.maximum.accumulate(sides[:-1, 2]) >= gap) + 1
+        return (
+            [self.phrase(part) for part in np.split(np.array(phrase.marks), cuts)] if len(cuts) else [phrase]
+        )
+
+    def link(self, marks: np.ndarray) -> list[Phrase]:
+        size = self.size
+        groups = [marks[group] for group in chains(self.sides[marks], PHRASE_GAP * size, 0, level)]
+        phrases = [part for group in groups for part in self._single_lines(self.phrase(group))]
+        # The dot of an i, a quote or an underscore may be level with no neighbour.
+        crumbs = [phrase for phrase in phrases if phrase.height < 0.45 * size]
+        whole = [phrase for phrase in phrases if phrase.height >= 0.45 * size]
+        homes: dict[Phrase, Phrase] = {}
+        for crumb, home in near(as_array(crumbs), as_array(whole), 0.6 * size, 0.4 * size).T.tolist():
+            rival = homes.get(crumbs[crumb])
+            if crumbs[crumb].width < 2.5 * size and (
+                rival is None or crumbs[crumb].down(whole[home]) > crumbs[crumb].down(rival)
+            ):
+                homes[crumbs[crumb]] = whole[home]
+        members = {phrase: [phrase] for phrase in whole}
+        for found, owner in homes.items():
+            members[owner].append(found)
+        alone = [c for c in crumbs if c not in homes and max(c.width, c.height) > 0.25 * size]
+        return [*map(self.joined, members.values()), *alone]
+
+    def _single_lines(self, phrase: Phrase) -> list[Phrase]:
+        """Closely set lines hang together where a subscript or a bracket reaches into the next."""
+        if phrase.height < 2.1 * self.size:
+            return [phrase]
+        marks = np.array(phrase.marks)
+        sides = self.sides[marks]
+        middles, heights = (sides[:, 1] + sides[:, 3]) / 2, sides[:, 3] - sides[:, 1]
+        size = raster.letter_size(sides, self.size)
+        full = np.sort(middles[(heights > 0.8 * size) & (heights < 1.5 * size)])
+        lines = np.split(full, np.flatnonzero(np.diff(full) > 0.4 * size) + 1)
+        centres: list[float] = []
+        for line in sorted(lines, key=len, reverse=True) if len(full) else ():
+            if all(abs(np.median(line) - centre) > 1.15 * size for centre in centres):
+                centres.append(float(np.median(line)))
+        if len(centres) < 2:
+            return [phrase]
+        nearest = np.abs(middles[:, None] - centres).argmin(1)
+        parts = (self.phrase(marks[nearest == line]) for line in set(nearest.tolist()))
+        return [piece for part in parts for piece in self.parted(part, PHRASE_GAP * self.size)]
+
+    def _without_dirt(self, patches: np.ndarray) -> np.ndarray:
+        """Specks, and the rough edges that erased rules leave."""
+        extents = patches[:, 2:] - patches[:, :2]
+        kept = extents.max(1) >= max(0.085 * self.size, 2)
+        thin = 0.1 * self.size + 1
+        walls = self.walls()
+        slim = np.flatnonzero(extents.min(1) <= thin)
+        crumb, rule = near(patches[slim], walls, 1, 1)
+        crumb, beside = slim[crumb], walls[rule]
+        axis = (beside[:, 3] - beside[:, 1] < beside[:, 2] - beside[:, 0]).astype(int)  # across the rule
+        pairs = np.arange(len(crumb))
+        hugs = (patches[crumb, axis] >= beside[pairs, axis] - thin / 2) & (
+            patches[crumb, axis + 2] <= beside[pairs, axis + 2] + thin / 2
+        )
+        kept[crumb[hugs]] = False
+        return patches[kept]
+
+    def walls(self) -> np.ndarray:
+        return as_array(chain(self.rules, *(found.horizontals + found.verticals for found in self.lattices)))
+
+    def _drawn(self, patches: np.ndarray) -> np.ndarray:
+        """Rings and chains of bonds are larger than any letter, or far emptier."""
+        width, height = (patches[:, 2:] - patches[:, :2]).T / self.size
+        drawn = (height > 3.2) & (width > 0.8)
+        for index in np.flatnonzero(~drawn & (height > 1.5) & (width > 1.5)).tolist():
+            drawn[index] = self.ink[Box(*patches[index].tolist()).pixels].mean() < 0.15
+        return drawn
+
+    def _is_dash(self, phrase: Phrase) -> bool:
+        return phrase.height < 0.35 * self.size and phrase.width > 2.6 * self.size
+
+    def _with_labels(self, seeds: list[Box], phrases: list[Phrase]) -> tuple[list[Box], list[Phrase]]:
+        """Gives drawings their atoms' letters and loose bonds. Returns them, and the other phrases."""
+        size, pictures = self.size, len(seeds)
+        short = [p for p in phrases if p.width < 6 * size and p.marks[0] >= len(self.glyphs)]
+        if not seeds:
+            return [], phrases
+        walls = self.walls()
+
+        def unwalled(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+            ends = np.stack([(first[:, :2] + first[:, 2:]) // 2, (second[:, :2] + second[:, 2:]) // 2])
+            free = np.ones(len(first), bool)
+            free[near(np.hstack([ends.min(0), ends.max(0)]), walls, 0, 0)[0]] = False
+            # Two phrases belong together only if one is a bond; else whole columns of values would follow.
+            tall = np.maximum(first[:, 3] - first[:, 1], second[:, 3] - second[:, 1]) > 1.45 * size
+            return free & (tall | level(first, second))
+
+        members = [*seeds, *short]
+        groups = chains(as_array(members), 0.55 * size, 0.55 * size, unwalled)
+        boxes = [around(members[n] for n in group) for group in groups if group.min() < pictures]
+        drawings = [around(group) for group in clusters(boxes, 0, 0)]
+        inside = near(as_array(phrases), as_array(drawings), 0, 0).T.tolist()
+        taken = {
+            phrases[n]
+            for n, drawing in inside
+            if drawings[drawing].holds(phrases[n]) and phrases[n].width < 1.1 * drawings[drawing].width
+        }
+        return drawings, [phrase for phrase in phrases if phrase not in taken]
+
+
+def from_scan(gray: np.ndarray, placing: Placing, turn: int | None = None) -> Sheet:
+    """Turns the picture by `turn` degrees, or else until its lines run across, and straightens it."""
+    gray = raster.whitened(gray)
+    patches = raster.blots(ink := raster.ink_of(gray))
+    if (cleaned := raster.without_halftone(gray, patches)) is not None:
+        patches = raster.blots(ink := raster.ink_of(gray := cleaned))
+    if turn is None:
+        turn = 90 * raster.runs_down(patches, raster.letter_size(patches))
+    if turn:
+        gray, matrix = raster.turned(gray, turn)
+        ink, patches, placing = raster.ink_of(gray), raster.moved(patches, matrix), placing.then(matrix, turn)
+    size = raster.letter_size(patches)
+    scale = 1.0 if 16 <= size <= 60 else min(raster.USUAL_SIZE / size, (25e6 / gray.size) ** 0.5)
+    slant = raster.skew(ink)
+    if scale == 1 and abs(np.radians(slant)) * gray.shape[1] < 4:
+        return Sheet(gray, ink, placing, size, patches=None if turn else patches)
+    gray, matrix = raster.turned(gray, -slant, scale)
+    return Sheet(gray, raster.ink_of(gray), placing.then(matrix, -slant), size * scale)
+
+
+def from_text(
+    gray: np.ndarray,
+    art: np.ndarray,
+    placing: Placing,
+    glyphs: list[Glyph],
+    sides: np.ndarray,
+    pictures: list[Box],
+    turn: int,
+) -> Sheet:
+    """The sheet on which the text with this turn stands upright."""
+    boxes = as_array(pictures)
+    if turn:
+        (gray, matrix), art = raster.turned(gray, turn), raster.turned(art, turn)[0]
+        sides, boxes = raster.moved(sides, matrix), raster.moved(boxes, matrix)
+        placing = placing.then(matrix, turn)
+        glyphs = [Glyph(glyph.char, glyph.size, glyph.spaced, (glyph.turn - turn) % 360) for glyph in glyphs]
+    size = max(Counter(round(0.7 * glyph.size) for glyph in glyphs if not glyph.turn).most_common(1)[0][0], 8)
+    # Hairlines may be pale, and the edge of a tinted cell serves as a rule.
+    paper = cv2.morphologyEx(art, cv2.MORPH_CLOSE, raster.block(0.4 * size, 0.4 * size))
+    ink = (cv2.subtract(paper, art) > 30).view(np.uint8)
+    if paper.min() < 245:
+        ink |= cv2.morphologyEx(paper, cv2.MORPH_GRADIENT, raster.block(3, 3)) > 8
+    # A picture no higher than a line stands for a character, and is read as ink.
+    drawings = [Box(*sides) for sides in boxes.tolist() if sides[3] - sides[1] > 2 * size]
+    drawings = [box for box in drawings if box.width * box.height < 0.9 * art.size or len(glyphs) < 300]
+    trimmed = []
+    for box in drawings:
+        x, y, width, height = cv2.boundingRect(ink[box.pixels])
+        left, top = max(box.left, 0) + x, max(box.top, 0) + y
+        trimmed += [Box(left, top, left + width, top + height)] if width else []
+        ink[box.pixels] = 0
+    return Sheet(gray, ink, placing, size, glyphs, sides, trimmed)
