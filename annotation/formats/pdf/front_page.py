@@ -130,7 +130,7 @@ def _applicant(lines: list[str]) -> str:
     """The name, without the address that follows it."""
     lines = [line for line in (FIELD_NAME.sub("", line).lstrip("• ") for line in lines) if line]
     whole = re.sub(r"(?<=[A-Z])- (?=[A-Z])", "", " ".join(lines))
-    if latin := re.search(r"\(([A-Z][A-Z .,&-]{8,})(?:\)|$)", whole):
+    if latin := re.search(r"\(([A-Z][A-Z .,&—-]{8,})(?:\)|$)", whole):
         return latin[1]
     if "[" in whole:
         return whole.partition("[")[0].strip()
@@ -144,7 +144,7 @@ def _applicant(lines: list[str]) -> str:
 
 
 def _priorities(fields: dict[str, list[str]], office: str) -> Iterator[Filing]:
-    """A line for each, with its number, date and country in any order; in Japan, a field for each."""
+    """A line for each, with number, date and country in any order; in Japan, a field for each."""
     lines = fields["30"] or [
         " ".join(parts) for parts in zip(fields["31"], fields["32"], fields["33"], strict=False)
     ]
@@ -159,7 +159,7 @@ def _priorities(fields: dict[str, list[str]], office: str) -> Iterator[Filing]:
 
 
 def _related(text: str, office: str) -> Iterator[Filing]:
-    """Earlier applications that this one continues or divides, and the international one that it came from."""
+    """Earlier applications that this one continues or divides, and the PCT one that it came from."""
     for found in PCT.finditer(text):
         yield Filing("WO", found[0].replace(" ", ""), _date(text[found.end() :]))
     pattern = {"US": r"\b\d\d/\d{3},\d{3}", "EP": r"\b\d{8}\.\d"}.get(office)

@@ -107,12 +107,14 @@ def skew(ink: np.ndarray) -> float:
 
     def sharpness(angle: float) -> float:
         piles = np.bincount((down - across * np.tan(np.radians(angle))).astype(np.intp))
-        return float(piles @ piles)
+        # Without its broad shape, which a photograph would decide.
+        peaks = piles - np.convolve(piles, np.full(61, 1 / 61))[30:-30]
+        return float(peaks @ peaks)
 
     best = 0.0
     for reach, count in ((MOST_SKEW, 33), (0.2, 11), (0.03, 5)):
         best = max(best + np.linspace(-reach, reach, count), key=sharpness)
-    return float(best) if sharpness(best) > 1.02 * sharpness(0) else 0.0
+    return float(best) if sharpness(best) > 1.05 * sharpness(0) else 0.0
 
 
 def turning(shape: tuple[int, ...], degrees: float, scale: float = 1) -> tuple[np.ndarray, tuple[int, int]]:

@@ -36,10 +36,18 @@ def read_fields(sheet: Sheet) -> list[tuple[str, list[str]]]:
     if len(set(codes.values()) & set(LINES)) < 3:
         return []
     margins = [phrase.left for phrase, code in codes.items() if code != UNREAD]
+    # WIPO prints a bar code and the number up the margin, close to the text.
+    edge = min(margins) - sheet.size / 2
+    kept = ([mark for mark in phrase.marks if sheet.sides[mark, 0] > edge] for phrase in sheet.phrases)
+    sheet.phrases = [
+        p if len(m) == len(p.marks) else sheet.phrase(m)
+        for p, m in zip(sheet.phrases, kept, strict=True)
+        if m
+    ]
     for phrase in sheet.phrases if not sheet.glyphs else ():  # brackets may touch their digits, or be broken
         if phrase not in codes and any(abs(phrase.left - left) < 0.3 * sheet.size for left in margins):
-            start = read_line(sheet, Line(*phrase.sides, (phrase,)), 2).text.plain
-            codes |= {phrase: found[1] + found[2]} if (found := CODE.match(_plain(start))) else {}
+            opening = read_line(sheet, Line(*phrase.sides, (phrase,)), 2).text.plain
+            codes |= {phrase: found[1] + found[2]} if (found := CODE.match(_plain(opening))) else {}
     fields = []
     for start, code in sorted(codes.items(), key=lambda found: found[0].top):
         if code in LINES:
