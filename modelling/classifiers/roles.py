@@ -14,6 +14,7 @@ from modelling.core.model_file import Arrays
 from modelling.core.paragraphs import Paragraph
 from modelling.core.progress import Progress
 from modelling.roles.features import featurize
+from modelling.roles.labels import labels_of_role
 from modelling.roles.landmarks import unnumbered
 from modelling.roles.network import ROLES, Matrix, built_in, role_probabilities
 
@@ -32,6 +33,7 @@ class Roles(Classifier):
 
     name = "roles"
     weights: Matrix | None = None
+    same: Matrix | None = None  # a row for each built-in role, with a 1 at the label that stands for it
 
     def fit(self, train: Examples, dev: Examples | None = None, progress: Progress | None = None) -> None:
         if not len(train.items):
@@ -67,7 +69,6 @@ class Roles(Classifier):
         paragraphs = cast(Sequence[Paragraph], items)
         features = featurize(paragraphs)
         roles = role_probabilities(paragraphs, features, built_in())
-        same = np.array([[label.casefold() == role for label in self.labels] for role in ROLES], np.float32)
         habits = np.zeros((len(paragraphs), HABITS), np.float32)
         for row, p, guess in zip(habits, paragraphs, roles.argmax(axis=1), strict=True):
             opening = unnumbered(p.text).casefold().split()[:2]
@@ -75,13 +76,22 @@ class Roles(Classifier):
                 row[crc32(f"{guess} {habit}".encode()) % HABITS] = 1
         # Scaled down, a feature costs more to use: the built-in model has weighed these already.
         inputs = np.hstack([features * 0.3, habits, roles * 3, np.ones((len(paragraphs), 1), np.float32)])
-        return inputs, logit(np.clip(roles @ same, LEAST, 1 - LEAST))
+        return inputs, logit(np.clip(roles @ self._same(), LEAST, 1 - LEAST))
+
+    def _same(self) -> Matrix:
+        """By the scheme's permanent ids if it is known, since a label may have been renamed."""
+        if self.same is None:
+            scheme = self.scheme
+            codes = [scheme.codes(labels_of_role(scheme, role)) if scheme else [role] for role in ROLES]
+            found = [[label in own or label.casefold() in own for label in self.labels] for own in codes]
+            self.same = np.array(found, np.float32)
+        return self.same
 
     def arrays(self) -> Arrays:
-        return {} if self.weights is None else {"weights": self.weights}
+        return {"same": self._same()} | ({} if self.weights is None else {"weights": self.weights})
 
     def restore(self, arrays: Arrays) -> None:
-        self.weights = arrays.get("weights")
+        self.weights, self.same = arrays.get("weights"), arrays.get("same")
 
 
 def predict_roles(

@@ -53,6 +53,11 @@ class ExportedItem(Struct, kw_only=True, gc=False):
     answers: dict[str, Answer] | None = None  # by group, if asked for
 
 
+def is_header(texts: Sequence[str]) -> bool:
+    """Whether a sheet that begins so is one of ours."""
+    return any(texts[: len(columns)] == columns for columns in COLUMNS.values())
+
+
 def header(kind: str, groups: Sequence[str]) -> list[str]:
     return [*COLUMNS[kind], *(f"answer {group}" for group in groups)]
 

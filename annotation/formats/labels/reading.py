@@ -13,7 +13,7 @@ from annotation.formats.base import limits
 from annotation.formats.base.archives import DAMAGE, open_zip
 from annotation.formats.base.grid import Cell
 from annotation.formats.exchange import jsonl
-from annotation.formats.exchange.exported_items import COLUMNS, MODEL_ORIGINS, Answer
+from annotation.formats.exchange.exported_items import MODEL_ORIGINS, Answer, is_header
 from annotation.formats.exchange.sheets import unguard
 from annotation.formats.exchange.workbook_export import LABELS
 from annotation.formats.labels.columns import Columns, Row
@@ -143,7 +143,9 @@ def _worklist(file: IO[bytes]) -> IO[bytes]:
 def _workbook(file: IO[bytes], wanted: Wanted) -> Labels:
     excel = Excel(file)
     listed = excel.cells(LABELS) if LABELS in excel.parts else []
-    if [cell.text.plain for cell in listed[: len(COLUMNS)]] == COLUMNS:  # our other sheets hold tables
+    if is_header(
+        [cell.text.plain for cell in listed if cell.row == listed[0].row]
+    ):  # our other sheets hold tables
         return _sheets({"": listed}, wanted)
     return _sheets({sheet: excel.cells(sheet) for sheet in excel.parts}, wanted)
 

@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import PurePath
 from typing import IO
 
@@ -16,7 +16,7 @@ from annotation.formats.base.document import Skipped, SourceDocument
 from annotation.formats.base.drafts import is_caption, is_note, sheet_drafts
 from annotation.formats.base.grid import Cell
 from annotation.formats.base.text import plain
-from annotation.formats.exchange.exported_items import COLUMNS, ONLY_LABELS
+from annotation.formats.exchange.exported_items import ONLY_LABELS, is_header
 from modelling.core.errors import UserError
 
 SEPARATORS = "\t;,|"  # on a tie the first wins: commas are common inside names and numbers
@@ -29,7 +29,7 @@ csv.field_size_limit(limits.DOCUMENT_BYTES)
 
 def read(file: IO[bytes], name: str) -> Iterator[SourceDocument | Skipped]:
     cells, encoding = read_cells(file, name, sentences=True)
-    if any([cell.text.plain for cell in cells[: len(columns)]] == columns for columns in COLUMNS.values()):
+    if is_header([cell.text.plain for cell in takewhile(lambda cell: cell.row == cells[0].row, cells)]):
         yield Skipped(name, ONLY_LABELS)
         return
     yield SourceDocument(

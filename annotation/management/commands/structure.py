@@ -8,6 +8,7 @@ from annotation.management import base
 from annotation.management.database import DatabaseCommand, find_project
 from modelling.core.errors import UserError
 from modelling.core.paragraphs import Paragraph
+from modelling.roles.labels import roles_by_code
 
 
 class Command(DatabaseCommand):
@@ -33,7 +34,8 @@ class Command(DatabaseCommand):
         if json:
             self.write_json({"paragraphs": lines})
         elif jats:
-            self.stdout.write(outline(paragraphs, [role for role, _ in found]).decode())
+            role_of = roles_by_code(find_project(project).scheme) if project else {}
+            self.stdout.write(outline(paragraphs, [role_of.get(code, code) for code, _ in found]).decode())
         else:
             for line in lines:
                 self.stdout.write("{role:<12}{confidence:>4.0%}  {text:.100}".format(**line))

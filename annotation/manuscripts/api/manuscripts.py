@@ -27,6 +27,7 @@ from annotation.manuscripts.queries.matches import (
     match_page,
     role_matches,
 )
+from modelling.roles.labels import roles_by_code
 
 
 class ManuscriptsView(ProjectView):
@@ -57,9 +58,9 @@ class ManuscriptOutlineView(ProjectView):
         from annotation.formats.articles.outline import outline
 
         found = roled_manuscript(self.member, document)
-        xml = outline(
-            [p.paragraph for p in found.paragraphs], [p.role or "unlabelled" for p in found.paragraphs]
-        )
+        role_of = roles_by_code(self.member.project.scheme)
+        roles = [role_of.get(p.role, p.role or "unlabelled") for p in found.paragraphs]
+        xml = outline([p.paragraph for p in found.paragraphs], roles)
         disposition = content_disposition_header(as_attachment=True, filename=f"{found.name}.xml")
         return HttpResponse(xml, "application/xml", headers={"Content-Disposition": disposition})
 

@@ -16,10 +16,9 @@ from annotation.labelling.queries.visibility import is_revealed, revealed
 from annotation.models.documents import Document
 from annotation.models.items import Item, Status, decode_content
 from annotation.models.projects import Member, Project
-from modelling.alignment.matches import THRESHOLDS
 from modelling.core.errors import UserError
 from modelling.core.paragraphs import Paragraph
-from modelling.roles.labels import labels_of_role
+from modelling.roles.labels import roles_by_code
 
 
 class ManuscriptRow(Struct):
@@ -92,10 +91,10 @@ def roled_manuscript(member: Member, document_id: int) -> RoledManuscript:
 def gold_roles(member: Member, document_id: int) -> dict[str, str]:
     """The built-in roles of the gold that a member may see, by text. A text with two roles gets none."""
     scheme, found = member.project.scheme, defaultdict[str, set[str]](set)
-    masks = {role: labels_of_role(scheme, role) for role in THRESHOLDS}
+    role_of = roles_by_code(scheme)
     items = Item.objects.filter(revealed(member), document=document_id).exclude(gold=None)
     for json, gold in items.values_list("content__json", "gold"):
-        roles = (role for role, mask in masks.items() if mask & scheme.current(gold or 0))
+        roles = (role_of[code] for code in scheme.codes(gold or 0) if code in role_of)
         found[cast(Paragraph, decode_content(json)).text].update(roles)
     return {text: roles.pop() for text, roles in found.items() if len(roles) == 1}
 

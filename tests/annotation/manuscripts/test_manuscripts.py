@@ -193,6 +193,9 @@ def test_a_renamed_role_still_gets_its_gold(team):
     assert team.manager.send("patch", "scheme/labels/8/", code="citation").status_code < 300
     upload(team.manager, {"published.xml": JATS, "manuscript.docx": word_file()})
     assert shown(team.manager)[-2:] == [("citation", "aligned")] * 2
+    assert (
+        b"<ref-list>" in team.manager.get(f"manuscripts/{team.project.documents.get().id}/outline/").content
+    )
 
 
 @pytest.mark.parametrize(
