@@ -14,7 +14,6 @@ from annotation.common.actions.jobs import start_job
 from annotation.common.actions.projects import mark_stale
 from annotation.common.actions.transactions import in_short_transactions
 from annotation.common.actions.uploads import Upload, store_uploads
-from annotation.common.values import Name
 from annotation.formats import registry
 from annotation.formats.base import images, limits
 from annotation.formats.base.archives import InputFile
@@ -38,12 +37,12 @@ UNCLAIMED_IMAGE = "No table lacks this image, or several patents do and its fold
 
 
 class ImportOptions(Struct, kw_only=True):
-    batch: Name = "Main"
+    batch: str = "Main"
     unlabelled: bool = False  # leave out the labels that come with a file
-    ipc: Annotated[str, Meta(max_length=2000)] = ""  # classes such as "C07, A61K", or "chemistry"
+    ipc: str = ""  # classes such as "C07, A61K", or "chemistry"
     earliest: bool = False  # only the first published member of each family
-    sample: Annotated[int, Meta(ge=1, le=10**9)] | None = None  # this many tables, drawn at random
-    seed: Annotated[int, Meta(ge=0, le=2**53)] = 0
+    sample: int | None = None  # this many tables, drawn at random
+    seed: int = 0
     one_manuscript: bool = False  # the Word files are parts of one manuscript
 
 

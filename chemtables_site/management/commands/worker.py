@@ -21,6 +21,7 @@ class Command(DatabaseCommand):
         # People who are labelling come first, and OpenBLAS's threads would spin on every core.
         os.nice(10)
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        os.environ["CELERY_SKIP_CHECKS"] = "1"  # Django's checks would load every page and API view
         use_broker(queues)
         worker = app.Worker(
             queues=queues,
