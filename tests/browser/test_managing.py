@@ -44,6 +44,8 @@ def test_a_newcomer_is_invited_trained_and_let_in(team, visit, new_page, live_se
     page.get_by_role("button", name="Invite").click()
     trainee = new_page(live_server.url, color_scheme="dark")
     trainee.goto(page.get_by_label("To copy").input_value())
+    trainee.get_by_role("button", name="Sign in as").click()
+    trainee.wait_for_url("**/password/")
     trainee.goto(team.manager.root + "training/")
     for left, verdict in [
         (2, "Right. The answer is RX. It lists yields."),

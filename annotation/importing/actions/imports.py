@@ -2,10 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import Annotated
 
 from django.core.files.uploadedfile import UploadedFile
-from msgspec import Meta, Struct
+from msgspec import Struct
 from msgspec.structs import replace
 
 from annotation.common.actions.events import log

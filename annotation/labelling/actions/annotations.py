@@ -1,14 +1,12 @@
 from collections.abc import Sequence
-from typing import Annotated
 from uuid import UUID
 
 from django.db import transaction
 from django.utils import timezone
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from annotation.common.actions.projects import mark_stale
 from annotation.common.errors import ConflictError
-from annotation.common.values import Comment, Id
 from annotation.labelling.actions.assignments import adopt_answer
 from annotation.labelling.actions.consensus import settle
 from annotation.labelling.actions.leases import require_real_work
@@ -24,13 +22,13 @@ State = Assignment.State
 
 
 class Submission(Struct, kw_only=True):
-    item: Id
+    item: int
     key: UUID
     labels: list[str] = []
     cannot_label: CannotLabel | None = None
-    comment: Comment = ""
-    seconds: Annotated[float, Meta(ge=0, le=1e9)] | None = None
-    scheme_version: Id | None = None  # the version that the annotator saw, if not the latest
+    comment: str = ""
+    seconds: float | None = None
+    scheme_version: int | None = None  # the version that the annotator saw, if not the latest
 
 
 @transaction.atomic

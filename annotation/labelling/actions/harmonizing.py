@@ -1,12 +1,11 @@
 """A harmonizer's decisions."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
 from django.db import transaction
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from annotation.common.errors import ConflictError, ForbiddenError
-from annotation.common.values import Comment, Id
 from annotation.labelling.actions.assignments import void
 from annotation.labelling.actions.outcomes import lock_item, record_outcome
 from annotation.labelling.queries.cases import cases, in_words, latest_annotations, seen_now
@@ -19,18 +18,18 @@ Verdict = Literal["gold", "exclude", "return"]
 
 
 class Decision(Struct, kw_only=True):
-    item: Id
+    item: int
     labels: list[str] = []
     verdict: Verdict = "gold"
     reason: str | None = None  # left out, a revision keeps the reason that it had
-    revises: Id | None = None  # the id of the decision to replace, when that is someone else's
+    revises: int | None = None  # the id of the decision to replace, when that is someone else's
     seen: str | None = None  # the case's, as it was shown; it makes `revises` needless
 
 
 class Run(Struct, kw_only=True):
-    items: Annotated[list[Id], Meta(min_length=1, max_length=100)]
+    items: list[int]
     labels: list[str]
-    reason: Comment = ""
+    reason: str = ""
     seen: dict[str, str] = {}  # by the item's id
 
 

@@ -1,13 +1,12 @@
 """What awaits a harmonizer, and what harmonizers have decided."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.lookups import IsNull
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from annotation.common.queries.paging import Page, Paging, page_of
-from annotation.common.values import Id
 from annotation.labelling.queries.cases import Case, cases, cases_of, latest_annotations
 from annotation.labelling.queries.visibility import decidable_items, revealed_items
 from annotation.models.items import IS_DECIDED, Gold, Item, Origin, Status
@@ -22,10 +21,10 @@ Flag = Literal["comment", "cannot-label"]
 
 
 class CaseFilter(Paging):
-    pair: Annotated[list[str], Meta(max_length=2)] = []  # a label in dispute, or two set against each other
+    pair: list[str] = []  # a label in dispute, or two set against each other
     document: str = ""  # part of its name
     flag: Flag | None = None
-    like: Id | None = None  # an item on which the groups gave the same answers
+    like: int | None = None  # an item on which the groups gave the same answers
 
 
 class Overturned(Struct):

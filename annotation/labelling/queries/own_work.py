@@ -8,7 +8,6 @@ from django.utils import timezone
 from msgspec import Struct
 
 from annotation.common.queries.paging import Page, Paging, page_of
-from annotation.common.values import Id
 from annotation.labelling.queries.visibility import finalizes_at_once, revealed_items
 from annotation.models.items import IS_DECIDED, Gold, Item, Status
 from annotation.models.learning import Learning
@@ -20,7 +19,7 @@ State = Assignment.State
 
 
 class HistoryFilter(Paging):
-    item: Id | None = None
+    item: int | None = None
 
 
 class Uncounted(Struct):

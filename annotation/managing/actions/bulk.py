@@ -1,15 +1,14 @@
 """What a manager does to a set of items, or to a person's work."""
 
 from datetime import date, datetime, time
-from typing import Annotated, Literal
+from typing import Literal
 
 from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from annotation.common.errors import ConflictError, ForbiddenError
-from annotation.common.values import Comment, Id
 from annotation.labelling.queries.visibility import decidable_items
 from annotation.managing.actions import batches, trainees
 from annotation.managing.actions.reworking import Changed, Exclude, Reopen, Rework, Withdraw, rework
@@ -26,10 +25,10 @@ Action = Literal["reopen", "exclude", "move", "train"]
 
 class BulkAction(Struct):
     action: Action
-    items: Annotated[list[Id], Meta(max_length=500)] = []
+    items: list[int] = []
     everything: bool = False  # all that match the filter, in place of `items`
-    batch: Id | None = None  # where to move their documents
-    reason: Comment = ""
+    batch: int | None = None  # where to move their documents
+    reason: str = ""
 
 
 class Period(Struct):

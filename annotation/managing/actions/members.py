@@ -8,7 +8,6 @@ from msgspec import UNSET, Struct, UnsetType
 from annotation.common.actions.changes import lock_project
 from annotation.common.actions.events import log
 from annotation.common.errors import ConflictError, ForbiddenError
-from annotation.common.values import GroupName, Name
 from annotation.labelling.actions.final_answers import keep_seen_final
 from annotation.labelling.actions.leases import release
 from annotation.labelling.actions.outcomes import lock_items
@@ -25,7 +24,7 @@ InvitedRole = Literal["annotator", "harmonizer", "manager"]
 
 
 class Invitation(Struct):
-    name: Name
+    name: str
     role: InvitedRole = "annotator"
     group: str = ""  # for an annotator, the smallest by default
     trainee: bool = False
@@ -35,7 +34,7 @@ class Invitation(Struct):
 class MemberChange(Struct):
     """A field that is left out stays as it is."""
 
-    group: GroupName | UnsetType | None = UNSET
+    group: str | UnsetType | None = UNSET
     harmonizes: bool | UnsetType = UNSET
     manages: bool | UnsetType = UNSET
     trainee: bool | UnsetType = UNSET

@@ -1,14 +1,13 @@
 """Finding items. A filter on an outcome matches only items whose outcome the member may see."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
 from django.db.models import Q, QuerySet
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from annotation.common.errors import ForbiddenError
 from annotation.common.queries.paging import Page, Paging, page_of
-from annotation.common.values import Id
 from annotation.labelling.queries.items import summary
 from annotation.labelling.queries.visibility import is_revealed, revealed
 from annotation.models.items import Item, Origin, Status, has_any
@@ -16,20 +15,19 @@ from annotation.models.projects import Member
 from annotation.reports.queries.search import containing, unindexed
 from annotation.reports.queries.team import nobody_can_label, nobody_may_harmonize
 
-Text = Annotated[str, Meta(max_length=200)]
 CAPTION_LENGTH = 300
 SEARCH_COUNTED = 1000  # each hit of a search has to be read, so counting stops here
 Stuck = Literal["harmonize", "label"]
 
 
 class ItemFilter(Paging, kw_only=True):
-    search: Text = ""  # part of a cell, caption, note or paragraph, in any letter case
-    label: Text = ""  # the code of a gold label
+    search: str = ""  # part of a cell, caption, note or paragraph, in any letter case
+    label: str = ""  # the code of a gold label
     status: Status | None = None
     origin: Origin | None = None
-    document: Text = ""  # part of its name
-    ipc: Text = ""  # the start of a class, such as C07D
-    batch: Id | None = None
+    document: str = ""  # part of its name
+    ipc: str = ""  # the start of a class, such as C07D
+    batch: int | None = None
     stuck: Stuck | None = None  # for managers: what nobody may or can do
 
 
