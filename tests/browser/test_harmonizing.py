@@ -33,13 +33,13 @@ def test_a_harmonizers_day_by_keyboard(team, visit):
     expect_item(page, items[1])
     for key, following in [
         ("b Enter", items[2]),
-        ("x", items[3]),
+        ("x Enter", items[3]),
         ("Backspace", items[2]),
         ("8 Enter", items[3]),
     ]:
         press(page, *key.split())
         expect_item(page, following)
-    press(page, "e")
+    press(page, "e", "Enter")
     expect(page.get_by_role("heading", name="All decided")).to_be_visible()
     expect(page.get_by_role("link", name="Disagreements 0")).to_be_visible()
     assert gold(team) == [["SPECT", "PHYS"], ["SPECT"], ["OTHER"], "open"]
@@ -85,6 +85,7 @@ def test_a_decision_that_came_second_is_refused_and_can_be_made_as_a_revision(te
     expect(page.locator("#notices")).to_contain_text("patents-manager has already settled this item")
     page.get_by_role("link", name="See its history").click()
     page.get_by_label("IDE").check()
+    expect(page.get_by_label("Reason")).to_have_value("It lists yields")
     page.get_by_label("Reason").fill("And names")
     page.get_by_role("button", name="Set gold").click()
     expect(page.locator("ol.entries q")).to_have_text(["And names", "It lists yields"])

@@ -26,7 +26,7 @@ def test_an_annotators_day_by_keyboard(team, visit):
     page.keyboard.type("1 of 2 <b>yields</b> is missing")
     press(page, "Enter", "Enter", "c", "2", "s", "5")
     expect_item(page, items[4])
-    press(page, "Backspace", "Backspace")
+    press(page, "Backspace", "Backspace", "Backspace")
     expect_item(page, items[1])
     assert ticked(page) == ["RX"]
     press(page, "3", "Enter")

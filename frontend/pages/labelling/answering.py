@@ -8,7 +8,7 @@ from annotation.common.queries.paging import Paging
 from annotation.labelling.api.serializers import HistoryFilterSerializer
 from annotation.labelling.queries.guidelines import guidelines
 from annotation.labelling.queries.harmonizing import decisions
-from annotation.labelling.queries.own_work import HistoryFilter, history, progress
+from annotation.labelling.queries.own_work import HistoryFilter, hidden_by_own_answers, history, progress
 from annotation.labelling.queries.queue import is_assisted
 from annotation.models.projects import Member, Role
 from annotation.models.work import CannotLabel
@@ -26,12 +26,16 @@ def label(member: Member, query: HistoryFilter) -> Context | HttpResponseBase:
     project = member.project
     if member.trainee:
         return redirect("exercise", project.slug)
+    correcting = history(member, HistoryFilter(item=query.item, limit=1)).results if query.item else []
+    if query.item and not (correcting and correcting[0].correctable):
+        return redirect("item", project.slug, query.item)  # which says why not
     recent = history(member, HistoryFilter(limit=20)).results
     start = {
         "scheme": project.scheme,
         "seenVersion": recent[0].scheme_version if recent else None,
         "recent": [answer for answer in reversed(recent) if answer.correctable],
-        "correcting": history(member, HistoryFilter(item=query.item, limit=1)).results if query.item else [],
+        "correcting": correcting,
+        "group": member.group_id,
         "progress": progress(member),
         "leaseMinutes": project.lease_minutes,
     }
@@ -47,7 +51,11 @@ def label(member: Member, query: HistoryFilter) -> Context | HttpResponseBase:
     query=HistoryFilterSerializer,
 )
 def own_answers(member: Member, query: HistoryFilter) -> Context:
-    return {"page": history(member, query), "progress": progress(member)}
+    return {
+        "page": history(member, query),
+        "progress": progress(member),
+        "not_final": hidden_by_own_answers(member),
+    }
 
 
 @page("history/decisions/", Role.ANNOTATOR, "labelling/group_decisions.html", query=PagingSerializer)

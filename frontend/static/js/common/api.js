@@ -1,10 +1,10 @@
 /** Calls to the API as the signed-in person. */
 
 export class ApiError extends Error {
-  /** @param {number} status 0 if the server could not be reached @param {string} message */
-  constructor(status, message) {
+  /** @param {number} status 0 if the server could not be reached @param {string} message @param {any} [answer] */
+  constructor(status, message, answer) {
     super(message);
-    this.status = status;
+    Object.assign(this, { status, answer });
   }
 }
 
@@ -29,5 +29,5 @@ export async function api(method, path, body) {
   const answer = await response.json().catch(() => null);
   if (response.ok && answer !== null) return answer;
   if (response.status === 401) throw new ApiError(401, "You have been signed out. Sign in again to go on.");
-  throw new ApiError(response.ok ? 0 : response.status, answer?.detail ?? `The server failed (${response.status}).`);
+  throw new ApiError(response.ok ? 0 : response.status, answer?.detail ?? `The server failed (${response.status}).`, answer);
 }

@@ -73,6 +73,7 @@ document.addEventListener("submit", async (event) => {
     else finish();
   } catch (error) {
     form.append(element("p", { class: "notice bad form-error", role: "alert" }, error.message));
+    form.dispatchEvent(new CustomEvent("refused", { bubbles: true, detail: error }));
   } finally {
     form.ariaBusy = null;
   }

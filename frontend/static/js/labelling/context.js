@@ -5,8 +5,21 @@ import { activeLabels } from "./picker.js";
 /** @param {string[]} codes @param {(code: string) => string} [tone] */
 export const chips = (codes, tone = () => "") => codes.flatMap((code) => [element("span", { class: `chip ${tone(code)}` }, code), " "]);
 
-/** "91% confident", never rounded up to certainty. @param {{confidence: number, source: string}} suggestion */
-export const certainty = ({ confidence, source }) => `${Math.min(Math.round(100 * confidence), 99)}% confident · ${source}`;
+const GRADES = [
+  { from: 0.8, word: "suggested", tone: "info" },
+  { from: 0.5, word: "likely", tone: "plain" },
+  { from: 0, word: "a guess", tone: "faint" },
+];
+
+/** How to mark a suggestion, so that a guess doesn't look like a near certainty. @param {{confidence: number}} suggestion */
+export const gradeOf = ({ confidence }) => GRADES.find(({ from }) => confidence >= from);
+
+/** Its labels and "91% confident", never rounded up to certainty. @param {{labels: string[], confidence: number, source: string}} suggestion */
+export function modelView(suggestion) {
+  const { labels, confidence, source } = suggestion;
+  const note = `${Math.min(Math.round(100 * confidence), 99)}% confident · ${source}`;
+  return [...chips(labels, () => gradeOf(suggestion).tone), element("span", { class: "muted small" }, note)];
+}
 
 function preview({ id, label, document: name, gold = [] }) {
   const link = element("a", { href: pageUrl("item", id), target: "_blank" }, `${label} of ${name}`);

@@ -3,7 +3,9 @@ import { api } from "../common/api.js";
 import { contextOf, runningText } from "./context.js";
 import { element, pageUrl } from "../common/dom.js";
 import { bindKeys } from "../common/keys.js";
+import { tell } from "../common/outcome.js";
 import { itemView } from "../items/table.js";
+import { awaitPause, finishOnSecondEnter, whenKeysAreIgnored } from "./typing.js";
 
 export const byId = (id) => document.getElementById(id);
 export const noun = byId("desk").dataset.kind;
@@ -63,6 +65,7 @@ function showContext() {
 
 /** @param {any} item or null, for none @param {[number, number][]} [cells] to highlight */
 export function show(item, cells) {
+  if (current && document.activeElement.matches("textarea")) awaitPause(); // as when another tab has moved on
   current?.view.removeAttribute("data-current-item");
   current?.pane.classList.remove("shown");
   current = item && prepare(item, cells);
@@ -98,14 +101,17 @@ function showTab(name) {
   }
 }
 
-/** In a comment or reason, Enter and Escape hand the keys back; Shift+Enter starts a new line. */
-export function leaveOnEnter(field) {
+/** In a comment or reason, Escape hands the keys back, and Enter twice does what it does outside. */
+export function bindTextField(field, submit) {
+  finishOnSecondEnter(field, () => (focusItem(), submit()));
   field.addEventListener("keydown", (event) => {
-    if (event.isComposing || !(event.key === "Escape" || (event.key === "Enter" && !event.shiftKey))) return;
+    if (event.key !== "Escape" || event.isComposing) return;
     event.preventDefault();
     focusItem();
   });
 }
+
+whenKeysAreIgnored(() => tell(`Keys were ignored: they came before this ${noun} was shown.`));
 
 /** Binds a page's actions to their keys, and to each <button data-key>. */
 export function bindActions(own, labelKey) {

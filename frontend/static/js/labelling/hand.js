@@ -35,6 +35,15 @@ export class Hand {
     if (!this.has(item.id)) this.items.splice(1, 0, item);
   }
 
+  /** Lets go of those that the server no longer holds for this person, but not of the current one. */
+  async check() {
+    const asked = this.items.map((item) => item.id);
+    const { group, items } = await api("GET", "leases/");
+    const lost = asked.filter((id) => !items.includes(id));
+    this.items = this.items.filter((item, index) => index === 0 || !lost.includes(item.id));
+    return { group, lost };
+  }
+
   /** @param {number[]} unsent items that were answered, though the server has yet to hear of it */
   async refill(unsent) {
     const expired = this.expired;

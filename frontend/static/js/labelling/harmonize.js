@@ -1,116 +1,32 @@
-/** The harmonization page: a list of cases, one of them open. */
+/** The harmonization page: a list of cases, one of them open. Every write says which state of its case was shown. */
 import { api } from "../common/api.js";
-import { certainty, chips, turnGuideTo } from "./context.js";
-import { afterPaint, announce, bindActions, byId, focusItem, keepOnly, leaveOnEnter, nameOf, noun, prepare, say, show, showVacancy } from "./desk.js";
+import { CaseList } from "./case-list.js";
+import { GROUP_KEYS, showCase } from "./case-view.js";
+import { confirmVerdict } from "./confirming.js";
+import { turnGuideTo } from "./context.js";
+import { afterPaint, announce, bindActions, bindTextField, byId, focusItem, keepOnly, nameOf, noun, prepare, say, show, showVacancy } from "./desk.js";
 import { counted, element, pageData, pageUrl } from "../common/dom.js";
 import { Picker } from "./picker.js";
 import { chooseRun } from "./runs.js";
 import { SchemeWatch } from "./scheme-watch.js";
+import { withoutKeys } from "./typing.js";
 
-const GROUP_KEYS = ["a", "b", "c"];
 const { pile } = byId("cases").dataset;
 const reason = byId("reason");
+const list = new CaseList(pile, (entry) => act(() => open(entry)));
 
-const cases = []; // as the API gives them, with `node`, `content` and, once dealt with, `outcome`
-let after = ""; // where the next page of them starts; null after the last
 let picker;
 let current = null;
+let seen = ""; // the state in which it is on screen
+let undoable = null; // what U takes back: an entry, and the state in which that was last known
 let [chosen, busy] = [false, false];
 
-const mark = (entry) => (code) => (entry.disputed.includes(code) ? "warn" : "");
-const answerOf = (entry, answer) =>
-  answer.labels.length ? chips(answer.labels, mark(entry)) : [element("span", { class: "badge bad" }, answer.cannot_label || "Retired labels")];
-
-function listed(entry) {
-  const sides = pile === "disagreements" ? entry.answers.flatMap((answer, index) => [index ? "/ " : "", ...answerOf(entry, answer)]) : chips(entry.gold);
-  const flagged = entry.answers.some((answer) => answer.comment) && element("span", { class: "badge info" }, "comment");
-  entry.summary = element("span", {}, ...sides, flagged);
-  const name = element("span", {}, element("b", {}, entry.label), ` ${entry.document}`);
-  return (entry.node = element("button", { type: "button", class: "pointer", tabindex: -1, onclick: () => busy || open(entry) }, name, entry.summary));
-}
-
-const FILTERS = ["pair", "document", "flag", "like", "limit"]; // of this page's parameters, those that the API takes
-let reading = null;
-const readMore = () =>
-  (reading ??= (async () => {
-    const query = new URLSearchParams([...new URLSearchParams(location.search)].filter(([name]) => FILTERS.includes(name)));
-    query.set("after", after);
-    const page = await api("GET", `${pile}/?${query}`);
-    after = page.next;
-    cases.push(...page.results);
-    byId("cases").append(...page.results.map(listed));
-    byId("more").hidden = after === null;
-  })().finally(() => (reading = null)));
-
-/** Also brings the case up to date: since the list was read, answers may have been corrected or settled. */
-async function contentOf(entry) {
-  if (entry.content) return entry.content;
-  const { content, case: latest, may_decide } = await api("GET", `items/${entry.id}/`);
-  Object.assign(entry, latest, { content });
-  const waiting = pile === "disagreements" ? entry.status === "disputed" : entry.gold.length && entry.gold_origin !== "harmonized";
-  if (!entry.outcome && !(may_decide && waiting)) close(entry.id, { text: "Settled meanwhile" });
-  return content;
-}
-
-/** The next case still open, from the top again after the last. */
-function following(entry) {
-  const at = cases.indexOf(entry) + 1;
-  return [...cases.slice(at), ...cases.slice(0, at)].find((other) => !other.outcome);
-}
-
-function card(entry, answer, index) {
-  const key = GROUP_KEYS[index];
-  const head = [key && element("kbd", {}, key.toUpperCase()), element("b", {}, `Group ${answer.group}`)];
-  const who = [answer.annotator, answer.assisted && "assisted"].filter(Boolean).join(" · ");
-  return element(
-    "button",
-    { type: "button", class: "answer", onclick: () => take(answer) },
-    element("span", { class: "row" }, ...head),
-    element("span", {}, ...answerOf(entry, answer)),
-    element("span", { class: "muted small" }, who),
-  );
-}
-
-function showAnswers(entry) {
-  const { answers, model, agreed, disputed } = entry;
-  byId("answers").replaceChildren(...answers.map((answer, index) => card(entry, answer, index)));
-  const remark = (who, text) => (text ? [element("p", { class: "notice info" }, element("b", {}, `${who}: `), text)] : []);
-  const [last] = entry.history;
-  byId("comments").replaceChildren(...remark(last?.author ?? "Note", last?.reason), ...answers.flatMap(({ group, comment }) => remark(group, comment)));
-  const absent = entry.evaluation ? `hidden, as this ${noun} is in the evaluation set` : `no view of this ${noun}`;
-  byId("model").replaceChildren(...(model ? chips(model.labels) : []), element("span", { class: "muted small" }, model ? certainty(model) : absent));
-  byId("take-model").hidden = !model;
-  const chooser = (code) => answers.filter((answer) => answer.labels.includes(code)).map((answer) => answer.group);
-  picker.annotate(Object.fromEntries(disputed.map((code) => [code, `only ${chooser(code).join(", ")}`])), "warn");
-  picker.value = entry.outcome?.labels ?? (entry.gold.length ? entry.gold : agreed);
-}
-
-async function open(entry) {
+/** Runs one step at a time. Keys pressed meanwhile were not meant for whatever comes next. */
+async function act(step) {
+  if (busy) return;
   busy = true;
-  try {
-    const item = await contentOf(entry);
-    current?.node.removeAttribute("aria-current");
-    current = entry;
-    chosen = pile !== "disagreements"; // a second Enter must not decide the next dispute
-    reason.value = entry.outcome?.reason ?? "";
-    showAnswers(entry);
-    say(entry.outcome ? `${entry.outcome.text}.` : "", "info");
-    show(item, entry.model?.cells);
-    entry.node.setAttribute("aria-current", "true");
-    entry.node.scrollIntoView({ block: "nearest" });
-    afterPaint(() => prepareNext(entry).catch(() => {})); // opening it will tell what is wrong
-  } catch (error) {
-    fail(error);
-  } finally {
-    busy = false;
-  }
-}
-
-async function prepareNext(entry) {
-  if (after !== null && cases.indexOf(entry) > cases.length - 5) await readMore();
-  const next = following(entry);
-  keepOnly([next?.id]);
-  if (next) prepare(await contentOf(next), next.model?.cells);
+  await withoutKeys(step).catch(fail);
+  busy = false;
 }
 
 function fail(error) {
@@ -118,14 +34,55 @@ function fail(error) {
   else showVacancy("The list could not be read", error.message);
 }
 
+function notify(tone, ...parts) {
+  undoable = null;
+  byId("notices").replaceChildren(...(tone ? [element("p", { class: `notice row ${tone}` }, ...parts)] : []));
+}
+
+function offerUndo(entry) {
+  const text = element("span", { class: "grow" }, `${nameOf(entry)} is ${entry.status === "excluded" ? "excluded" : "back in the groups' queue"}.`);
+  notify("info", text, element("button", { type: "button", "data-key": "u" }, "Undo ", element("kbd", {}, "U")));
+  undoable = { entry, seen: entry.seen };
+}
+
+async function open(entry) {
+  if (!entry.content || entry.closed) await list.update(entry);
+  present(entry);
+  if (entry.undoable) offerUndo(entry);
+}
+
+function present(entry) {
+  current?.node.removeAttribute("aria-current");
+  current = entry;
+  seen = entry.seen;
+  chosen = pile !== "disagreements" && !entry.closed; // a second Enter must not decide the next dispute
+  showCase(entry, picker, take);
+  say(entry.closed ? `${entry.closed}.` : "", "info");
+  show(entry.content, entry.model?.cells);
+  entry.node.setAttribute("aria-current", "true");
+  entry.node.scrollIntoView({ block: "nearest" });
+  afterPaint(() => prepareNext(entry).catch(() => {})); // opening it will tell what is wrong
+}
+
+async function prepareNext(entry) {
+  if (!list.complete && list.entries.indexOf(entry) > list.entries.length - 5) await list.readMore();
+  const next = list.following(entry);
+  keepOnly([next?.id]);
+  if (!next) return;
+  if (!next.content) await list.update(next);
+  prepare(next.content, next.model?.cells);
+}
+
 async function advance() {
-  if (!following(current) && after !== null) await readMore();
-  const next = following(current);
-  if (next) return contentOf(next).then(() => (next.outcome ? advance() : open(next)));
-  const latest = element("a", { href: location.search }, "Look for new ones");
+  if (!list.following(current) && !list.complete) await list.readMore();
+  const next = list.following(current);
+  if (next && !next.content) await list.update(next);
+  if (next) return next.closed ? advance() : present(next);
+  const { empty, why } = byId("cases").dataset;
   current?.node.removeAttribute("aria-current");
   current = null;
-  showVacancy(cases.length ? "All decided" : byId("cases").dataset.empty, cases.length ? latest : byId("cases").dataset.why);
+  if (list.entries.length) showVacancy("All decided", element("a", { href: location.search }, "Look for new ones"));
+  else showVacancy(empty, why);
 }
 
 function chose() {
@@ -140,80 +97,102 @@ function take(answer) {
   chose();
 }
 
-/** Notes in the list what became of a case. @param {{text: string, labels?: string[], reason?: string}} outcome */
-function close(id, outcome) {
-  const entry = cases.find((other) => other.id === id);
-  if (!entry?.outcome) for (const count of document.querySelectorAll(entry ? "[data-left]" : "a [data-left]")) count.textContent--;
-  if (!entry) return;
-  entry.outcome = outcome;
-  entry.node.classList.add("closed");
-  entry.summary.replaceChildren(`✓ ${outcome.text}`);
-}
-
-/** Runs one decision at a time, and goes on only once the server has stored it. */
-async function deciding(verdict, send) {
-  if (!current || busy) return;
-  if (verdict === "gold" && !(chosen && picker.value.length)) return say("Take a group's answer or choose labels first.");
-  busy = true;
-  byId("notices").replaceChildren();
+/** Sends a write about a case. If that has changed, shows it as it now is and returns false. */
+async function write(entry, path, body) {
   try {
-    const text = { gold: `Gold: ${picker.value.join(", ")}`, exclude: "Excluded", return: "Returned to the queue" }[verdict];
-    if (await send({ labels: verdict === "gold" ? picker.value : [], reason: reason.value.trim() }, text)) await advance();
+    const stored = await api("POST", path, { ...body, item: entry.id });
+    Object.assign(entry, { seen: stored.seen, status: stored.status, undoable: false });
+    if (entry === current) seen = stored.seen;
+    return true;
   } catch (error) {
-    if (error.status !== 409) return fail(error);
-    const link = element("a", { href: pageUrl("item", current.id) }, "See its history");
-    byId("notices").append(element("p", { class: "notice warn" }, `${nameOf(current)}: ${error.message} Your decision was not stored. `, link));
-    close(current.id, { text: "Not stored" });
-    await advance().catch(fail);
-  } finally {
-    busy = false;
+    if (error.status !== 409) throw error;
+    const typed = entry === current && (body.reason ?? "");
+    await list.update(entry);
+    present(entry);
+    reason.value = typed || reason.value;
+    chosen = false;
+    const link = element("a", { href: pageUrl("item", entry.id) }, "See its history");
+    notify("warn", element("span", {}, `Not stored. ${nameOf(entry)}: ${error.message} `, link));
+    return false;
   }
 }
 
-const decide = (verdict) =>
-  deciding(verdict, async (decision, text) => {
-    await api("POST", "gold/", { ...decision, verdict, item: current.id });
-    close(current.id, { ...decision, text });
-    return true;
-  });
+/** Stores a verdict on the current case. @param {{labels?: string[], reason: string}} decision @param {string} text */
+async function store(verdict, decision, text) {
+  notify();
+  // Gold on a returned case rests on the answers that the return had set aside.
+  const returned = current.undoable && current.status === "open";
+  if (returned && !(await write(current, "gold/undo/", { seen }))) return false;
+  if (!(await write(current, "gold/", { ...decision, verdict, seen }))) return false;
+  list.mark(current.id, text);
+  return true;
+}
 
-const decideRun = () =>
-  deciding("gold", async (decision, text) => {
-    const others = await chooseRun(current, decision.labels);
-    if (!others) return false;
-    const { decided, left } = await api("POST", "gold/runs/", { ...decision, items: [current.id, ...others] });
-    for (const id of decided) close(id, { ...decision, text });
-    for (const id of left) if (id !== current.id || !current.outcome) close(id, { text: "No longer in dispute" });
-    const rest = left.length ? ` Left alone, being no longer in dispute: ${counted(left.length, noun)}.` : "";
-    byId("notices").append(element("p", { class: "notice good" }, `Settled ${counted(decided.length, noun)}.${rest}`));
-    return true;
-  });
+/** @param {(labels: string[]) => Promise<Record<number, string> | null>} chooseOthers to settle with it, and as seen how */
+async function setGold(chooseOthers) {
+  if (!current) return;
+  if (!(chosen && picker.value.length)) return say("Take a group's answer or choose labels first.");
+  const decision = { labels: picker.value, reason: reason.value.trim() };
+  const text = `Gold: ${decision.labels.join(", ")}`;
+  const others = await chooseOthers(decision.labels);
+  if (!others || !(await store("gold", decision, text))) return;
+  if (Object.keys(others).length) {
+    const { decided, left } = await api("POST", "gold/runs/", { ...decision, items: Object.keys(others), seen: others });
+    for (const id of decided) list.mark(id, text);
+    for (const entry of list.entries) if (left.includes(entry.id)) entry.content = null; // so it is read again
+    const rest = left.length ? ` Left alone, having changed meanwhile: ${counted(left.length, noun)}.` : "";
+    notify("good", `Settled ${counted(decided.length + 1, noun)}.${rest}`);
+  }
+  await advance();
+}
+
+/** @param {"return" | "exclude"} verdict @param {string} text */
+async function setAside(verdict, text) {
+  if (!current) return;
+  const why = await confirmVerdict(verdict, current, reason.value.trim());
+  if (why === null) return focusItem();
+  if (!(await store(verdict, { reason: why }, text))) return;
+  offerUndo(current);
+  await advance();
+}
+
+async function undo() {
+  if (!undoable) return;
+  const { entry, seen } = undoable;
+  if (!(await write(entry, "gold/undo/", { seen }))) return;
+  notify("good", `${nameOf(entry)} is as it was.`);
+  await list.update(entry);
+  present(entry);
+}
+
+const decide = () => act(() => setGold(async () => ({})));
 
 bindActions(
   {
     ...Object.fromEntries(GROUP_KEYS.map((key, index) => [key, () => take(current?.answers[index])])),
     " ": () => take(current?.model),
-    Enter: () => decide("gold"),
-    x: () => decide("exclude"),
-    e: () => decide("return"),
-    m: () => pile === "disagreements" && decideRun(),
+    Enter: decide,
+    m: () => pile === "disagreements" && act(() => setGold((labels) => chooseRun(current, labels))),
+    x: () => act(() => setAside("exclude", "Excluded")),
+    e: () => act(() => setAside("return", "Returned to the queue")),
+    u: () => act(undo),
     r: () => reason.focus(),
-    s: () => current && !busy && advance().catch(fail),
+    s: () => current && act(advance),
     Backspace: () => {
-      const earlier = current ? cases[cases.indexOf(current) - 1] : cases.at(-1);
-      if (earlier && !busy) open(earlier);
+      const earlier = current ? list.entries[list.entries.indexOf(current) - 1] : list.entries.at(-1);
+      if (earlier) act(() => open(earlier));
     },
     Escape: focusItem,
   },
   (event) => Boolean(current) && picker.press(event),
 );
-leaveOnEnter(reason);
-byId("more").addEventListener("click", () => readMore().catch(fail));
+bindTextField(reason, decide);
+byId("more").addEventListener("click", () => list.readMore().catch(fail));
 const watch = new SchemeWatch(pageData("scheme"), (scheme) => {
   // Every listed case is in the old labels, and some may now be settled.
   if (picker) return byId("scheme-changed").addEventListener("close", () => location.reload());
   picker = new Picker(scheme, (label) => (chose(), turnGuideTo(label)));
   byId("picker").append(picker.node);
 });
-advance().catch(fail);
+act(advance);
 watch.read().catch(fail);

@@ -26,7 +26,7 @@ export function showSaving(outbox, failure, changed) {
         "div",
         { class: "notice bad row" },
         element("span", { class: "grow" }, `${entry.name}: ${entry.refusal.message}`),
-        button("Send again", act(outbox.retry, entry)),
+        !entry.refusal.final && button("Send again", act(outbox.retry, entry)),
         button("Dismiss", act(outbox.remove, entry)),
       ),
     );
@@ -48,19 +48,21 @@ export function showProgress({ today, own, group_answered, group_total, ranked, 
   byId("order").textContent = `${ranked ? "Varied" : "Plain"} order: no model yet`;
 }
 
-/** @param {{held: number, skipped: number, paused: number}} remaining @param {number} total @param {() => void} takeBack */
-export function showEnd({ held, skipped, paused }, total, takeBack) {
+/** @param {{held: number, skipped: number, paused: number, barred?: number}} remaining @param {number} total @param {() => void} takeBack */
+export function showEnd({ held, skipped, paused, barred = 0 }, total, takeBack) {
   const heading =
     held ? "The rest is held by colleagues"
     : skipped ? `Only ${noun}s that you passed on are left`
+    : barred ? "The rest is for colleagues"
     : paused ? "The rest is paused"
     : total ? "All done"
     : "Nothing to label yet";
   showVacancy(
     heading,
     held > 0 && `Colleagues in your group hold ${counted(held, noun)}. Whatever they leave unanswered comes back to the queue.`,
-    skipped > 0 && `For a colleague to take: ${counted(skipped, noun)} that you skipped, or had in another group.`,
+    skipped > 0 && `For a colleague to take: ${counted(skipped, noun)} that you skipped.`,
     skipped > 0 && button("Take back what I skipped", takeBack),
+    barred > 0 && `Only a colleague may label ${counted(barred, noun)}: your answer was withdrawn, you have seen the groups' answers, or you had it in another group.`,
     paused > 0 && `In batches that a manager has paused: ${counted(paused, noun)}.`,
     heading === "All done" && `Your group has answered every ${noun}.`,
     `New ${noun}s appear here by themselves.`,

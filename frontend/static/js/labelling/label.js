@@ -1,17 +1,24 @@
 /** The labelling page. A key changes only what is on screen and in the outbox; `sync` then talks to the server. */
 import { api } from "../common/api.js";
-import { certainty, chips, turnGuideTo } from "./context.js";
-import { afterPaint, announce, bindActions, byId, keepOnly, leaveOnEnter, nameOf, noun, openDialog, prepare, say, show, showVacancy } from "./desk.js";
+import { gradeOf, modelView, turnGuideTo } from "./context.js";
+import { afterPaint, announce, bindActions, bindTextField, byId, keepOnly, nameOf, noun, openDialog, prepare, say, show, showVacancy } from "./desk.js";
 import { element, pageData } from "../common/dom.js";
 import { Hand } from "./hand.js";
 import { keyOf } from "../common/keys.js";
 import { showEnd, showProgress, showSaving } from "./label-status.js";
 import { Outbox } from "./outbox.js";
+import { reload } from "../common/outcome.js";
 import { Picker } from "./picker.js";
 import { SchemeWatch } from "./scheme-watch.js";
 
 const RETRY_MS = 2000;
 const POLL_MS = 10_000;
+const CHECK_MS = 3000;
+const NO_SUGGESTION = {
+  "group-unassisted": "No suggestion: your group works unassisted",
+  "tests-the-model": `No suggestion: this ${noun} tests the model`,
+  "not-scored": `No suggestion: the model has not got to this ${noun} yet`,
+};
 
 const start = pageData("start");
 const hand = new Hand(start.leaseMinutes);
@@ -28,7 +35,7 @@ const drafts = new Map(); // by item: what was chosen before going back
 
 let { progress } = start;
 let picker;
-let answered = []; // own answers that can be gone back to, oldest first
+let answered = []; // own answers and skips that can be gone back to, oldest first
 let correcting = null; // the one of them on screen
 let current = null; // the item on screen
 let shownAt = 0;
@@ -36,6 +43,10 @@ let failure = null;
 
 function remember(answer, content) {
   answered = [...answered.filter((earlier) => earlier.item !== answer.item), { ...answer, content }].slice(-50);
+}
+
+function forget(id) {
+  answered = answered.filter((earlier) => earlier.item !== id || earlier === correcting);
 }
 
 function useScheme(scheme) {
@@ -55,22 +66,26 @@ function showSuggestion() {
   const suggestion = current?.suggestion;
   if (suggestion) byId("suggestion").hidden = false; // and stays, so that the buttons below keep their place
   byId("take").hidden = !suggestion;
-  picker.annotate(Object.fromEntries((suggestion?.labels ?? []).map((code) => [code, "suggested"])));
-  const note = element("span", { class: "muted small" }, suggestion ? certainty(suggestion) : `No suggestion for this ${noun}`);
-  byId("suggested").replaceChildren(...chips(suggestion?.labels ?? []), note);
+  const { word, tone } = suggestion ? gradeOf(suggestion) : {};
+  picker.annotate(Object.fromEntries((suggestion?.labels ?? []).map((code) => [code, word])), tone);
+  const why = NO_SUGGESTION[current?.no_suggestion] ?? "No suggestion for a correction";
+  byId("suggested").replaceChildren(...(suggestion ? modelView(suggestion) : [element("span", { class: "muted small" }, why)]));
 }
 
 /** Puts an item on screen. Only the annotator's own earlier choice is ever ticked. */
 function present(item) {
   const refused = outbox.refused.find((entry) => entry.body.item === item.id);
-  const own = correcting ?? drafts.get(item.id) ?? refused?.body ?? {};
+  const own = correcting ?? drafts.get(item.id) ?? refused?.body ?? { comment: item.comment };
   current = item;
   picker.value = own.labels ?? [];
   comment.value = own.comment ?? "";
   comment.hidden = !comment.value;
-  byId("submit-text").textContent = correcting ? "Correct" : "Submit";
+  byId("submit-text").textContent = correcting && !correcting.skipped ? "Correct" : "Submit";
+  byId("returned").hidden = item.returned == null;
+  byId("returned-reason").textContent = item.returned || "No reason was given.";
   showSuggestion();
   if (refused) say(`Your answer was not accepted. ${refused.refusal.message}`);
+  else if (correcting?.skipped) say(`You skipped this ${noun}. Answer it now, or Esc leaves it to a colleague.`, "info");
   else if (correcting) say(`Your earlier answer${own.cannot_label ? " was “cannot label”" : ""}. Esc returns to the queue.`, "info");
   else say();
   show(item, item.suggestion?.cells);
@@ -103,8 +118,10 @@ async function exchange() {
   await outbox.flush();
   for (const { body, refusal } of outbox.refused) {
     if (refusal.status === 400 && !hand.has(body.item)) hand.putNext(await contentOf(body.item));
+    if (refusal.final) forget(body.item);
   }
   await hand.refill(outbox.waiting.map((entry) => entry.body.item));
+  for (const { id } of hand.items) forget(id); // it has come back, so what was said of it is past
   await scheme.heard(hand.schemeVersion);
   if (outbox.failure) throw outbox.failure;
   if (!outbox.waiting.length && (!current || !hand.items.length || Date.now() - progressReadAt > POLL_MS)) {
@@ -127,6 +144,16 @@ async function sync() {
   // A tab that nobody looks at must not take new items from colleagues.
   else if (!hand.items.length && !document.hidden) timer = setTimeout(sync, POLL_MS);
 }
+
+/** Managers move people and take items back, and harmonizers decide items that are in someone's hand. */
+async function checkHand() {
+  const { group, lost } = await hand.check();
+  if (group !== start.group) return reload("A manager has moved you to another group.");
+  if (correcting || !lost.includes(current?.id) || byId("message").textContent) return;
+  say(`This ${noun} is no longer held for you, so an answer may not count. S goes on to the next.`, "warn");
+}
+
+const keepChecking = () => setTimeout(async () => (document.hidden || (await checkHand().catch(() => {})), keepChecking()), CHECK_MS);
 
 const draft = () => ({ labels: picker.value, comment: comment.value.trim(), seconds: Math.round(performance.now() - shownAt) / 1000 });
 
@@ -155,11 +182,29 @@ function submit(cannotLabel = null) {
   if (cannotLabel) Object.assign(answer, { labels: [], cannot_label: cannotLabel });
   else if (!answer.labels.length) return say(`Choose at least one label, or press C if this ${noun} can't be labelled.`);
   const gist = ({ labels, cannot_label, comment }) => JSON.stringify([labels, cannot_label || "", comment]);
-  if (correcting && gist(correcting) === gist(answer)) return moveOn();
+  const first = !correcting || correcting.skipped;
+  if (!first && gist(correcting) === gist(answer)) return moveOn();
   if (!post("annotations/", answer)) return;
-  if (!correcting) for (const count of ["today", "own", "group_answered"]) progress[count]++;
+  if (first) for (const count of ["today", "own", "group_answered"]) progress[count]++;
   remember(answer, current);
   moveOn();
+}
+
+function skip() {
+  if (!current) return;
+  if (correcting && !correcting.skipped) return moveOn();
+  const { labels, comment } = draft();
+  if (!post("skips/", { item: current.id, comment })) return;
+  remember({ item: current.id, labels, comment, skipped: true }, current);
+  moveOn();
+}
+
+/** That page is to list the last answer too. If the server is slow, it catches up by itself. */
+async function openHistory(event) {
+  if (!outbox.waiting.length || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  await Promise.race([outbox.flush(), new Promise((waited) => setTimeout(waited, RETRY_MS))]);
+  location.assign(byId("history").href);
 }
 
 async function correct(answer) {
@@ -191,9 +236,10 @@ bindActions(
     },
     Backspace: goBack,
     Escape: () => correcting && moveOn(),
-    s: () => current && (correcting || post("skips/", { item: current.id })) && moveOn(),
+    s: skip,
     c: () => current && openDialog("cannot-label"),
     f: () => {
+      if (!current) return;
       comment.hidden = false;
       comment.focus();
     },
@@ -201,7 +247,7 @@ bindActions(
   },
   (event) => Boolean(current) && picker.press(event),
 );
-leaveOnEnter(comment);
+bindTextField(comment, () => submit());
 byId("cannot-label").addEventListener("keydown", (event) => {
   byId("cannot-label").querySelectorAll("[data-reason]")[keyOf(event) - 1]?.click();
 });
@@ -211,17 +257,19 @@ byId("cannot-label").addEventListener("click", (event) => {
   byId("cannot-label").close();
   submit(reason);
 });
+byId("history").addEventListener("click", openHistory);
 addEventListener("online", sync);
 addEventListener("focus", sync);
 
 const scheme = new SchemeWatch(start.scheme, useScheme);
 scheme.seen = start.seenVersion ?? scheme.version;
 const unsent = outbox.waiting.filter((entry) => entry.path === "annotations/").map((entry) => entry.body);
-for (const answer of [...start.recent, ...start.correcting.filter((asked) => asked.correctable), ...unsent]) remember(answer);
+for (const answer of [...start.recent, ...start.correcting, ...unsent]) remember(answer);
 const asked = answered.find((answer) => answer.item === start.correcting[0]?.item);
 if (asked) correct(asked);
 history.replaceState(null, "", location.pathname);
 refresh();
 sync();
+keepChecking();
 // With the server out of reach, the guideline is shown without its examples.
 scheme.read().catch(() => {});

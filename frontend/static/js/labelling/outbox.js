@@ -4,7 +4,7 @@
  */
 import { api } from "../common/api.js";
 
-/** @typedef {{id: string, order: number, path: string, body: any, name: string, refusal?: {status: number, message: string}}} Entry */
+/** @typedef {{id: string, order: number, path: string, body: any, name: string, refusal?: {status: number, message: string, final: boolean}}} Entry */
 
 const REFUSALS = [400, 404, 409]; // anything else may pass, and is tried again
 
@@ -71,8 +71,9 @@ export class Outbox {
       } catch (error) {
         if (!REFUSALS.includes(error.status)) return void (this.failure = error);
         const replaced = this.entries.some((later) => later.body.item === entry.body.item && later.order > entry.order);
+        const final = error.status === 404 || Boolean(error.answer?.kept); // sending it again would change nothing
         if (replaced) this.remove(entry);
-        else this.#store({ ...entry, refusal: { status: error.status, message: error.message } });
+        else this.#store({ ...entry, refusal: { status: error.status, message: error.message, final } });
       }
     }
   }

@@ -9,7 +9,7 @@ const MOST = 60;
 /**
  * Shows the cases that got the same answers. Only those of the same document start out ticked.
  * @param {any} model the case that was decided @param {string[]} labels its gold
- * @returns {Promise<number[] | null>} the chosen items; null if the harmonizer thinks better of it
+ * @returns {Promise<Record<number, string> | null>} the chosen items, each with its `seen`; null if the harmonizer thinks better of it
  */
 export async function chooseRun(model, labels) {
   const like = async (filter) => (await api("GET", `disagreements/?${new URLSearchParams({ like: model.id, limit: MOST, ...filter })}`)).results;
@@ -24,7 +24,7 @@ export async function chooseRun(model, labels) {
   const dialog = byId("run");
   const ticked = () => [...dialog.querySelectorAll(":checked")].map((box) => Number(box.value));
   const entries = others.map((other) => {
-    const comments = other.answers.filter((answer) => answer.comment).map(({ comment }) => element("q", {}, comment));
+    const comments = [...other.answers, ...other.remarks].filter(({ comment }) => comment).map(({ comment }) => element("q", {}, comment));
     // One with a comment needs a look of its own.
     const box = element("input", { type: "checkbox", value: other.id, checked: sibling(other) && !comments.length });
     const name = element("label", { class: "check" }, box, element("b", {}, nameOf(other)), ...comments);
@@ -41,5 +41,5 @@ export async function chooseRun(model, labels) {
   dialog.returnValue = "";
   dialog.showModal();
   await new Promise((closed) => (dialog.onclose = closed));
-  return dialog.returnValue === "settle" ? ticked() : null;
+  return dialog.returnValue === "settle" ? Object.fromEntries(others.filter(({ id }) => ticked().includes(id)).map(({ id, seen }) => [id, seen])) : null;
 }

@@ -1,7 +1,7 @@
 /** Sends the answers that the labelling page left behind, from whichever page is open; see labelling/unsent.html. */
 import { counted } from "../common/dom.js";
 import { Outbox } from "./outbox.js";
-import { tell } from "../common/outcome.js";
+import { reload, tell } from "../common/outcome.js";
 
 const RETRY_MS = 5000;
 
@@ -11,7 +11,8 @@ async function send(outbox, badge) {
   const { entries, waiting, refused } = outbox;
   badge.hidden = !entries.length;
   badge.textContent = waiting.length ? `${waiting.length} not saved yet` : `${refused.length} not accepted`;
-  if (entries.length < before) tell(`Saved ${counted(before - entries.length, "answer")} that had been waiting`);
+  const saved = entries.length < before && `Saved ${counted(before - entries.length, "answer")} that had been waiting`;
+  if (saved) (document.querySelector("[data-own-answers]") ? reload : tell)(saved);
   if (waiting.length) setTimeout(send, RETRY_MS, outbox, badge);
 }
 
