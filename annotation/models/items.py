@@ -25,7 +25,7 @@ class Origin(models.TextChoices):
     ACCEPTED = "accepted"
 
 
-# The model had a hand in the last two origins, so nothing is scored against them.
+MODEL_ORIGINS = (Origin.CONFIRMED, Origin.ACCEPTED)  # it had a hand in these, so nothing is scored on them
 SCORED_ORIGINS = (Origin.AGREED, Origin.HARMONIZED, Origin.IMPORTED, Origin.ALIGNED)
 TRAINED_ORIGINS = (*SCORED_ORIGINS, Origin.CONFIRMED)
 DECIDED_ORIGINS = (Origin.HARMONIZED, Origin.IMPORTED, Origin.ALIGNED)  # no answer changes these
@@ -63,6 +63,7 @@ class Item(models.Model):
         indexes = [
             models.Index(fields=["project", "status", "id"], name="items_by_status"),
             models.Index(fields=["project", "fingerprint"], name="items_by_fingerprint"),
+            models.Index(fields=["project"], condition=models.Q(evaluation=True), name="evaluation_set"),
         ]
 
     @property

@@ -17,14 +17,22 @@ class Learning(models.Model):
     strategy = models.CharField(max_length=16, choices=Strategy, default=Strategy.COVERAGE)
     error_limit = models.FloatField(default=0.03)
     confidence = models.FloatField(default=0.95)
-    audit_wanted = models.BooleanField(default=False)  # a manager doesn't want to wait for a ready batch
+    audit_wanted = models.BooleanField(default=False)  # a manager doesn't want to wait for a ready lot
 
-    outlook = models.JSONField(null=True)  # a queries.acceptance.Outlook
+    outlook = models.JSONField(null=True)  # a queries.candidates.Outlook
     trained_on = models.PositiveIntegerField(default=0)
     reviewed_on = models.PositiveIntegerField(default=0)
     reviewed = models.DateTimeField(null=True)
     curve = models.JSONField(default=list)  # of stopping.Point
     evaluated = models.PositiveIntegerField(default=0)  # how many items the curve was scored on
+    unfamiliar = models.JSONField(null=True)  # a `Quality`, on families that the model saw nothing of
+
+    # See learning.actions.pacing.
+    last_annotation = models.BigIntegerField(default=0)
+    last_outcome = models.BigIntegerField(default=0)
+    answers_since_fit = models.PositiveIntegerField(default=0)
+    answers_since_full_run = models.PositiveIntegerField(default=0)
+    catch_up = models.DateTimeField(null=True)  # when to learn from them all the same
 
 
 class CachedFeatures(models.Model):
@@ -48,7 +56,7 @@ class Suspect(models.Model):
 
 
 class Acceptance(models.Model):
-    """A frozen batch of the model's labels, and its audit."""
+    """A frozen lot of the model's labels, and its audit."""
 
     class State(models.TextChoices):
         FREEZING = "freezing"
@@ -56,6 +64,8 @@ class Acceptance(models.Model):
         CERTIFIED = "certified"
         FAILED = "failed"
         REVOKED = "revoked"
+
+    ENDED = (State.FAILED, State.REVOKED)
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="acceptances")
     state = models.CharField(max_length=16, choices=State, default=State.FREEZING)
@@ -69,6 +79,7 @@ class Acceptance(models.Model):
     certified_after = models.PositiveIntegerField(null=True)  # audits
     created = models.DateTimeField(auto_now_add=True)
     certified = models.DateTimeField(null=True)
+    ended = models.DateTimeField(null=True)
 
 
 class Candidate(models.Model):

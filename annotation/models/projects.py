@@ -40,6 +40,12 @@ class Project(models.Model):
     demo = models.BooleanField(default=False)
     archived = models.BooleanField(default=False)
     stale = models.BooleanField(default=False)  # something changed that the model has not learned from
+    outdated = models.BooleanField(
+        default=False
+    )  # more than answers did, so the worker may leave nothing out
+    fixed_evaluation_set = models.BooleanField(
+        default=False
+    )  # release 0.1.0 drew it, and its items stay in it
     created = models.DateTimeField(auto_now_add=True)
 
     @property

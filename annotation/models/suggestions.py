@@ -7,7 +7,7 @@ NO_VOTE = (FIRST_DAY, CUE_WORDS, NEAR_MATCH)  # sources that never stand in for 
 
 
 class Suggestion(models.Model):
-    """The model's latest view of an item. The evaluation set and frozen batches have none."""
+    """The model's latest view of an item. Those who make gold that tests the model never see it."""
 
     item = models.OneToOneField(Item, models.CASCADE, primary_key=True, related_name="suggestion")
     labels = models.BigIntegerField()

@@ -11,7 +11,7 @@ from django.utils import timezone
 from annotation.common.actions.jobs import start_once
 from annotation.common.actions.uploads import discard_uploads
 from annotation.models.jobs import Job, Queue, WorkerSign
-from annotation.models.learning import Acceptance
+from annotation.models.learning import Acceptance, Learning
 from annotation.models.projects import Member, Project
 from annotation.reports.actions.indexing import start_indexing
 
@@ -46,13 +46,18 @@ def start_learning() -> None:
     runs = Job.objects.filter(project=OuterRef("pk"), kind=LEARN)
     accepted = Acceptance.objects.filter(project=OuterRef("pk"), state=Acceptance.State.CERTIFIED)
     idle = Exists(accepted) & ~Exists(runs.filter(created__gt=timezone.now() - timedelta(days=1)))
+    quiet = Exists(Learning.objects.filter(project=OuterRef("pk"), catch_up__lt=timezone.now()))
     due = Project.objects.filter(
-        Q(stale=True) | idle, ~Exists(runs.filter(state__in=Job.ACTIVE)), archived=False
+        Q(stale=True) | idle | quiet, ~Exists(runs.filter(state__in=Job.ACTIVE)), archived=False
     )
     for project in due:
         with transaction.atomic():
-            if due.filter(id=project.id).update(stale=False):
-                start_once(Member.operator(project), LEARN, Queue.QUICK, "Learn and order the queue")
+            this = due.filter(id=project.id)
+            only_answers = this.filter(stale=True, outdated=False).update(stale=False)
+            if only_answers or this.update(stale=False, outdated=False):
+                Learning.objects.filter(project=project).update(catch_up=None)
+                title, arguments = "Learn and order the queue", {"only_answers": bool(only_answers)}
+                start_once(Member.operator(project), LEARN, Queue.QUICK, title, arguments)
         start_indexing(project)
 
 

@@ -25,9 +25,9 @@ from modelling.core.content import Content
 from modelling.core.progress import Progress
 from modelling.core.scheme import Scheme, default_scheme
 from modelling.core.tables import Table
+from modelling.features.cues import Cues, Hits
 from modelling.features.views import Features, featurize
 from modelling.features.weighting import PLACEHOLDER, Weighting
-from modelling.learning.cues import Cues, Hits
 
 CUE_SCALE = 0.17  # of the cues' columns, beside features of length 1
 CUE_PRIOR = 0.8  # how far cues move a score before there is gold; gold overrules that

@@ -11,7 +11,6 @@ from modelling.learning.neighbours import Sketches, nearest
 
 CANDIDATES = 2000  # covering looks at this many items, so its cost doesn't grow with the pool
 REACH = 50  # how many neighbours one label is taken to speak for
-EVALUATION_ONE_IN = 5
 
 
 @dataclass(frozen=True)
@@ -69,15 +68,3 @@ def by_coverage(choice: Choice) -> NDArray[np.intp]:
 
 
 STRATEGIES = {"coverage": by_coverage, "random": by_chance, "margin": by_margin, "entropy": by_entropy}
-
-
-def mix_in(ordinary: NDArray, evaluation: NDArray, started: int, evaluation_started: int) -> NDArray:
-    """One order in which every fifth item begun is of the evaluation set, until that is done.
-
-    It goes by what has been begun, not by place: most places are never reached before the next ordering.
-    """
-    number = np.arange(len(evaluation))
-    ordinary_before = (EVALUATION_ONE_IN - 1) * (evaluation_started + number + 1) - (
-        started - evaluation_started
-    )
-    return np.insert(ordinary, np.clip(np.maximum(ordinary_before, number), 0, len(ordinary)), evaluation)

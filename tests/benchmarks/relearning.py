@@ -22,7 +22,7 @@ from tests.support.shared import SHARED
 def build(size, gold):
     from django.db import transaction
 
-    from annotation.learning.actions.feature_cache import cache_features
+    from annotation.learning.actions.feature_cache import described
     from annotation.management.folds import read_classed
     from annotation.models.items import Item, ItemContent
     from annotation.models.learning import CachedFeatures
@@ -35,7 +35,7 @@ def build(size, gold):
     folds = folds.take(np.random.default_rng(0).permutation(len(folds.tables))[:size])
     team = Team(f"of-{size}-{gold}")
     ids = team.add(folds.tables, [name.split("|") for name in folds.classes[:gold]])
-    cache_features(Cued.of(team.project.scheme), np.array(ids), no_progress)
+    described(Cued.of(team.project.scheme), np.array(ids), no_progress)
     groups = list(team.project.groups.all())
     originals = islice(cycle(team.project.items.select_related("content")), size - len(ids))
     features = CachedFeatures.objects.in_bulk()

@@ -6,7 +6,7 @@ from tests.support.team import run_jobs
 
 
 def test_a_manager_bounds_the_errors_and_revokes_and_a_harmonizer_corrects_gold(team, visit):
-    tables, codes = invented(200)
+    tables, codes = invented(200, in_jargon=0)
     gold = [[code] for code in codes[:120]]
     ids = team.add(tables, gold)
     wrong = Item.objects.filter(id__in=ids[:120], evaluation=False).first().id

@@ -92,6 +92,7 @@ def values_of(project):
         "person": first_id(project.members.filter(manages=False)),
         "job": first_id(project.jobs.filter(kind="export")),
         "comparison": first_id(Comparison.objects.filter(a__project=project)),
+        "lot": first_id(project.acceptances),
         "label": 0,
         "index": 0,
         "number": 1,

@@ -24,13 +24,13 @@ def start_job(actor: Member, kind: str, queue: Queue, title: str, arguments: Any
 
 
 @transaction.atomic
-def start_once(actor: Member, kind: str, queue: Queue, title: str) -> Job:
+def start_once(actor: Member, kind: str, queue: Queue, title: str, arguments: Any = None) -> Job:
     """For work that finds out for itself what is left to do. One waiting job is kept, and one that ended."""
     jobs = actor.project.jobs.filter(kind=kind)
     if waiting := jobs.filter(state=Job.State.WAITING).first():
         return waiting
     jobs.filter(id__in=jobs.exclude(state__in=Job.ACTIVE).order_by("-id").values("id")[1:]).delete()
-    return start_job(actor, kind, queue, title)
+    return start_job(actor, kind, queue, title, arguments)
 
 
 @transaction.atomic

@@ -55,15 +55,16 @@ def _address_for(name: str) -> str:
     return slug
 
 
-def mark_stale(project: Project) -> None:
-    """Have the worker learn and rank again."""
-    fresh = Project.objects.filter(id=project.id, stale=False)
+def mark_stale(project: Project, *, only_answers: bool = False) -> None:
+    """Have the worker learn and rank again. For answers and gold, it may wait until there are more."""
+    flags = {"stale": True} if only_answers else {"stale": True, "outdated": True}
+    fresh = Project.objects.filter(id=project.id).exclude(**flags)
     if connection.features.has_select_for_update and connection.in_atomic_block:
         # Whoever holds the project's row may be waiting for our item, so we wait for it only afterwards.
         # That also tells a worker which has begun to learn before our change could be seen.
-        transaction.on_commit(lambda: mark_stale(project), robust=True)
+        transaction.on_commit(lambda: mark_stale(project, only_answers=only_answers), robust=True)
         fresh = fresh.filter(id__in=fresh.select_for_update(no_key=True, skip_locked=True))
-    fresh.update(stale=True)
+    fresh.update(**flags)
 
 
 @transaction.atomic

@@ -6,13 +6,24 @@ from functools import cache
 from itertools import islice
 from typing import Literal
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, QuerySet
 from msgspec import Struct
 
 from annotation.common.errors import ForbiddenError
 from annotation.formats.exchange.exported_items import Answer, ExportedItem
+from annotation.labelling.queries.audits import prediction_withheld
 from annotation.labelling.queries.visibility import is_revealed, revealed, sees_everything
-from annotation.models.items import SCORED_ORIGINS, Gold, Item, ItemContent, Status, decode_content, has_any
+from annotation.learning.queries.acceptance import NOT_CERTIFIED, certificate, certified_lots, certifying
+from annotation.models.items import (
+    MODEL_ORIGINS,
+    SCORED_ORIGINS,
+    Gold,
+    Item,
+    ItemContent,
+    Status,
+    decode_content,
+    has_any,
+)
 from annotation.models.projects import Member
 from annotation.models.suggestions import Suggestion
 from annotation.models.work import Assignment
@@ -42,6 +53,7 @@ class Scope(Struct):
     excluded: int = 0
     hidden: int = 0
     twins: int = 0
+    uncertified: int = 0  # gold that the model had a hand in, and that no audit certifies
 
 
 def scoped_items(member: Member, export: Export) -> QuerySet[Item]:
@@ -64,8 +76,16 @@ def scope(member: Member, export: Export) -> Scope:
         counts[status if shown else HIDDEN] += items
         twins += copies
     undecided = counts[Status.OPEN] + counts[Status.DISPUTED] + counts[Status.HELD]
+    by_model = scoped_items(member, export).filter(revealed(member), gold_origin__in=MODEL_ORIGINS)
+    uncertified = by_model.alias(lot=certifying(certified_lots(member.project))).filter(lot=None).count()
     return Scope(
-        counts.total(), counts[Status.GOLD], undecided, counts[Status.EXCLUDED], counts[HIDDEN], twins
+        counts.total(),
+        counts[Status.GOLD],
+        undecided,
+        counts[Status.EXCLUDED],
+        counts[HIDDEN],
+        twins,
+        uncertified,
     )
 
 
@@ -84,7 +104,9 @@ def exported_items(member: Member, export: Export) -> Iterator[ExportedItem]:
     """Document by document. A twin has its original's answers and suggestion."""
     codes = cache(member.project.scheme.codes)
     items = scoped_items(member, export).annotate(shown=is_revealed(member)).order_by("document_id", "id")
-    own = ("id", "twin_of_id", "evaluation", "status", "gold", "gold_origin", "gold_version")
+    lots = certified_lots(member.project)
+    items, certificates = items.annotate(lot=certifying(lots)), {lot.id: certificate(lot) for lot in lots}
+    own = ("id", "twin_of_id", "evaluation", "status", "gold", "gold_origin", "gold_version", "lot")
     rows = items.values_list(*own, "shown", "document__name", "document__family", named=True).iterator()
     while chunk := list(islice(rows, CHUNK)):
         contents = dict(
@@ -107,6 +129,8 @@ def exported_items(member: Member, export: Export) -> Iterator[ExportedItem]:
                 if row.gold and codes(row.gold):
                     entry.gold, entry.gold_origin = codes(row.gold), row.gold_origin
                     entry.scheme_version = row.gold_version
+                if entry.gold_origin in MODEL_ORIGINS:
+                    entry.reason = certificates.get(row.lot, NOT_CERTIFIED)
             found.append(entry)
         _add_outlook(member, shown)
         if export.answers:
@@ -122,9 +146,8 @@ def _add_outlook(member: Member, shown: dict[int, list[ExportedItem]]) -> None:
         for entry in shown[item]:
             entry.reason = reason
     waiting = [item for item, (entry, *_) in shown.items() if not entry.gold and item not in excluded]
-    suggestions = Suggestion.objects.filter(item__in=waiting)
-    if member.user_id:  # they may be the one to harmonize it, which is done with the model hidden
-        suggestions = suggestions.exclude(Q(item__evaluation=True, item__status=Status.DISPUTED))
+    predicted = Item.objects.filter(id__in=waiting).exclude(prediction_withheld(member))
+    suggestions = Suggestion.objects.filter(item__in=predicted)
     for item, labels, confidence in suggestions.values_list("item", "labels", "confidence"):
         for entry in shown[item]:
             entry.predicted, entry.confidence = member.project.scheme.codes(labels), round(confidence, 4)

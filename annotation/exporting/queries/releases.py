@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from annotation.exporting.queries.exports import Scope, is_blind, require_full_view
 from annotation.formats.exchange.exported_items import ExportedItem
+from annotation.learning.queries.acceptance import withdrawn_since
 from annotation.models.projects import Member
 from annotation.models.releases import Release
 from modelling.core.errors import UserError
@@ -29,6 +30,7 @@ class Described(Struct):
     created: datetime
     author: str | None
     summary: Summary | None  # null for a member of a group from which anything is hidden
+    certificate_withdrawn: bool  # of some of its gold, whatever its files say
 
 
 def summary(release: Release) -> Summary:
@@ -36,9 +38,15 @@ def summary(release: Release) -> Summary:
 
 
 def releases(member: Member) -> list[Described]:
-    blind = is_blind(member)
+    blind, withdrawn = is_blind(member), withdrawn_since(member.project)
     return [
-        Described(r.name, r.created, r.author.username if r.author else None, None if blind else summary(r))
+        Described(
+            r.name,
+            r.created,
+            r.author.username if r.author else None,
+            None if blind else summary(r),
+            withdrawn(r.created),
+        )
         for r in member.project.releases.select_related("author").order_by("-id")
     ]
 

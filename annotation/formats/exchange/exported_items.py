@@ -44,7 +44,7 @@ class ExportedItem(Struct, kw_only=True, gc=False):
     gold: list[str] | None = None
     gold_origin: str | None = None
     status: str = "open"  # "hidden" where blindness keeps the outcome from the reader
-    reason: str = ""  # why it was excluded
+    reason: str = ""  # why it was excluded, or whether the model's gold is certified
     scheme_version: int | None = None
     twin_of: int | None = None
     evaluation: bool = False

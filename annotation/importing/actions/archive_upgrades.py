@@ -3,10 +3,12 @@
 from typing import Any
 
 from django.db.models import Exists, OuterRef
+from django.utils import timezone
 
 from annotation.common.actions.transactions import in_short_transactions
 from annotation.labelling.actions.assignments import update_queue
 from annotation.models.items import Gold, Status
+from annotation.models.learning import Acceptance
 from annotation.models.projects import Project
 from annotation.models.work import Annotation, Handout
 
@@ -22,12 +24,15 @@ def upgrade_row(version: int, model: str, row: dict[str, Any]) -> None:
     if version == 1 and model == "assignment":
         row["ranked"] = 0 <= row["rank"] < UNRANKED_IN_VERSION_1
         row["rank"] = row["rank"] if row["ranked"] else 0
+    if version == 1 and model == "project":
+        row["fixed_evaluation_set"] = True
 
 
 def upgrade_project(version: int, project: Project) -> None:
     """Once all its rows are in."""
     if version != 1:
         return
+    project.acceptances.filter(state__in=Acceptance.ENDED).update(ended=timezone.now())
     originals = project.items.filter(twin_of=None).values_list("id", flat=True)
     in_short_transactions(list(originals), lambda ids: update_queue(project, ids))
     # A withdrawal, and a harmonizer's return to their own group, were stored as skips.

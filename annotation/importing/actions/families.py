@@ -1,17 +1,10 @@
-"""Patent families, which decide the evaluation set: siblings must never stand on both sides of it."""
+"""Patent families, which intervals and the score on unfamiliar patents keep together."""
 
-import hashlib
 from collections import defaultdict
 
 from annotation.formats.patents.corpus import Families, Publication
-from annotation.labelling.actions.outcomes import lock_items, set_evaluation
 from annotation.models.documents import Filing
-from annotation.models.items import Item
 from annotation.models.projects import Project
-
-
-def in_evaluation_set(family: str) -> bool:
-    return int.from_bytes(hashlib.sha256(family.encode()).digest()[:8]) % 10 == 0
 
 
 def publications(project: Project) -> list[Publication]:
@@ -37,12 +30,7 @@ def find_families(project: Project, filings: dict[str, list[str]]) -> dict[str, 
 
 
 def merge(project: Project, families: set[str]) -> str:
-    """Training wins over evaluation, since what a model has learned from can never test it."""
-    kept, *others = sorted(families, key=lambda family: (in_evaluation_set(family), family))
+    kept, *others = sorted(families)
     if others:
-        documents = project.documents.filter(family__in=others)
-        if not in_evaluation_set(kept):
-            leaving = Item.objects.filter(document__in=documents, evaluation=True)
-            set_evaluation(project, lock_items(list(leaving.values_list("id", flat=True))), evaluation=False)
-        documents.update(family=kept)
+        project.documents.filter(family__in=others).update(family=kept)
     return kept

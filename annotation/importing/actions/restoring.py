@@ -205,7 +205,7 @@ def _adopt(actor: Member, staging: Project, settings: Row) -> None:
             if link.related_model is Project:
                 model._base_manager.filter(**{link.name: staging}).update(**{link.name: project})
     staging.delete()
-    Project.objects.filter(id=project.id).update(**settings | {"stale": True})
+    Project.objects.filter(id=project.id).update(**settings | {"stale": True, "outdated": True})
     actor.project.refresh_from_db()
     log(actor, "Restored the project from an archive.")
 

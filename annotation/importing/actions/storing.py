@@ -9,7 +9,8 @@ from annotation.common.actions.files import save_file
 from annotation.common.actions.inserting import insert
 from annotation.formats.base.document import SourceDocument
 from annotation.formats.base.report import Report
-from annotation.importing.actions.families import find_families, in_evaluation_set
+from annotation.importing.actions.evaluation_set import EvaluationDraw
+from annotation.importing.actions.families import find_families
 from annotation.importing.actions.late_images import add_images
 from annotation.labelling.actions.assignments import queue_new_items, update_queue
 from annotation.labelling.actions.outcomes import (
@@ -50,6 +51,7 @@ class NewItem(Struct, gc=False):
     columns: int = 0
     document: int = 0
     evaluation: bool = False
+    evaluation_stated: bool = False  # by the file, so the draw leaves it alone
 
 
 class NewDocument(Struct, gc=False):
@@ -122,6 +124,7 @@ class Writer:
 
     def __init__(self, project: Project, batch_name: str, report: Report) -> None:
         self.project, self.batch_name, self.report = project, batch_name, report
+        self.evaluation_draw = EvaluationDraw(project)
 
     def write(self, documents: list[NewDocument]) -> None:
         self.batch, _ = Batch.objects.get_or_create(project=self.project, name=self.batch_name)
@@ -170,7 +173,7 @@ class Writer:
             for item_id in stored.items.filter(fingerprint="").values_list("id", flat=True):
                 add_images(self.project, item_id, document.images, self.report)
         document.items = [item for item in document.items if item.source_id not in present]
-        place(document, stored.id, stored.family)
+        place(document, stored.id)
         if not document.items:
             self.report.remark(ALREADY_THERE, document.name)
 
@@ -197,12 +200,13 @@ class Writer:
             Filing, ("document", "key"), [(ids[name], key) for name, keys in patents.items() for key in keys]
         )
         for name, document in documents.items():
-            place(document, ids[name], families[name])
+            place(document, ids[name])
         self.report.documents += len(documents)
 
     def insert_items(self, items: list[NewItem]) -> None:
         """All go in as originals first, so that ids follow the printed order; then twins are linked."""
         originals = lock_originals(self.project, {item.fingerprint for item in items} - {""})
+        self.draw_evaluation_set(items, set(originals))
         rows = [
             (i.document, i.source_id, i.label, i.rows, i.columns, i.fingerprint, i.evaluation) for i in items
         ]
@@ -221,6 +225,16 @@ class Writer:
         self.report.items += len(items)
         self.report.gold += sum(item.gold is not None for item in items)
         self.report.held += sum(item.status == Status.HELD for item in items)
+
+    def draw_evaluation_set(self, items: list[NewItem], known: set[str]) -> None:
+        """Among the first of each kind: a twin follows its original."""
+        firsts = []
+        for item in items:
+            if not item.evaluation_stated and not (item.fingerprint and item.fingerprint in known):
+                firsts.append(item)
+            known.add(item.fingerprint)
+        for number in self.evaluation_draw.choose(len(firsts)):
+            firsts[number].evaluation = True
 
     def open_items(self, items: list[tuple[int, NewItem]]) -> None:
         """Queues those that need labels, and starts the history of those that don't."""
@@ -270,10 +284,9 @@ class Writer:
         self.report.twins += sum(map(len, linked.values()))
 
 
-def place(document: NewDocument, document_id: int, family: str) -> None:
-    evaluation = in_evaluation_set(family)
+def place(document: NewDocument, document_id: int) -> None:
     for item in document.items:
-        item.document, item.evaluation = document_id, evaluation
+        item.document = document_id
 
 
 def take_turn(project: Project) -> None:

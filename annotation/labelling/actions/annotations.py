@@ -82,7 +82,7 @@ def count_answer(project: Project, item: Item, assignments: Sequence[Assignment]
     own = next(a for a in assignments if a.id == answer.assignment_id)
     own.final = False
     adopt_answer(own, answer)
-    mark_stale(project)  # whatever the outcome, or the worker's activity would tell it
+    mark_stale(project, only_answers=True)  # whatever the outcome, or the worker's activity would tell it
     settle(project, item, assignments)
 
 

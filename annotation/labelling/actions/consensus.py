@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from annotation.labelling.actions.assignments import update_queue
 from annotation.labelling.actions.outcomes import record_outcome
-from annotation.models.items import Gold, Item, Origin, Status
+from annotation.models.items import MODEL_ORIGINS, Gold, Item, Origin, Status
 from annotation.models.projects import Project
 from annotation.models.suggestions import NO_VOTE, Suggestion
 from annotation.models.work import Assignment
 from modelling.core.scheme import Scheme
-from modelling.learning.confirming import confirms
+from modelling.learning.rules import SURE, confirms
 
 State = Assignment.State
 
@@ -28,12 +28,13 @@ def _due(project: Project, item: Item, assignments: Sequence[Assignment]) -> Gol
     if item.decided:
         return None
     scheme, groups = project.scheme, len(assignments)
-    if item.gold_origin in (Origin.CONFIRMED, Origin.ACCEPTED):
+    if item.gold_origin in MODEL_ORIGINS:
         answers = {scheme.current(a.labels or 0) for a in assignments if a.state == State.ANSWERED}
         basis = {scheme.current(item.gold or 0)} if item.gold_origin == Origin.CONFIRMED else set()
-        if answers == basis and scheme.allows(item.gold or 0):
+        groups = project.groups.count()  # the model may have spared one that was added since
+        spared = sum(a.state == State.ANSWERED for a in assignments) < groups
+        if spared and answers == basis and scheme.allows(item.gold or 0):
             return None
-        groups = project.groups.count()  # the model no longer spares any, even one added since
 
     outcome = outcome_of(scheme, assignments, groups)
     if outcome.status != Status.OPEN:
@@ -62,15 +63,17 @@ def outcome_of(scheme: Scheme, assignments: Sequence[Assignment], groups: int) -
 
 
 def _confirm(project: Project, item: Item, assignments: Sequence[Assignment]) -> Gold | None:
-    """Let the model second the only answer, if nobody else has begun and the item never had an outcome."""
+    """Let the model second the only answer, unless another has begun, or the item is an audit or had gold."""
     begun = [a for a in assignments if a.state in (State.LEASED, State.ANSWERED)]
-    if project.policy != Project.Policy.SECOND_ANNOTATOR or item.evaluation or len(begun) != 1:
+    if project.policy not in SURE or item.evaluation or len(begun) != 1 or begun[0].unassisted:
         return None
     first, scheme = begun[0], project.scheme
     labels = scheme.current(first.labels or 0)
     vote = Suggestion.objects.filter(item=item).exclude(source__in=NO_VOTE).first()
     if not (
-        vote and scheme.allows(labels) and confirms(labels, scheme.current(vote.labels), vote.confidence)
+        vote
+        and scheme.allows(labels)
+        and confirms(project.policy, labels, scheme.current(vote.labels), vote.confidence)
     ):
         return None
     if first.annotations.filter(shown=True).exists() or item.history.exists():

@@ -35,7 +35,7 @@ def record_outcome(project: Project, item: Item, outcome: Gold) -> None:
     if outcome.labels is not None or item.gold is not None or by_hand:
         outcome.item = item
         outcome.save()
-        mark_stale(project)
+        mark_stale(project, only_answers=True)
     _take_effect(project, [item], outcome)
 
 
@@ -44,7 +44,7 @@ def record_outcomes(project: Project, items: Collection[Item], outcome: Gold) ->
     if not items:
         return
     _add_history([item.id for item in items], outcome)
-    mark_stale(project)
+    mark_stale(project, only_answers=True)
     _take_effect(project, items, outcome)
     _check_against_scheme(project, [item.id for item in items], outcome)
 

@@ -8,9 +8,10 @@ from datetime import datetime
 from django.db.models import Exists, OuterRef, QuerySet
 from msgspec import Struct
 
+from annotation.labelling.queries.audits import judged_blind
 from annotation.labelling.queries.queue import Suggested
 from annotation.labelling.queries.visibility import revealed_items
-from annotation.models.items import Gold, Item, Status
+from annotation.models.items import MODEL_ORIGINS, Gold, Item, Status
 from annotation.models.projects import Member, Project, Role
 from annotation.models.suggestions import Suggestion
 from annotation.models.work import Annotation, Assignment, CannotLabel, Handout
@@ -63,7 +64,7 @@ class Case(Struct):
     answers: list[GroupAnswer]
     agreed: list[str]  # chosen by every group that could label it
     disputed: list[str]
-    model: Suggested | None  # for harmonizers, and never on the evaluation set
+    model: Suggested | None  # for harmonizers, and never on the evaluation set or an audit
     history: list[Outcome]  # newest first
     remarks: list[Remark]
     undoable: bool  # it stands returned or excluded
@@ -84,14 +85,15 @@ def cases(member: Member, item_ids: Sequence[int]) -> list[Case]:
     items = {item.id: item for item in rows}
     answers, history = _answers(scheme, items), _history(items)
     remarks = _remarks(items)
-    with_model = [id_ for id_, item in items.items() if member.has(Role.HARMONIZER) and not item.evaluation]
+    blind = set(Item.objects.filter(judged_blind(), id__in=items).values_list("id", flat=True))
+    with_model = items.keys() - blind if member.has(Role.HARMONIZER) else ()
     views = {
         view.item_id: Suggested(codes, view.confidence, view.source, view.cells)
         for view in Suggestion.objects.filter(item__in=with_model)
         if (codes := scheme.codes(view.labels))
     }
     return [
-        _case(scheme, items[id_], answers[id_], views.get(id_), history[id_], remarks[id_])
+        _case(scheme, items[id_], answers[id_], views.get(id_), history[id_], remarks[id_], id_ in blind)
         for id_ in item_ids
         if id_ in items
     ]
@@ -108,6 +110,7 @@ def _case(
     model: Suggested | None,
     history: list[Gold],
     remarks: list[Remark],
+    blind: bool,
 ) -> Case:
     choices = [answer.labels for answer in answers if answer.labels]
     chosen = [label.code for label in scheme.active if any(label.code in codes for codes in choices)]
@@ -124,7 +127,8 @@ def _case(
         agreed=agreed,
         disputed=[code for code in chosen if code not in agreed],
         model=model,
-        history=[_outcome(scheme, row) for row in history],
+        # Gold that the model had a hand in would tell its answer.
+        history=[_outcome(scheme, row) for row in history if not (blind and row.origin in MODEL_ORIGINS)],
         remarks=remarks,
         undoable=bool(history) and can_be_undone(item, history[0]),
         seen=_seen(scheme, item, history[0].id if history else None, (a.answered for a in answers)),

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from django.db.models import OuterRef, QuerySet, Subquery
 from msgspec import Struct
 
+from annotation.labelling.queries.audits import judged_blind
 from annotation.labelling.queries.harmonizing import answered_like
 from annotation.labelling.queries.items import summary
 from annotation.labelling.queries.visibility import revealed_items
@@ -72,7 +73,8 @@ def surroundings(member: Member, item_id: int) -> Surroundings:
     harmonizing = member.has(Role.HARMONIZER) and revealed_items(member).filter(id=item.id).exists()
     assisted = harmonizing or Handout.objects.filter(item=item, annotator=member.user_id, shown=True).exists()
     views = Suggestion.objects.filter(item=item).values_list("neighbours", flat=True)
-    nearest = (views.first() or []) if assisted and not item.evaluation else []
+    blind = Item.objects.filter(judged_blind(), id=item.id)
+    nearest = (views.first() or []) if assisted and not blind.exists() else []
     decided: list[int] = []
     if harmonizing and item.status == Status.DISPUTED:
         alike = revealed_items(member).filter(answered_like(item), gold_origin=Origin.HARMONIZED)

@@ -8,8 +8,9 @@ from msgspec import Struct
 
 from annotation.labelling.queries.items import SHOWN_COLUMNS, Shown, shown
 from annotation.models.items import Gold, Status
-from annotation.models.projects import Member, Project
+from annotation.models.projects import Member
 from annotation.models.work import Assignment, Handout
+from modelling.learning.rules import SURE
 
 State = Assignment.State
 NoSuggestion = Literal["group-unassisted", "tests-the-model", "not-scored"]
@@ -56,9 +57,10 @@ def available_to(member: Member) -> QuerySet[Assignment]:
 
 
 def is_assisted(member: Member) -> bool:
-    """Where the model is the second annotator, nobody may see its answer."""
-    independent = member.project.policy == Project.Policy.SECOND_ANNOTATOR
-    return member.group is not None and member.group.assisted and not independent
+    """Where the model may second an answer, nobody may see its answer."""
+    if member.group is None or not member.group.assisted:
+        return False
+    return member.project.policy not in SURE or member.project.groups.count() == 1
 
 
 def offers(member: Member, assignment_ids: Sequence[int]) -> list[tuple[Offer, Handout]]:

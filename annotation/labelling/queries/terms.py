@@ -7,7 +7,7 @@ from django.db.models import Q
 from msgspec import Struct
 
 from annotation.models.documents import Batch
-from annotation.models.items import Item, Origin, Status
+from annotation.models.items import MODEL_ORIGINS, Item, Status
 from annotation.models.learning import Acceptance
 from annotation.models.work import Assignment
 
@@ -50,7 +50,7 @@ def terms_of(facts: Facts) -> Terms | None:
     """None if no group is asked for the item."""
     candidacy = facts.candidacy
     audited = candidacy is not None and candidacy.drawn
-    if facts.status != Status.OPEN and not (audited and facts.gold_origin == Origin.ACCEPTED):
+    if facts.status != Status.OPEN and not (audited and facts.gold_origin in MODEL_ORIGINS):
         return None
     if candidacy and candidacy.drawn:
         lane, place = Lane.AUDIT, candidacy.position

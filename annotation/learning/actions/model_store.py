@@ -14,17 +14,25 @@ from django.db.models import Max
 from numpy.typing import NDArray
 
 from annotation.common.actions.changes import lock_project
+from annotation.learning.actions.learner import learner_of
 from annotation.learning.actions.versions import discard
-from annotation.learning.queries.training import Ids, Labelled, contents, evaluation_gold, training_gold
+from annotation.learning.queries.training import (
+    contents,
+    evaluation_gold,
+    families,
+    training_gold,
+    training_sets_of,
+)
 from annotation.learning.queries.versions import label_ids, obstacle, version_in_use
 from annotation.models.projects import Project
 from annotation.models.versions import ModelVersion
-from modelling.classifiers.base import Classifier
+from modelling.classifiers.base import Classifier, Examples
 from modelling.classifiers.loading import classifier, load_model
 from modelling.classifiers.predictions import in_order
-from modelling.classifiers.registry import AUTOMATIC
 from modelling.core.errors import UserError
 from modelling.core.progress import Progress, no_progress
+from modelling.learning.learner import Learner
+from modelling.learning.training_set import Ids, Labelled
 from modelling.scoring.quality import Quality, quality
 
 AUTOMATIC_KEPT = 3
@@ -38,17 +46,35 @@ def train_version(
     *,
     settings: Mapping[str, Any] | None = None,
     author_id: int | None = None,
-    automatic: bool = False,
 ) -> ModelVersion:
     gold = training_gold(project)
+    _require_gold(project, gold)
+    model = classifier(name)([label.code for label in project.scheme.active], settings=settings)
+    model.fit(Examples(contents(gold.ids.tolist()), gold.targets), progress=progress)
+    progress(1, 1)  # a job that was cancelled leaves no version
+    return store_version(project, model, gold, author_id=author_id, automatic=False)
+
+
+def _require_gold(project: Project, gold: Labelled) -> None:
     if not gold:
         raise UserError(
             f"The project {project.slug} has no gold to learn from yet, outside its evaluation set."
         )
-    model = classifier(name)([label.code for label in project.scheme.active], settings=settings)
-    model.fit(gold.examples(), progress=progress)
-    progress(1, 1)  # a job that was cancelled leaves no version
-    return store_version(project, model, gold, author_id=author_id, automatic=automatic)
+
+
+def keep_automatic_version(project: Project, learner: Learner) -> None:
+    """Store the learner's model, unless the last automatic version learned from the same gold."""
+    gold = learner.training_set
+    last = project.model_versions.filter(automatic=True).order_by("number").last()
+    if gold and not _is_up_to_date(project, last, gold):
+        store_version(project, learner.model, gold, learner.probabilities)
+
+
+def _is_up_to_date(project: Project, version: ModelVersion | None, gold: Labelled) -> bool:
+    # Release 0.1.0 could store plain `quick` as an automatic version.
+    return bool(
+        version and version.name != "quick" and version.training_digest == gold.digest(project.scheme)
+    )
 
 
 def store_version(
@@ -106,9 +132,9 @@ def scorer_of(project: Project, model: Classifier) -> Scorer:
 
 
 def assessment(project: Project, gold: Labelled, scorer: Scorer) -> dict[str, Any]:
-    families = dict(project.items.filter(evaluation=True).values_list("id", "document__family"))
-    groups = [families.get(item, "") for item in gold.ids.tolist()]
-    found = quality(project.scheme, scorer(gold.ids), gold.targets, groups) if gold else Quality(0)
+    found = (
+        quality(project.scheme, scorer(gold.ids), gold.targets, families(gold.ids)) if gold else Quality(0)
+    )
     return {
         "quality": msgspec.to_builtins(found, str_keys=True),
         "evaluation_digest": gold.digest(project.scheme),
@@ -137,9 +163,9 @@ def promoted_version(project: Project) -> ModelVersion | None:
 
 def current_version(project: Project, progress: Progress) -> ModelVersion:
     """The version in use. Where no worker has kept the automatic one up with the gold, it is trained now."""
-    version = version_in_use(project)
-    if version and (
-        version.promoted or version.training_digest == training_gold(project).digest(project.scheme)
-    ):
+    version, (gold, _) = version_in_use(project), training_sets_of(project)
+    if version and (version.promoted or _is_up_to_date(project, version, gold)):
         return version
-    return train_version(project, AUTOMATIC[project.kind], progress, automatic=True)
+    _require_gold(project, gold)
+    learner = learner_of(project, gold, progress)
+    return store_version(project, learner.model, gold, learner.probabilities)

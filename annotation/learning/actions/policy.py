@@ -61,8 +61,8 @@ def ask_for_audit(actor: Member) -> None:
         raise ConflictError("An audit is already under way.")
     if (outlook := outlook_for(actor)) and not outlook.auditable:
         raise UserError(
-            f"The model is sure enough of {outlook.sure:,} items, too few to be worth the {outlook.audits:,} "
-            "audits that this limit needs: label more first."
+            f"The model is sure enough of {outlook.sure:,} items: too few to be worth the {outlook.audits:,} "
+            "audits that this limit needs. Label more first."
         )
     Learning.objects.update_or_create(project=project, defaults={"audit_wanted": True})
     log(actor, "Asked for an audit of the model's labels.")

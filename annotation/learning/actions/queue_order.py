@@ -5,6 +5,7 @@ from math import inf
 
 from annotation.common.actions.transactions import in_short_transactions
 from annotation.common.actions.updating import update_rows
+from annotation.learning.queries.pool import rules_of
 from annotation.models.projects import Project
 from annotation.models.work import Assignment
 
@@ -21,7 +22,7 @@ def rank_changes(
     Where one expert may be enough, each group gets other items first, except for those in `shared`.
     """
     groups, shared = list(project.groups.values_list("id", flat=True)), set(shared)
-    apart = project.policy == Project.Policy.SECOND_ANNOTATOR
+    apart = rules_of(project).one_expert_may_do
     queued = Assignment.objects.filter(group__in=groups, state=Assignment.State.QUEUED)
     head, rest = [], []
     for assignment, item, group, ranked, rank in queued.values_list("id", "item", "group", "ranked", "rank"):

@@ -7,23 +7,32 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotation.common.actions.transactions import in_short_transactions
-from annotation.learning.actions.corpus import Corpus
 from annotation.learning.actions.model_store import load_version, promoted_version, scorer_of
 from annotation.learning.queries.near_matches import near_match_gold
-from annotation.learning.queries.training import Ids, Labelled, contents
+from annotation.learning.queries.training import contents
 from annotation.models.items import DECIDED_ORIGINS, Gold, Item, Origin
 from annotation.models.projects import Project
-from annotation.models.suggestions import CUE_WORDS, NEAR_MATCH, Suggestion
+from annotation.models.suggestions import CUE_WORDS, FIRST_DAY, NEAR_MATCH, Suggestion
 from modelling.classifiers.base import Classifier
 from modelling.classifiers.quick import Quick
+from modelling.classifiers.registry import AUTOMATIC
+from modelling.classifiers.starter import known_labels
 from modelling.core.progress import in_chunks
 from modelling.core.tables import Table
+from modelling.learning.corpus import Corpus
 from modelling.learning.neighbours import Sketches, nearest
+from modelling.learning.training_set import Ids, Labelled
 
 NEIGHBOURS, LEAST_SIMILARITY = 3, 0.2
 CELLS = 5
 DOUBT_DRIFT = 0.1  # a suggestion far from the head of the queue stays while its doubt changes by less
 FIELDS = ["labels", "confidence", "source", "cells", "neighbours"]
+
+
+def automatic_source(project: Project, training_set: Labelled) -> str:
+    if training_set or project.kind != Project.Kind.TABLE:
+        return AUTOMATIC[project.kind]
+    return FIRST_DAY if known_labels(project.scheme) else CUE_WORDS
 
 
 class Suggester:

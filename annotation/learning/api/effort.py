@@ -8,8 +8,9 @@ from annotation.common.api.views import ProjectView
 from annotation.learning.actions import acceptance, label_errors, policy
 from annotation.learning.api.serializers import HowManySerializer, PolicyChangeSerializer
 from annotation.learning.queries import effort
-from annotation.learning.queries.acceptance import BatchReport, Outlook, batch_reports
+from annotation.learning.queries.candidates import Outlook
 from annotation.learning.queries.label_errors import LikelyErrors, likely_errors
+from annotation.learning.queries.lots import LotReport, lot_reports
 from modelling.learning.anchoring import Anchoring
 
 
@@ -56,10 +57,10 @@ class AnchoringView(ProjectView):
 
 
 class AuditsView(ProjectView):
-    @extend_schema(responses={200: list[BatchReport]})
+    @extend_schema(responses={200: list[LotReport]})
     def get(self, request: Request, slug: str) -> Response:
-        """Frozen batches of the model's labels, newest first, with what their audits found."""
-        return Response(batch_reports(self.member))
+        """Frozen lots of the model's labels, newest first, with what their audits found."""
+        return Response(lot_reports(self.member))
 
     @extend_schema(request=None, responses={204: None})
     def post(self, request: Request, slug: str) -> Response:
@@ -70,9 +71,9 @@ class AuditsView(ProjectView):
 
 class RevokeAuditView(ProjectView):
     @extend_schema(request=None, responses={204: None})
-    def post(self, request: Request, slug: str, batch: int) -> Response:
-        """Stop a batch's audit, or withdraw all its accepted gold. Its items return to the queue."""
-        acceptance.revoke(self.member, batch)
+    def post(self, request: Request, slug: str, lot: int) -> Response:
+        """Stop a lot's audit, or withdraw all its accepted gold. Its items return to the queue."""
+        acceptance.revoke(self.member, lot)
         return Response(status=204)
 
 

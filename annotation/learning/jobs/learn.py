@@ -1,104 +1,80 @@
-"""After every change: retrain, order the queue, and suggest. What people will see next is written first."""
+"""Judge audits, retrain, order the queue, and suggest. What people will see next is written first.
 
-from datetime import timedelta
+After answers, a large project does only as much of that as they have made worthwhile.
+"""
 
 import numpy as np
-from django.utils import timezone
 
 from annotation.common.actions.jobs import start_once
 from annotation.common.actions.projects import mark_stale
 from annotation.learning.actions import acceptance
-from annotation.learning.actions.corpus import Corpus, corpus_of
-from annotation.learning.actions.model_store import store_version
-from annotation.learning.actions.queue_order import HEAD, rank_changes, write_ranks
-from annotation.learning.actions.suggestions import Suggester, write_suggestions
-from annotation.learning.queries.pool import Pool, begun_counts, pool_of, upcoming
-from annotation.learning.queries.training import Ids, Labelled, lesson_of, scrambled
+from annotation.learning.actions.feature_cache import postponed
+from annotation.learning.actions.learner import learner_of
+from annotation.learning.actions.model_store import keep_automatic_version
+from annotation.learning.actions.pacing import Extent, extent_due, review_is_due
+from annotation.learning.actions.queue_order import HEAD, Change, rank_changes, write_ranks
+from annotation.learning.actions.suggestions import Suggester, automatic_source, write_suggestions
+from annotation.learning.queries.pool import pool_of, upcoming
+from annotation.learning.queries.training import training_sets_of
 from annotation.models.jobs import Job, Queue
 from annotation.models.learning import Learning
 from annotation.models.projects import Member, Project
-from modelling.classifiers.base import Classifier
 from modelling.core.progress import Progress
-from modelling.learning.selection import STRATEGIES, Choice, mix_in
+from modelling.learning.corpus import SAMPLE
+from modelling.learning.learner import Learner
+from modelling.learning.pool import Pool
 
-REVIEW_AFTER_GROWTH, REVIEW_AFTER = 0.02, timedelta(minutes=5)
+NEAR_THE_HEAD = 1500  # places in the queue that are scored again after every fit
 
 
 def run(job: Job, progress: Progress) -> None:
     project = job.project
-    learning, _ = Learning.objects.get_or_create(project=project)
-    acceptance.advance(project)
-    gold, lesson = lesson_of(project)
-    pool = pool_of(project)
-    corpus = corpus_of(project, lesson.ids, pool.ids[~pool.evaluation], progress)
-    pool = pool.without(corpus.postponed).without(lesson.ids)  # a model never scores what it learned from
-    ordering = corpus.train(lesson)
-    head, rest = rank_changes(project, *_places(project, learning.strategy, pool, corpus, ordering, lesson))
-    write_ranks(head)
-
-    model, source = corpus.refine(ordering, lesson), corpus.source if lesson else corpus.untaught_source
-    suggester, next_up = Suggester(project, corpus, gold), upcoming(project)
-    scored = pool.ids[~pool.evaluation]
-    if suggester.promoted:
-        soon = np.intersect1d(np.union1d(scored, lesson.ids[len(gold) :]), next_up)
-        write_suggestions(suggester.by_promoted(soon, explain=True))
-    else:
-        soon = np.intersect1d(scored, next_up)
-        write_suggestions(suggester.explained(model, soon, corpus.probabilities(model, soon), source))
-    Learning.objects.filter(project=project).update(trained_on=len(lesson))
+    lot_changed = acceptance.advance(project)
+    extent = extent_due(project, only_answers=job.arguments.get("only_answers", False) and not lot_changed)
+    if extent == Extent.NOTHING:
+        return
+    gold, training_set = training_sets_of(project)
+    learner = learner_of(project, training_set, progress)
+    suggester = Suggester(project, learner.corpus, gold)
+    pool = pool_of(project).without(training_set.ids)  # a model never scores what it learned from
+    if len(pool.ids) > SAMPLE:
+        near = np.union1d(upcoming(project, NEAR_THE_HEAD), learner.corpus.held)
+        _refresh_head(project, learner, suggester, pool.where(np.isin(pool.ids, near) | pool.evaluation))
+        if extent == Extent.HEAD:
+            return
     progress(1, 2)
 
-    later = scored if suggester.promoted else np.setdiff1d(scored, soon)
-    write_suggestions(suggester.changed(suggester.plain(later, corpus.probabilities(model, later), source)))
+    unread = postponed(project, pool.ids)
+    pool = pool.without(unread)
+    rest = _refresh_head(project, learner, suggester, pool)
+    if extent == Extent.HEAD:
+        return
+    later = pool.ids if suggester.promoted else np.setdiff1d(pool.ids, upcoming(project))
+    source = automatic_source(project, training_set)
+    write_suggestions(suggester.changed(suggester.plain(later, learner.probabilities(later), source)))
     write_ranks(rest)
-    if len(corpus.postponed):
+    if len(unread):
         mark_stale(project)
         return
-    acceptance.look_ahead(project, len(gold), len(lesson) - len(gold))
-    _store(project, corpus, gold, None if len(lesson) > len(gold) else model)
-    if _review_is_due(learning, lesson) or len(suggester.unseen_by_promoted(later)):
+    acceptance.look_ahead(project, len(gold), len(training_set) - len(gold))
+    if len(training_set) > len(gold):
+        learner.update(gold)  # a version learns from gold alone
+    keep_automatic_version(project, learner)
+    if review_is_due(project, len(training_set)) or len(suggester.unseen_by_promoted(later)):
         start_once(Member.operator(project), "review", Queue.TRAINING, "Review the gold")
 
 
-def _places(
-    project: Project, strategy: str, pool: Pool, corpus: Corpus, model: Classifier, lesson: Labelled
-) -> tuple[dict[int, int], Ids]:
-    """Each item's place, and those that every group must label. What is begun keeps the place that it has."""
-    waiting = ~pool.begun & ~pool.printed
-    ordinary = waiting & ~pool.evaluation
-    covered = corpus.sketches(np.concatenate([lesson.ids, pool.ids[pool.begun & ~pool.evaluation][-1000:]]))
-    random = np.random.default_rng([project.id, len(lesson)])
-
-    def ordered(ids: Ids, by: str) -> Ids:
-        probabilities = corpus.probabilities(model, ids)
-        choice = Choice(probabilities, lambda rows: corpus.sketches(ids[rows]), covered, HEAD, random)
-        return ids[STRATEGIES[by](choice)]
-
-    # Batches of lower priority come later whatever their rank, so they need no careful choice.
-    first = ordinary & (pool.urgency == pool.urgency[ordinary].max(initial=-np.inf))
-    order = np.concatenate(
-        [ordered(pool.ids[first], strategy), ordered(pool.ids[ordinary & ~first], "margin")]
-    )
-    evaluation = waiting & pool.evaluation
-    shuffled = np.lexsort((scrambled(pool.ids[evaluation]), -pool.urgency[evaluation]))
-    order = mix_in(order, pool.ids[evaluation][shuffled], *begun_counts(project))
-    return {item: place for place, item in enumerate(order.tolist())}, pool.ids[evaluation]
-
-
-def _store(project: Project, corpus: Corpus, gold: Labelled, model: Classifier | None) -> None:
-    """Keep a version that learned from the gold alone; `model` is one, if there is one already."""
-    last = project.model_versions.filter(automatic=True).order_by("number").last()
-    if not gold or (
-        last and (last.name, last.training_digest) == (corpus.model_name, gold.digest(project.scheme))
-    ):
-        return
-    stored = model or corpus.refine(corpus.train(gold), gold)
-    store_version(project, stored, gold, lambda ids: corpus.probabilities(stored, corpus.take_in(ids)))
-
-
-def _review_is_due(learning: Learning, lesson: Labelled) -> bool:
-    """A review takes several trainings, so it waits until enough has changed, or for a while."""
-    if learning.reviewed is None:
-        return bool(lesson)
-    grown = abs(len(lesson) - learning.reviewed_on) > REVIEW_AFTER_GROWTH * learning.reviewed_on
-    return grown or timezone.now() - learning.reviewed > REVIEW_AFTER
+def _refresh_head(project: Project, learner: Learner, suggester: Suggester, pool: Pool) -> list[Change]:
+    """Order and explain what comes next. Returns the ranks that are left to write."""
+    places = {item: place for place, item in enumerate(learner.query(pool, HEAD).tolist())}
+    head, rest = rank_changes(project, places, pool.ids[pool.evaluation])
+    write_ranks(head)
+    training_set, next_up = learner.training_set, upcoming(project)
+    if suggester.promoted:
+        soon = np.intersect1d(np.union1d(pool.ids, training_set.ids[len(suggester.gold) :]), next_up)
+        write_suggestions(suggester.by_promoted(soon, explain=True))
+    else:
+        soon, source = np.intersect1d(pool.ids, next_up), automatic_source(project, training_set)
+        write_suggestions(suggester.explained(learner.model, soon, learner.probabilities(soon), source))
+    Learning.objects.filter(project=project).update(trained_on=len(training_set))
+    return rest

@@ -3,18 +3,19 @@
 from datetime import datetime
 
 import msgspec
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
 from msgspec import Struct
 
 from annotation.labelling.queries.visibility import hides_gold, revealed_items
-from annotation.learning.queries.acceptance import Outlook
+from annotation.learning.queries.candidates import Outlook
 from annotation.learning.queries.pool import learning_of
-from annotation.models.items import SCORED_ORIGINS, Item, Origin, Status
+from annotation.models.items import SCORED_ORIGINS, Gold, Item, Origin, Status
 from annotation.models.learning import Learning
 from annotation.models.projects import Member, Project
-from annotation.models.work import Annotation, Assignment
+from annotation.models.work import Annotation
 from modelling.learning import stopping
 from modelling.learning.anchoring import Anchoring, Pair, anchoring
+from modelling.scoring.quality import Quality
 
 LATEST_PAIRS = 2000
 
@@ -34,7 +35,7 @@ def choices_of(project: Project) -> Choices:
 
 class Spent(Struct):
     gold: dict[str, int]  # by origin, without twins
-    decisions: int  # answers and harmonizers' decisions on the gold made here
+    decisions: int  # every answer, correction and harmonizer's decision on what is settled
     per_item: float | None
 
     @property
@@ -46,10 +47,9 @@ def spent(member: Member) -> Spent:
     gold = _gold(member)
     origins = dict(gold.values_list("gold_origin").annotate(Count("id")).order_by())
     made = (Origin.AGREED, Origin.HARMONIZED, Origin.CONFIRMED, Origin.ACCEPTED)
-    answers = Assignment.objects.filter(
-        item__in=gold.filter(gold_origin__in=made), state=Assignment.State.ANSWERED
-    )
-    decisions = answers.count() + origins.get(Origin.HARMONIZED, 0)
+    settled = revealed_items(member).filter(Q(gold_origin__in=made) | Q(status=Status.EXCLUDED))
+    answers = Annotation.objects.filter(assignment__item__in=settled, author__isnull=False, refusal="")
+    decisions = answers.count() + Gold.objects.filter(item__in=settled, author__isnull=False).count()
     items = sum(origins.get(origin, 0) for origin in made)
     return Spent(origins, decisions, decisions / items if items else None)
 
@@ -70,15 +70,18 @@ class Curve(Struct):
     evaluated: int
     drawn: datetime | None
     advice: stopping.Advice
+    unfamiliar: Quality | None = None  # of the automatic model, on patents of which it saw no table
 
 
 def learning_curve(member: Member) -> Curve:
     if hides_gold(member):
-        text = "The curve stays hidden from you while your group has yet to label some of the gold."
+        text = "The curve stays hidden while some of the gold is hidden from you."
         return Curve([], 0, None, stopping.Advice("unclear", text))
     learning = learning_of(member.project)
     points = msgspec.convert(learning.curve, list[stopping.Point])
-    return Curve(points, learning.evaluated, learning.reviewed, stopping.advice(points, learning.evaluated))
+    advice = stopping.advice(points, learning.evaluated)
+    unfamiliar = msgspec.convert(learning.unfamiliar, Quality | None, str_keys=True)
+    return Curve(points, learning.evaluated, learning.reviewed, advice, unfamiliar)
 
 
 def anchoring_in(member: Member) -> Anchoring:

@@ -3,6 +3,7 @@
 from django.db.models import F, Max
 from msgspec import Struct
 
+from annotation.labelling.queries.audits import judged_blind
 from annotation.labelling.queries.visibility import decidable_items, revealed_items
 from annotation.models.learning import Suspect
 from annotation.models.projects import Member
@@ -32,7 +33,8 @@ class LikelyErrors(Struct):
 
 def likely_errors(member: Member, limit: int) -> LikelyErrors:
     codes = member.project.scheme.codes
-    suspects = Suspect.objects.filter(item__in=decidable_items(member), kept=False, gold=F("item__gold"))
+    items = decidable_items(member).exclude(judged_blind())
+    suspects = Suspect.objects.filter(item__in=items, kept=False, gold=F("item__gold"))
     first = suspects.select_related("item__document").annotate(decision=Max("item__history__id"))
     rows = list(first.order_by("-score", "item")[:limit])
     others = revealed_items(member).filter(id__in=[row.rival_id or 0 for row in rows], gold__isnull=False)

@@ -1,68 +1,48 @@
 """The items that still need labels, as the worker sees them."""
 
-from dataclasses import dataclass
-
 import numpy as np
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
-from numpy.typing import NDArray
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
-from annotation.learning.queries.training import Ids
+from annotation.labelling.queries.audits import FOLLOW_UP, audited
 from annotation.models.documents import Batch
 from annotation.models.items import Item, Origin, Status
-from annotation.models.learning import Acceptance, Candidate, Learning
+from annotation.models.learning import Candidate, Learning
 from annotation.models.projects import Project
-from annotation.models.suggestions import NO_VOTE
-from annotation.models.work import Assignment, Handout
+from annotation.models.work import Assignment
+from modelling.learning.pool import Pool
+from modelling.learning.rules import Rules
+from modelling.learning.training_set import Ids
 
 State = Assignment.State
 BEGUN = (State.LEASED, State.ANSWERED)
 UPCOMING = 50
-_FOLLOW_UP = Q(acceptance__state=Acceptance.State.CERTIFIED, position__lt=F("acceptance__drawn"))
 
 
 def learning_of(project: Project) -> Learning:
     return Learning.objects.filter(project=project).first() or Learning(project=project)
 
 
+def rules_of(project: Project) -> Rules:
+    learning = learning_of(project)
+    return Rules(
+        strategy=learning.strategy,
+        policy=project.policy,
+        error_limit=learning.error_limit,
+        confidence=learning.confidence,
+        groups=project.groups.count(),
+        fixed_evaluation_set=project.fixed_evaluation_set,
+    )
+
+
 def unsettled(project: Project) -> QuerySet[Item]:
     """Originals without an outcome, except those that an audit is drawn from."""
-    auditing = Q(acceptance__state__in=[Acceptance.State.FREEZING, Acceptance.State.AUDITING])
-    held = Candidate.objects.filter(auditing | _FOLLOW_UP, item=OuterRef("id"))
-    return project.items.filter(~Exists(held), status__in=[Status.OPEN, Status.DISPUTED], twin_of=None)
+    return project.items.filter(~audited(), status__in=[Status.OPEN, Status.DISPUTED], twin_of=None)
 
 
 def being_labelled(project: Project) -> QuerySet[Item]:
-    """The originals that wait for the groups' answers: open ones, and accepted gold drawn for an audit."""
-    drawn = Q(Exists(Candidate.objects.filter(_FOLLOW_UP, item=OuterRef("id"))), gold_origin=Origin.ACCEPTED)
-    return project.items.filter(Q(status=Status.OPEN) | drawn, twin_of=None)
-
-
-def untouched(project: Project) -> QuerySet[Item]:
-    """Queued items that nobody has been handed, and on which the model has a vote."""
-    assignments = Assignment.objects.filter(item=OuterRef("id"))
-    return project.items.filter(
-        ~Exists(assignments.exclude(state=State.QUEUED, paused=False)),
-        ~Exists(Handout.objects.filter(item=OuterRef("id"))),
-        status=Status.OPEN,
-        twin_of=None,
-        evaluation=False,
-        suggestion__isnull=False,
-    ).exclude(suggestion__source__in=NO_VOTE)
-
-
-@dataclass(frozen=True)
-class Pool:
-    """Parallel arrays, in the order of the ids."""
-
-    ids: Ids
-    evaluation: NDArray[np.bool_]
-    begun: NDArray[np.bool_]
-    printed: NDArray[np.bool_]  # its batch keeps the printed order
-    urgency: NDArray[np.float64]  # its batch's priority; the least if that is paused
-
-    def without(self, ids: Ids) -> "Pool":
-        kept = ~np.isin(self.ids, ids)
-        return Pool(*(values[kept] for values in vars(self).values()))
+    """The originals that may wait for the groups' answers: open ones, confirmed gold and audits."""
+    drawn = Q(Exists(Candidate.objects.filter(FOLLOW_UP, item=OuterRef("id"))), gold_origin=Origin.ACCEPTED)
+    return project.items.filter(Q(status=Status.OPEN) | Q(gold_origin=Origin.CONFIRMED) | drawn, twin_of=None)
 
 
 def pool_of(project: Project) -> Pool:
@@ -72,11 +52,11 @@ def pool_of(project: Project) -> Pool:
     batches = project.batches.in_bulk()
     printed = [batches[id_].order == Batch.Order.PRINTED for id_ in batch_ids.tolist()]
     urgency = [-np.inf if batches[id_].paused else batches[id_].priority for id_ in batch_ids.tolist()]
-    return Pool(ids, evaluation > 0, started > 0, np.array(printed, bool), np.array(urgency, float))
+    columns = evaluation > 0, started > 0, np.array(printed, bool), np.array(urgency, float)
+    return Pool(ids, *columns, _ever_begun(project))
 
 
-def begun_counts(project: Project) -> tuple[int, int]:
-    """How many items annotators have begun, and how many of those are in the evaluation set."""
+def _ever_begun(project: Project) -> tuple[int, int]:
     counts = Assignment.objects.filter(group__project=project, state__in=BEGUN).aggregate(
         all=Count("item", distinct=True),
         evaluation=Count("item", distinct=True, filter=Q(item__evaluation=True)),
@@ -84,7 +64,7 @@ def begun_counts(project: Project) -> tuple[int, int]:
     return counts["all"], counts["evaluation"]
 
 
-def upcoming(project: Project) -> Ids:
+def upcoming(project: Project, count: int = UPCOMING) -> Ids:
     """The items that annotators hold, or will be handed soon, and those that harmonizers will see next."""
     disputed = project.items.filter(status=Status.DISPUTED, twin_of=None).order_by("id")
     items = list(disputed.values_list("id", flat=True)[:UPCOMING])
@@ -92,6 +72,6 @@ def upcoming(project: Project) -> Ids:
         assignments = group.assignments.order_by(*Assignment.QUEUE_ORDER).values_list("item", flat=True)
         items += [
             *assignments.filter(state=State.LEASED),
-            *assignments.filter(state=State.QUEUED, paused=False)[:UPCOMING],
+            *assignments.filter(state=State.QUEUED, paused=False)[:count],
         ]
     return np.unique(np.array(items, np.int64))

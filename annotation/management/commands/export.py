@@ -70,6 +70,10 @@ class Command(DatabaseCommand):
         finally:
             if partial:
                 partial.unlink(missing_ok=True)
+        if scope.uncertified:
+            sys.stderr.write(
+                f"Warning: no audit certifies {scope.uncertified:,} of the model's labels in it.\n"
+            )
         if not scope.items:
             sys.stderr.write(f"Warning: the export is empty, as no {project.kind} is within its scope.\n")
         if options["json"] and not piped:

@@ -26,4 +26,5 @@ class Command(DatabaseCommand):
         else:
             scope = frozen.scope
             counts = f"{scope.gold:,} gold, {scope.undecided:,} undecided, {scope.excluded:,} excluded"
+            counts += f"; {scope.uncertified:,} of the gold is not certified" if scope.uncertified else ""
             self.stdout.write(f"Froze {scope.items:,} {project.kind}s as {name}: {counts}.")

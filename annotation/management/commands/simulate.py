@@ -4,11 +4,12 @@ from pathlib import Path
 from typing import Any
 
 from annotation.formats.exchange.folds import read_fold
+from annotation.labelling.actions.twins import text_digest
 from annotation.management import base, folds
 from annotation.management.folds import percent
+from modelling.learning.rules import POLICIES, Rules
 from modelling.learning.selection import STRATEGIES
-from modelling.research.simulation.project import POLICIES, Rules
-from modelling.research.simulation.replay import Mistakes, Replay, Result
+from modelling.research.simulation.replay import Mistakes, Replay, Result, Run
 
 
 def between(low: float, high: float, kind: type = float) -> Callable[[str], float]:
@@ -32,13 +33,13 @@ class Command(base.Command):
     def add_arguments(self, parser: ArgumentParser) -> None:
         add, rules = parser.add_argument, Rules()
         add("--pool", nargs="+", type=Path, required=True, metavar="FOLD", help="the tables to label")
-        add("--test", type=Path, required=True, metavar="FOLD", help="stands in for the evaluation set")
+        add("--test", type=Path, required=True, metavar="FOLD", help="on which the curve is scored")
         add(
             "--budget",
             type=between(0, 10**9, int),
             required=True,
             metavar="N",
-            help="how many tables experts may label; give the pool's size to make all of it gold",
+            help="how many tables experts may label, beside the evaluation set",
         )
         add("--strategy", choices=STRATEGIES, default=rules.strategy)
         add("--policy", choices=POLICIES, default=rules.policy)
@@ -54,6 +55,13 @@ class Command(base.Command):
             metavar="CODE",
             help="where annotators err most",
         )
+        add(
+            "--lag",
+            type=between(0, 10**9, int),
+            default=0,
+            metavar="N",
+            help="tables by which one group trails",
+        )
         add("--seed", type=folds.seed, default=0)
         add(
             "--predictions",
@@ -65,14 +73,15 @@ class Command(base.Command):
         add("--json", action="store_true", help="print one JSON value")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        rules = Rules(*(options[name] for name in ("strategy", "policy", "error_limit", "confidence")))
+        rules = Rules(**{name: options[name] for name in ("strategy", "policy", "error_limit", "confidence")})
         mistakes = Mistakes(options["annotator_error"], options["hard"])
         with self.progress("Simulating") as progress:
-            replay = Replay(folds.read_classed(options["pool"]), *read_fold(options["test"]))
-            project = replay.start(rules, mistakes, options["seed"])
-            result = replay.run(project, options["budget"], progress)
+            pool = folds.read_classed(options["pool"])
+            replay = Replay(pool, [text_digest(table) for table in pool.tables], *read_fold(options["test"]))
+            run = Run(replay, rules, mistakes, options["seed"], options["lag"])
+            result = run.play(options["budget"], progress)
         if options["predictions"]:
-            folds.write_predictions(options["predictions"], replay.predictions(project))
+            folds.write_predictions(options["predictions"], run.predictions())
         if options["plot"]:
             from modelling.research.simulation.plots import plot
 
@@ -87,9 +96,10 @@ class Command(base.Command):
         write(f"{'labels':>8} {'micro-F1':>9} {'gold':>8} {'decisions':>10}")
         for step in result.curve:
             write(f"{step.labels:>8} {percent(step.micro_f1):>9} {step.gold:>8} {step.decisions:>10.0f}")
-        for batch in result.batches:
-            write(f"Batch of {batch.size}: {batch.errors} wrong in {batch.audits} audits, {batch.state}.")
+        for lot in result.lots:
+            write(f"Lot of {lot.size}: {lot.errors} wrong in {lot.audits} audits, {lot.state}.")
         if result.decisions_per_table is not None:
             origins = ", ".join(f"{count} {origin}" for origin, count in result.gold.items() if count)
             write(f"Gold: {origins}; {percent(result.wrong_gold)}% of it wrong.")
-            write(f"{result.decisions_per_table:.2f} expert decisions per gold table.")
+            write(f"{result.evaluation} of those tables are the evaluation set, which the curve leaves out.")
+            write(f"{result.decisions_per_table:.2f} expert decisions per gold table, everything counted.")

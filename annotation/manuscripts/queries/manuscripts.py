@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from annotation.common.queries.memberships import memberships
 from annotation.common.queries.paging import Page, Paging, page_of
+from annotation.labelling.queries.audits import prediction_withheld
 from annotation.labelling.queries.visibility import is_revealed, revealed
 from annotation.models.documents import Document
 from annotation.models.items import Item, Status, decode_content
@@ -42,7 +43,7 @@ class RoledManuscript(Struct):
     id: int
     name: str
     title: str
-    evaluation: bool  # in the evaluation set, which gets no suggestions
+    evaluation: bool  # whether any of its paragraphs is in the evaluation set
     paragraphs: list[RoledParagraph]
 
 
@@ -70,16 +71,18 @@ def manuscript_page(member: Member, paging: Paging) -> Page[ManuscriptRow]:
 
 def roled_manuscript(member: Member, document_id: int) -> RoledManuscript:
     document, scheme = manuscripts_of(member).get(id=document_id), member.project.scheme
-    items = document.items.annotate(seen=is_revealed(member)).order_by("id")
-    columns = "id", "content__json", "seen", "gold", "gold_origin", "evaluation", "status"
-    found, evaluation = [], False
-    for item, json, seen, gold, origin, evaluation, status, suggested, confidence in items.values_list(
+    items = document.items.annotate(seen=is_revealed(member), withheld=prediction_withheld(member)).order_by(
+        "id"
+    )
+    columns = "id", "content__json", "seen", "gold", "gold_origin", "withheld", "status"
+    found, evaluation = [], items.filter(evaluation=True).exists()
+    for item, json, seen, gold, origin, withheld, status, suggested, confidence in items.values_list(
         *columns, "suggestion__labels", "suggestion__confidence"
     ):
         found.append(line := RoledParagraph(item, cast(Paragraph, decode_content(json))))
         if seen and gold:
             line.role, line.origin = " ".join(scheme.codes(gold)), origin
-        elif seen and suggested and not evaluation and status != Status.EXCLUDED:
+        elif seen and suggested and not withheld and status != Status.EXCLUDED:
             line.role, line.origin, line.confidence = (
                 " ".join(scheme.codes(suggested)),
                 "suggested",

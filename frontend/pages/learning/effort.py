@@ -1,8 +1,9 @@
 from annotation.common.queries.jobs import recent_jobs
 from annotation.learning.api.serializers import HowManySerializer
 from annotation.learning.queries import effort
-from annotation.learning.queries.acceptance import Outlook, batch_reports
+from annotation.learning.queries.candidates import Outlook
 from annotation.learning.queries.label_errors import likely_errors
+from annotation.learning.queries.lots import lot_reports
 from annotation.learning.queries.pool import learning_of
 from annotation.models.learning import Acceptance, Learning
 from annotation.models.projects import Member, Project, Role
@@ -14,7 +15,7 @@ Policy = Project.Policy
 EXPLANATIONS = {
     Policy.TWO_GROUPS: "The paper's process. The model only suggests, and orders the queue.",
     Policy.SECOND_ANNOTATOR: "One expert labels unassisted; a second if the model disagrees or is unsure.",
-    Policy.BOUNDED: "The model's labels become gold where a random audit certifies your error limit.",
+    Policy.BOUNDED: "One expert where the model agrees, none where it is sure; an audit certifies both.",
 }
 LIMITS, CONFIDENCES = {0.01, 0.02, 0.03, 0.05, 0.1}, {0.9, 0.95, 0.99}
 
@@ -31,7 +32,7 @@ def _policy_row(policy: Project.Policy, outlook: Outlook | None) -> Context:
 @page("effort/", Role.MANAGER, "learning/effort.html", Nav("Manage", 15, "Effort"), name="effort")
 def overview(member: Member) -> Context:
     choices, outlook = effort.choices_of(member.project), effort.outlook_for(member)
-    curve, batches = effort.learning_curve(member), batch_reports(member)
+    curve, lots = effort.learning_curve(member), lot_reports(member)
     points = [charts.Point(point.labels, point.micro_f1, point.low, point.high) for point in curve.points]
     jobs = (job for kind in (LEARN, "review") for job in recent_jobs(member, kind, 1))
     return {
@@ -42,8 +43,8 @@ def overview(member: Member) -> Context:
         "strategies": Learning.Strategy.choices,
         "limits": [(value, f"{100 * value:g}%") for value in sorted(LIMITS | {choices.error_limit})],
         "confidences": [(value, f"{100 * value:g}%") for value in sorted(CONFIDENCES | {choices.confidence})],
-        "batches": batches,
-        "auditing": any(batch.state == Acceptance.State.AUDITING for batch in batches),
+        "lots": lots,
+        "auditing": any(lot.state == Acceptance.State.AUDITING for lot in lots),
         "audit_wanted": learning_of(member.project).audit_wanted,
         "curve": curve,
         "chart": charts.lines(

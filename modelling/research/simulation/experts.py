@@ -1,12 +1,12 @@
-"""Simulated annotators and their harmonizer. Only they know the true labels; every answer is paid for."""
+"""Simulated annotators and their harmonizer. Only they know the true labels."""
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtr
 
 from modelling.learning.neighbours import Sketches, nearest
-from modelling.learning.policies import DOUBLE, SINGLE
 
+HARMONIZER = 2  # after the members of two groups
 HARDER = 3  # times as many errors fall on a table with a hard label
 CORRELATION = 0.5  # between two people's lapses on one table, on the normal scale
 
@@ -37,25 +37,6 @@ class Experts:
         shared, separate = random.normal(size=(len(truth), 1)), random.normal(size=(len(truth), 3))
         lapse = ndtr(CORRELATION**0.5 * shared + (1 - CORRELATION) ** 0.5 * separate)
         self._errs = lapse < (error_rate * difficulty / difficulty.mean())[:, None]
-        self._paid = np.zeros(len(truth))
 
-    def _answer(self, row: int, person: int) -> int:
+    def answer(self, row: int, person: int) -> int:
         return int(self._tempting[row] if self._errs[row, person] else self._truth[row])
-
-    def single(self, row: int) -> int:
-        self._paid[row] = max(self._paid[row], SINGLE)
-        return self._answer(row, 0)
-
-    def gold(self, row: int) -> int:
-        """What both groups say, or else the harmonizer."""
-        self._paid[row] = DOUBLE
-        first, second = self._answer(row, 0), self._answer(row, 1)
-        return first if first == second else self._answer(row, 2)
-
-    @property
-    def decisions(self) -> float:
-        return float(self._paid.sum())
-
-    def wrong(self, masks: NDArray[np.int64]) -> NDArray[np.bool_]:
-        """For the report at the end, never for the project."""
-        return masks != self._truth

@@ -3,8 +3,9 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from modelling.learning.policies import DOUBLE
 from modelling.research.simulation.replay import Step
+
+IN_THE_PAPER = 2.2  # decisions a table: two answers, and a fifth harmonized
 
 
 def plot(curves: Mapping[str, Sequence[Step]], path: Path) -> None:
@@ -19,9 +20,9 @@ def plot(curves: Mapping[str, Sequence[Step]], path: Path) -> None:
             marker=".",
             label=name,
         )
-    cost.axhline(DOUBLE, color="grey", linestyle=":", label="the paper's process")
+    cost.axhline(IN_THE_PAPER, color="grey", linestyle=":", label="the paper's process")
     quality.set(xlabel="Tables labelled by experts", ylabel="Micro-F1 on the test fold")
-    cost.set(xlabel="Gold tables", ylabel="Expert decisions per gold table", ylim=(0, 1.1 * DOUBLE))
+    cost.set(xlabel="Gold tables", ylabel="Expert decisions per gold table", ylim=(0, 1.1 * IN_THE_PAPER))
     cost.legend()
     for axes in (quality, cost):
         axes.grid(alpha=0.3)

@@ -1,10 +1,11 @@
 """Replaying a labelled corpus, with one of the paper's classes a table, as if its labels had to be bought."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from msgspec import Struct, structs
+from msgspec import Struct, field, structs
 from numpy.typing import NDArray
 
 from modelling.classifiers.cued import Cued
@@ -13,30 +14,49 @@ from modelling.core.progress import Progress, no_progress
 from modelling.core.reduction import SEPARATOR
 from modelling.core.scheme import MAX_LABELS, Label, Scheme, default_scheme
 from modelling.core.tables import Table
+from modelling.features.cues import Hits
+from modelling.features.views import Features
+from modelling.features.weighting import Weighting
+from modelling.learning import evaluation_set
 from modelling.learning.neighbours import sketch
+from modelling.learning.rules import Rules
+from modelling.learning.training_set import Ids
 from modelling.research.evaluation import Classed
-from modelling.research.simulation.experts import Experts
-from modelling.research.simulation.project import ACCEPTED, OPEN, ORIGINS, Audited, Project, Rules
-from modelling.scoring import metrics
+from modelling.research.simulation.experts import HARMONIZER, Experts
+from modelling.research.simulation.project import ACCEPTED, CONFIRMED, ORIGINS, Project
 
 MARKS = (0, 10, 25, 50, 100, 150, 250, 500, 750, 1000, 1500, 2000, 3000, 5000, 10_000, 20_000, 50_000)
+LEAST_STEP, GROWTH = 10, 0.08  # the app learns more often; that would take too long here
 
 
 class Step(Struct):
+    """Without the evaluation set."""
+
     labels: int
     micro_f1: float | None
     gold: int
-    decisions: float
+    decisions: int
+
+
+class Audited(Struct):
+    size: int
+    audits: int
+    errors: int
+    state: str
 
 
 class Result(Struct):
+    """But for the curve, of the whole pool, with its evaluation set and its twins."""
+
     curve: list[Step]
     gold: dict[str, int]  # by origin
-    decisions: float
+    evaluation: int  # of that gold
+    decisions: int
     decisions_per_table: float | None  # of gold
     wrong_gold: float | None  # the share of all gold
     wrong_accepted: float | None
-    batches: list[Audited]
+    wrong_by_model: float | None  # of accepted and confirmed gold together
+    lots: list[Audited] = field(name="batches")
 
 
 def scheme_of(classes: Sequence[str]) -> Scheme:
@@ -58,64 +78,139 @@ class Mistakes:
 
 
 class Replay:
-    """Features are worked out once, for any number of runs."""
+    """Features are worked out once, for any number of runs. Tables with one `fingerprint` are twins."""
 
-    def __init__(self, pool: Classed, test: Sequence[Table], test_classes: Sequence[str]) -> None:
-        self.scheme, self.test_classes = scheme_of(pool.classes), np.array(test_classes)
-        self.bits = {label.code: label.bit for label in self.scheme.active}
-        self.truth = np.array([self._mask(name.split(SEPARATOR)) for name in pool.classes])
-        self.spelling = {bit: code for code, bit in self.bits.items()} | dict(
-            zip(self.truth, pool.classes, strict=True)
-        )
-        self.untrained = Cued.of(self.scheme)
-        rows, hits = self.untrained.describe(pool.tables)
-        self.untrained.fit_weighting(rows)
-        self.matrix = self.untrained.matrix(rows, hits)
-        self.test = self.untrained.matrix(*self.untrained.describe(test))
+    def __init__(
+        self,
+        pool: Classed,
+        fingerprints: Sequence[Hashable],
+        test: Sequence[Table],
+        test_classes: Sequence[str],
+    ) -> None:
+        self.scheme, self.fingerprints = scheme_of(pool.classes), fingerprints
+        self.classes, self.test_classes = pool.classes, np.array(test_classes)
+        self.rows, self.hits = Cued.of(self.scheme).describe([*pool.tables, *test])
 
-    def _mask(self, codes: Sequence[str]) -> int:
-        return sum(self.bits.get(code, 0) for code in set(codes))
+    def mask(self, codes: Sequence[str]) -> int:
+        return sum(label.bit for label in self.scheme.active if label.code in codes)
 
-    def start(self, rules: Rules, mistakes: Mistakes, seed: int) -> Project:
-        random = np.random.default_rng(seed)
-        order = random.permutation(len(self.truth))  # folds come sorted by class
-        matrix = self.matrix[order]
-        sketches = sketch(matrix)
-        experts = Experts(self.truth[order], sketches, mistakes.rate, self._mask(mistakes.hard), random)
-        return Project(self.scheme, self.untrained, matrix, sketches, experts, rules, random)
 
-    def run(self, project: Project, budget: int, progress: Progress = no_progress) -> Result:
-        budget = min(budget, len(self.truth))
+class Run:
+    """A project on the pool, with a team that works down its queue.
+
+    The second group trails the first by `lag` tables, which meanwhile have a single annotation.
+    """
+
+    def __init__(self, replay: Replay, rules: Rules, mistakes: Mistakes, seed: int, lag: int = 0) -> None:
+        self.replay, self.lag, random = replay, lag, np.random.default_rng(seed)
+        pool = random.permutation(len(replay.classes))  # folds come sorted by class
+        self.places = np.concatenate([pool, len(pool) + np.arange(len(replay.test_classes))])  # by id
+        self.truth = np.array([replay.mask(replay.classes[place].split(SEPARATOR)) for place in pool])
+        firsts: dict[Hashable, int] = {}
+        self.originals = [
+            firsts.setdefault(replay.fingerprints[place], item) for item, place in enumerate(pool)
+        ]
+        ids = np.array(list(firsts.values()), np.int64)
+        evaluation = ids[evaluation_set.draw(0, 0, len(ids))[0]]
+        self.project = Project(replay.scheme, self._describe, ids, evaluation, rules, seed)
+        rows = self._describe(np.arange(len(pool) if mistakes.rate else 0))[0]
+        sketches = sketch(Weighting.fit(rows).matrix(rows))
+        self.experts = Experts(self.truth, sketches, mistakes.rate, replay.mask(mistakes.hard), random)
+
+    def _describe(self, ids: Ids) -> tuple[list[Features], list[Hits]]:
+        places = self.places[ids].tolist()
+        return [self.replay.rows[place] for place in places], [self.replay.hits[place] for place in places]
+
+    @property
+    def labelled(self) -> list[int]:
+        """The tables that the budget counts."""
+        return [item for item in self.project.answers if item not in self.project.evaluation]
+
+    @property
+    def finished(self) -> bool:
+        return len(self.project.gold) == len(self.project.ids) and not self.project.audits()
+
+    def work(self, until: int, budget: int) -> None:
+        """One round. Labelling stops at `until` labelled tables; an audit must fit in `budget`."""
+        project, labelled = self.project, len(self.labelled)
+        if not project.audits():
+            self._label(min(until - labelled, max(LEAST_STEP, int(GROWTH * labelled))))
+        while audits := project.audits():
+            for item in audits:
+                self._complete(item)
+            project.judge()
+        project.learn()
+        left = budget - len(self.labelled)
+        project.look_ahead(left if budget < len(project.ids) - len(project.evaluation) else np.inf)
+
+    def _label(self, count: int) -> None:
+        project = self.project
+        order = project.learner.query(project.pool(), count).tolist()
+        for item in order:
+            count -= item not in project.evaluation
+            if count < 0:
+                break
+            project.answer(item, 0, self.experts.answer(item, 0))
+        waiting = [item for item in project.answers if item not in project.gold]
+        for item in waiting[: max(0, len(waiting) - self.lag)] if order else waiting:
+            self._complete(item)
+
+    def _complete(self, item: int) -> None:
+        project = self.project
+        for group in range(project.rules.groups):
+            if group not in project.answers.get(item, ()):
+                project.answer(item, group, self.experts.answer(item, group))
+        if project.is_disputed(item):
+            project.harmonize(item, self.experts.answer(item, HARMONIZER))
+
+    def play(self, budget: int, progress: Progress = no_progress) -> Result:
+        """Until experts have labelled `budget` tables outside the evaluation set, or all is gold."""
+        ordinary = len(self.project.ids) - len(self.project.evaluation)
         curve: list[Step] = []
-        for mark in [*(mark for mark in MARKS if mark < budget), budget]:
-            while len(project.labelled) < mark and len(project.open):
-                progress(len(project.labelled), budget)
-                project.work(mark, budget)
-            if not curve or len(project.labelled) > curve[-1].labels:
-                classed = self.test_classes != ""
-                right = (np.array(self.predictions(project)) == self.test_classes)[classed]
-                done = len(self.truth) - len(project.open)
-                curve.append(
-                    Step(len(project.labelled), _share(right), done, round(project.experts.decisions, 1))
-                )
-        wrong, decisions = project.experts.wrong(project.gold), curve[-1].decisions
+        for mark in [*(mark for mark in MARKS if mark < min(budget, ordinary)), budget]:
+            while (len(self.labelled) < mark or mark >= ordinary) and not self.finished:
+                progress(len(self.labelled), min(budget, ordinary))
+                self.work(mark + (mark >= ordinary), budget)
+            if curve and len(self.labelled) == curve[-1].labels:
+                curve.pop()
+            curve.append(self._step())
+        return self.result(curve)
+
+    def _step(self) -> Step:
+        project, classes, labelled = self.project, self.replay.test_classes, self.labelled
+        right = (np.array(self.predictions()) == classes)[classes != ""]
+        gold = len(project.gold.keys() - project.evaluation)
+        return Step(len(labelled), _share(right), gold, sum(map(project.decisions, labelled)))
+
+    def result(self, curve: list[Step]) -> Result:
+        project = self.project
+        origins = np.array([project.origin.get(item, "") for item in self.originals])
+        wrong = np.array([project.gold.get(item, 0) for item in self.originals]) != self.truth
+        decisions, gold = sum(map(project.decisions, project.answers)), int((origins != "").sum())
+        counts = Counter(origins.tolist())
         return Result(
-            curve,
-            {name: int((project.origin == origin).sum()) for origin, name in enumerate(ORIGINS)},
-            decisions,
-            metrics.defined(metrics.ratio(decisions, curve[-1].gold)),
-            _share(wrong[project.origin != OPEN]),
-            _share(wrong[project.origin == ACCEPTED]),
-            project.batches,
+            curve=curve,
+            gold={origin: counts[origin] for origin in ORIGINS},
+            evaluation=len(project.gold.keys() & project.evaluation),
+            decisions=decisions,
+            decisions_per_table=decisions / gold if gold else None,
+            wrong_gold=_share(wrong[origins != ""]),
+            wrong_accepted=_share(wrong[origins == ACCEPTED]),
+            wrong_by_model=_share(wrong[np.isin(origins, [ACCEPTED, CONFIRMED])]),
+            lots=[
+                Audited(len(lot.labels), lot.verdict.audits, lot.verdict.errors, lot.verdict.state)
+                for lot in project.lots
+            ],
         )
 
-    def predictions(self, project: Project) -> list[str]:
-        """For each test table the likeliest class: a single label, or a combination seen in the gold."""
-        masks = np.union1d(list(self.bits.values()), project.gold[project.labelled])
-        members = masks[:, None] & list(self.bits.values()) > 0
-        chances = np.clip(project.model.matrix_probabilities(self.test), 1e-6, 1 - 1e-6)
+    def predictions(self) -> list[str]:
+        """The app's labels for each test table. Those that form no class count as the likeliest."""
+        scheme, project = self.replay.scheme, self.project
+        classes = {int(self.truth[item]): self.replay.classes[self.places[item]] for item in project.answers}
+        probabilities = project.learner.probabilities(np.arange(len(self.truth), len(self.places)))
         return [
-            self.spelling[mask] for mask in masks[(np.log(chances / (1 - chances)) @ members.T).argmax(1)]
+            classes.get(scheme.decide(row.tolist())[0], scheme.active[row.argmax()].code)
+            for row in probabilities
         ]
 
 

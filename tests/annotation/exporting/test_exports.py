@@ -114,7 +114,15 @@ def test_a_release_exports_the_same_whatever_changes(team):
     assert exported(team.project, answers=True) != before[0]
     assert [exported(team.project, format=name, answers=True, release="v1") for name in formats] == before
     summary = team.manager.get("releases/").json()[0]["summary"]
-    assert summary["scope"] == {"items": 8, "gold": 4, "undecided": 3, "excluded": 1, "hidden": 0, "twins": 1}
+    assert summary["scope"] == {
+        "items": 8,
+        "gold": 4,
+        "undecided": 3,
+        "excluded": 1,
+        "hidden": 0,
+        "twins": 1,
+        "uncertified": 0,
+    }
     assert summary["scheme"]["version"] == 1
     assert summary["agreement"] == agreement != team.manager.get("agreement/").json()
     assert team.manager.post("releases/", name="V1").status_code == 409

@@ -1,5 +1,4 @@
 import json
-from itertools import count
 
 import pytest
 from django.core.files.storage import default_storage
@@ -8,12 +7,10 @@ from django.core.management import CommandError, call_command
 
 from annotation.formats.patents import corpus
 from annotation.importing.actions import storing
-from annotation.importing.actions.families import in_evaluation_set
 from annotation.importing.actions.imports import ImportOptions, import_files
 from annotation.models.documents import image_path
 from annotation.models.items import decode_content
 from annotation.models.projects import Member, Project
-from annotation.models.work import Assignment
 from tests.support.exporting import exported
 from tests.support.patents import (
     drawing,
@@ -121,17 +118,13 @@ def test_imported_labels_reach_an_open_twin_and_never_overwrite_each_other(team)
     assert (team.a.next(), len(set(column(team, "evaluation")))) == ([], 1)
 
 
-def test_a_family_never_straddles_the_evaluation_set(team):
-    inside = next(n for n in count(1) if in_evaluation_set(f"US2017{n:06}"))
-    outside = next(n for n in count(inside) if not in_evaluation_set(f"US2017{n:06}"))
-    bring(team, patent(1, inside), patent(2, outside))
-    bring(team, patent(3, inside, 999))
+def test_a_patent_can_show_that_two_families_are_one(team):
+    bring(team, patent(1, 101), patent(2, 102))
+    bring(team, patent(3, 101, 999))
     bring(team, patent(4, 999))
-    assert column(team, "evaluation") == [True, False, True, True]
-    assert Assignment.objects.filter(unassisted=True).count() == 6
-    bring(team, patent(5, 999, outside))
-    assert (set(column(team, "evaluation")), len(set(column(team, "document__family")))) == ({False}, 1)
-    assert not Assignment.objects.filter(unassisted=True).exists()
+    assert len(set(column(team, "document__family"))) == 2
+    bring(team, patent(5, 999, 102))
+    assert len(set(column(team, "document__family"))) == 1
 
 
 @pytest.mark.parametrize(

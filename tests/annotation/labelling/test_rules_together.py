@@ -31,7 +31,7 @@ from annotation.models.work import Annotation, Assignment
 from annotation.worker.running import run_job
 from modelling.core.progress import no_progress
 from modelling.core.tables import Image, Table
-from modelling.learning import policies
+from modelling.learning import bounds
 from tests.support.steps import withdraw
 from tests.support.team import table
 
@@ -187,8 +187,8 @@ class Walk:
 
     @step(1)
     def revoke(self):
-        if batch := self.project.acceptances.filter(state="certified").order_by("id").first():
-            self.change("post", f"effort/audits/{batch.id}/revoke/")
+        if lot := self.project.acceptances.filter(state="certified").order_by("id").first():
+            self.change("post", f"effort/audits/{lot.id}/revoke/")
 
     @step(4)
     def do_the_jobs(self):
@@ -284,8 +284,8 @@ def check_outcome(scheme, item, groups):
 @pytest.mark.parametrize("seed", range(int(os.environ.get("WALKS", 6))))
 def test_the_rules_hold_whatever_people_do(team, monkeypatch, seed):
     monkeypatch.setattr(reworking, "AT_ONCE", 1 if seed % 2 else 200)
-    monkeypatch.setattr(policies, "audit_plan", lambda size, *terms: [1, 3] if size > 2 else [])
-    monkeypatch.setattr(acceptance.secrets, "SystemRandom", partial(Random, seed))
+    monkeypatch.setattr(bounds, "audit_plan", lambda size, *terms: [1, 3] if size > 2 else [])
+    monkeypatch.setattr(acceptance, "default_rng", partial(acceptance.default_rng, seed))
     walk = Walk(team, Random(seed))
     for _ in range(50):
         action = walk.one(STEPS)

@@ -12,15 +12,15 @@ from annotation.models.jobs import Job
 from annotation.models.learning import Acceptance, Learning
 from annotation.models.work import Assignment
 from annotation.worker.dispatching import start_learning
-from modelling.learning import policies
+from modelling.learning import bounds
 from tests.support.steps import agree, patch, remove_group, state, suggest, withdraw
 from tests.support.team import table
 
 
 @pytest.fixture
 def drawn(team, monkeypatch):
-    """A frozen batch's items, in the order of its audit. Two right answers certify it, or four of five."""
-    monkeypatch.setattr(policies, "audit_plan", lambda *terms: [2, 5])
+    """A frozen lot's items, in the order of its audit. Two right answers certify it, or four of five."""
+    monkeypatch.setattr(bounds, "audit_plan", lambda *terms: [2, 5])
     team.add(10)
     suggest(team)
     patch(team, "effort/", policy="bounded")
@@ -31,7 +31,8 @@ def drawn(team, monkeypatch):
 
 def certify(team, drawn):
     for item in drawn[:2]:
-        team.harmonizer.post("gold/", item=item, labels=["RX"])
+        if state(item) == ("open", ""):
+            team.harmonizer.post("gold/", item=item, labels=["RX"])
     acceptance.advance(team.project)
     assert state(drawn[-1]) == ("gold", "accepted")
 
@@ -72,6 +73,7 @@ def test_an_audit_of_accepted_gold_does_not_wait_for_a_removed_group(team, drawn
 def test_audits_that_the_verdict_turned_out_not_to_need_are_still_made(team, drawn):
     agree(team, drawn[0], "IDE")
     acceptance.advance(team.project)
+    agree(team, drawn[0], "RX")
     certify(team, drawn)
     assert set(drawn[2:5]) <= set(team.a.next(10))
 

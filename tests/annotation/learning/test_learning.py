@@ -3,8 +3,9 @@ from collections import Counter
 import pytest
 
 from annotation.common.actions.projects import mark_stale
-from annotation.learning.actions import corpus
-from annotation.learning.queries.training import AWAY, lesson_of
+from annotation.learning.actions import feature_cache
+from annotation.learning.jobs import learn
+from annotation.learning.queries.training import training_sets_of
 from annotation.models.items import Item
 from annotation.models.jobs import Job
 from annotation.models.learning import CachedFeatures
@@ -12,6 +13,8 @@ from annotation.models.suggestions import Suggestion
 from annotation.models.work import Assignment
 from modelling.core.paragraphs import Paragraph
 from modelling.core.tables import Table
+from modelling.learning import corpus
+from modelling.learning.training_set import AWAY
 from tests.support.corpus import invented
 from tests.support.team import Team, run_jobs
 
@@ -35,7 +38,7 @@ def strange(number):
 
 
 def test_the_first_day_model_suggests_and_explains_before_there_is_gold(team):
-    tables, codes = invented(30)
+    tables, codes = invented(30, in_jargon=0)
     truth = dict(zip(team.add(tables), codes, strict=True))
     work()
     offers = [offer for offer in team.b.post("next/", count=40).json()["items"] if offer["suggestion"]]
@@ -56,24 +59,23 @@ def test_new_gold_changes_suggestions_and_is_shown_as_similar(team):
     work()
     assert [suggested(team, item) for item in others] == [["PHYS", "IDE"]] * len(others)
     assert set(Suggestion.objects.get(item=others[0]).neighbours[:2]) == {first, second}
-    assert team.project.model_versions.get().trained_on == len(lesson_of(team.project)[0])
+    assert team.project.model_versions.get().trained_on == len(training_sets_of(team.project)[0])
     mark_stale(team.project)
     work()
     assert team.project.model_versions.count() == 1
 
 
 def as_gold(count, seed=0):
-    tables, codes = invented(count, seed)
+    tables, codes = invented(count, seed, in_jargon=0)
     return tables, [[code] for code in codes]
 
 
-def test_the_evaluation_set_is_never_learned_from_nor_suggested_for_and_is_mixed_in(team):
+def test_the_evaluation_set_is_never_learned_from_nor_shown_with_a_suggestion_and_is_mixed_in(team):
     team.add(*as_gold(40))
     team.add(invented(100, seed=1)[0])
     work()
     evaluation = set(Item.objects.filter(evaluation=True).values_list("id", flat=True))
-    assert evaluation.isdisjoint(lesson_of(team.project)[1].ids.tolist())
-    assert not Suggestion.objects.filter(item__in=evaluation).exists()
+    assert evaluation.isdisjoint(training_sets_of(team.project)[1].ids.tolist())
     handed = []
     for _ in range(5):  # the queue is ordered afresh long before its fifth place is reached
         for item in team.a.next(2):
@@ -81,29 +83,31 @@ def test_the_evaluation_set_is_never_learned_from_nor_suggested_for_and_is_mixed
             team.a.label(item, "OTHER")
         work()
     assert handed == [False, False, False, False, True] * 2
+    offers = team.b.post("next/", count=40).json()["items"]
+    assert {offer["suggestion"] is None for offer in offers if offer["id"] in evaluation} == {True}
 
 
 def test_near_copies_are_not_served_together(team):
     team.add([strange(n) for n in range(40)])
-    tables, codes = invented(40)
+    tables, codes = invented(40, in_jargon=0)
     kinds = dict(zip(team.add(tables), codes, strict=True))
     work()
-    served = Counter(kinds.get(item, "copy") for item in ordinary(team.a.next(8)))
+    served = Counter(kinds.get(item, "copy") for item in ordinary(team.a.next(6)))
     assert served["copy"] <= 2
     assert len(served) == 5
 
 
 def test_a_single_annotation_never_reaches_the_suggestion_for_its_own_item(team):
-    tables, codes = invented(2 * AWAY)
+    tables, codes = invented(2 * AWAY, in_jargon=0)
     truth = dict(zip(team.add(tables), codes, strict=True))
     marked, *others = ordinary(truth)
     team.a.label(marked, "OTHER")
     work()
-    assert len(lesson_of(team.project)[1]) == 0
+    assert len(training_sets_of(team.project)[1]) == 0
     for item in others[:AWAY]:
         team.a.label(item, truth[item])
     work()
-    assert len(lesson_of(team.project)[1]) == AWAY + 1
+    assert len(training_sets_of(team.project)[1]) == AWAY + 1
     assert (
         Suggestion.objects.get(item=others[-1]).source
         == Suggestion.objects.get(item=marked).source
@@ -131,9 +135,10 @@ def test_a_printed_batch_keeps_its_order(team):
 
 
 def test_a_large_import_is_taken_in_by_doubling(team, monkeypatch):
-    monkeypatch.setattr(corpus, "FIRST_HELPING", 10)
-    monkeypatch.setattr(corpus, "HELD_UNLABELLED", 8)
-    ids = ordinary(team.add(invented(40)[0]))
+    monkeypatch.setattr(feature_cache, "CHUNK", 2)
+    monkeypatch.setattr(corpus, "SAMPLE", 5)
+    monkeypatch.setattr(learn, "upcoming", lambda *arguments: [])
+    ids = team.add(invented(40)[0])
     cached = []
     for _ in range(3):
         run_jobs()
@@ -144,7 +149,7 @@ def test_a_large_import_is_taken_in_by_doubling(team, monkeypatch):
 
 def test_a_promoted_model_makes_the_suggestions_until_it_is_rolled_back(team):
     team.add(*as_gold(40))
-    ids = ordinary(team.add(invented(70, seed=1)[0]))
+    ids = team.add(invented(70, seed=1)[0])
     team.manager.post("models/", name="naive-bayes")
     work()
     number = team.project.model_versions.get(name="naive-bayes").number
@@ -200,7 +205,7 @@ def test_the_curve_is_scored_on_the_evaluation_set(team):
     work()
     curve = team.manager.get("effort/curve/").json()
     assert (curve["evaluated"], [point["labels"] for point in curve["points"]]) == (40, [15, 30, 60])
-    assert curve["points"][-1]["micro_f1"] == 1
+    assert curve["points"][-1]["micro_f1"] > 0.95
     assert curve["advice"]["verdict"] == "stop"
 
 

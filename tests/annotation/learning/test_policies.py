@@ -4,12 +4,13 @@ import pytest
 from django.db.models import F
 
 from annotation.common.actions.projects import mark_stale
-from annotation.learning.queries.training import AWAY, lesson_of
+from annotation.learning.queries.training import training_sets_of
 from annotation.models.items import Item
 from annotation.models.learning import Acceptance
 from annotation.models.projects import Member, Role
 from annotation.models.suggestions import Suggestion
 from annotation.models.work import Assignment
+from modelling.learning.training_set import AWAY
 from tests.support.corpus import invented
 from tests.support.steps import state
 from tests.support.team import run_jobs
@@ -18,7 +19,7 @@ from tests.support.team import run_jobs
 @pytest.fixture
 def truth(team):
     """The code of each unlabelled table, in a project whose model has learned them all."""
-    tables, codes = invented(200)
+    tables, codes = invented(200, in_jargon=0)
     ids = team.add(tables, [[code] for code in codes[:120]])
     run_jobs()
     return dict(zip(ids[120:], codes[120:], strict=True))
@@ -30,7 +31,8 @@ def choose(team, **changes):
 
 
 def sure_items(truth):
-    return list(Suggestion.objects.filter(item__in=truth, confidence__gt=0.9).values_list("item", flat=True))
+    sure = Suggestion.objects.filter(item__in=truth, item__evaluation=False, confidence__gt=0.9)
+    return list(sure.values_list("item", flat=True))
 
 
 def test_the_model_seconds_only_an_unassisted_answer_that_it_is_sure_of(team, truth):
@@ -84,15 +86,15 @@ def latest(team):
 
 def test_accepted_gold_is_certified_audited_further_and_revoked_in_one_step(team, truth):
     choose(team, policy="bounded", error_limit=0.3)
-    batch = latest(team)
-    assert (batch["state"], batch["waiting"]) == ("auditing", batch["plan"][0])
-    audit(team, truth.get, batch["waiting"] - 1)
+    lot = latest(team)
+    assert (lot["state"], lot["waiting"]) == ("auditing", lot["plan"][0])
+    audit(team, truth.get, lot["waiting"] - 1)
     assert (latest(team)["waiting"], latest(team)["accepted"]) == (1, 0)
     audit(team, truth.get)
     accepted = dict(Item.objects.filter(gold_origin="accepted").values_list("id", "gold"))
-    assert len(accepted) == latest(team)["accepted"] == batch["size"] - batch["plan"][0]
+    assert len(accepted) == latest(team)["accepted"] == lot["size"] - lot["plan"][0]
     assert all(team.project.scheme.codes(gold) == [truth[item]] for item, gold in accepted.items())
-    assert set(accepted).isdisjoint(lesson_of(team.project)[1].ids.tolist())
+    assert set(accepted).isdisjoint(training_sets_of(team.project)[1].ids.tolist())
     assert not Item.objects.filter(id__in=accepted, evaluation=True).exists()
 
     [follow_up] = team.a.next()
@@ -111,15 +113,15 @@ def test_accepted_gold_is_certified_audited_further_and_revoked_in_one_step(team
     assert latest(team)["waiting"] > waiting
     assert {state(item) for item in new} == {("open", "")}
 
-    assert team.manager.post(f"effort/audits/{batch['id']}/revoke/").status_code == 204
+    assert team.manager.post(f"effort/audits/{lot['id']}/revoke/").status_code == 204
     assert {state(item) for item in accepted if item != follow_up} == {("open", "")}
     assert not Assignment.objects.filter(state="dropped").exists()
-    assert team.manager.post(f"effort/audits/{batch['id']}/revoke/").status_code == 409
+    assert team.manager.post(f"effort/audits/{lot['id']}/revoke/").status_code == 409
     run_jobs()
     assert Acceptance.objects.count() == 1
     assert team.manager.post("effort/audits/").status_code == 204
     run_jobs()
-    assert latest(team)["plan"][0] > batch["plan"][0]
+    assert latest(team)["plan"][0] > lot["plan"][0]
 
 
 def test_a_disputed_audit_holds_up_the_verdict_and_errors_end_it(team, truth):
@@ -133,7 +135,7 @@ def test_a_disputed_audit_holds_up_the_verdict_and_errors_end_it(team, truth):
         team.b.label(item, truth[item])
     run_jobs()
     assert latest(team)["state"] == "auditing"
-    assert not Suggestion.objects.filter(item=disputed).exists()
+    assert team.harmonizer.get(f"items/{disputed}/").json()["case"]["model"] is None
     team.harmonizer.post("gold/", item=disputed, verdict="exclude")
     for item in later[:10]:
         team.harmonizer.post("gold/", item=item, labels=["OTHER"])
@@ -145,10 +147,10 @@ def test_a_disputed_audit_holds_up_the_verdict_and_errors_end_it(team, truth):
 def test_with_too_little_evidence_nothing_is_accepted_and_the_audits_needed_are_named(team, truth):
     choose(team, policy="bounded")
     assert not Acceptance.objects.exists()
-    assert "122 audits" in team.manager.post("effort/audits/").json()["detail"]
-    assert "122 audits" in team.manager.page("effort/").text
+    assert "108 audits" in team.manager.post("effort/audits/").json()["detail"]
+    assert "108 audits" in team.manager.page("effort/").text
     decisions = team.manager.get("effort/").json()["outlook"]["decisions"]
-    assert decisions["second-annotator"] < decisions["bounded"] == decisions["two-groups"] == 2.2 * len(truth)
+    assert decisions["second-annotator"] < decisions["bounded"] == decisions["two-groups"] == 2 * len(truth)
 
 
 def test_new_terms_end_the_audit(team, truth):
@@ -160,7 +162,7 @@ def test_new_terms_end_the_audit(team, truth):
     assert team.harmonizer.send("patch", "effort/", policy="two-groups").status_code == 403
 
 
-def test_a_batch_frozen_while_the_policy_changed_is_not_judged(team, truth):
+def test_a_lot_frozen_while_the_policy_changed_is_not_judged(team, truth):
     choose(team, policy="bounded", error_limit=0.3)
     team.configure(policy="two-groups", stale=True)
     run_jobs()

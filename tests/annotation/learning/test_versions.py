@@ -7,7 +7,14 @@ from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
 from msgspec.structs import replace
 
-from annotation.learning.actions.model_store import AUTOMATIC_KEPT, current_version, train_version
+from annotation.learning.actions.learner import learner_of
+from annotation.learning.actions.model_store import (
+    AUTOMATIC_KEPT,
+    current_version,
+    store_version,
+    train_version,
+)
+from annotation.learning.queries.training import training_gold
 from annotation.models.projects import Role
 from annotation.models.work import Assignment
 from annotation.worker.running import run_job
@@ -22,6 +29,11 @@ def add_gold(team, count, seed=0, evaluation=0):
     ids = team.add(tables, [name.split("|") for name in classes])
     team.project.items.filter(id__in=ids).update(evaluation=False)
     team.project.items.filter(id__in=ids[:evaluation]).update(evaluation=True)
+
+
+def learn(team):
+    gold = training_gold(team.project)
+    store_version(team.project, learner_of(team.project, gold, no_progress).model, gold)
 
 
 def train(team, name):
@@ -78,7 +90,7 @@ def test_versions_are_brought_to_one_evaluation_set(team):
     assert listed(team)[1]["quality"]["micro_f1"] is None
     assert b"too few" in team.manager.page("models/").content
     add_gold(team, 30, seed=1, evaluation=30)
-    train_version(team.project, "quick", no_progress, automatic=True)
+    learn(team)
     assert b"Score them all again" in team.manager.page("models/").content
     run_job(team.manager.post("models/scores/").json()["id"])
     assert [version["quality"]["items"] for version in listed(team).values()] == [35, 35]
@@ -87,13 +99,13 @@ def test_versions_are_brought_to_one_evaluation_set(team):
 
 def test_promotions_roll_back_in_order_and_survive_retraining(team, django_capture_on_commit_callbacks):
     add_gold(team, 16)
-    train_version(team.project, "quick", no_progress, automatic=True)
+    learn(team)
     train(team, "naive-bayes")
     for number in (1, 2):
         assert team.manager.post(f"models/{number}/promotion/").status_code == 204
     with django_capture_on_commit_callbacks(execute=True):
         for _ in range(AUTOMATIC_KEPT + 1):
-            train_version(team.project, "quick", no_progress, automatic=True)
+            learn(team)
     assert list(listed(team)) == [6, 5, 4, 2, 1]
     assert len(default_storage.listdir(f"projects/{team.project.id}/models")[1]) == 5
     assert team.manager.send("delete", "models/2/").status_code == 409
@@ -183,5 +195,5 @@ def test_a_promoted_model_follows_reordered_labels_and_steps_aside_for_new_ones(
     assert classify("--project", "patents")
     assert in_use(team) == [1]
     change_labels((*labels, replace(labels[0], id=8, code="NEW", since=3)))
-    assert current_version(team.project, no_progress).name == "quick"
+    assert current_version(team.project, no_progress).automatic
     assert "other labels" in team.manager.post("models/1/promotion/").json()["detail"]

@@ -5,9 +5,9 @@ from modelling.core.scheme import default_scheme
 from modelling.core.tables import Table
 from modelling.core.tokenizer import tokenize
 from modelling.features.anatomy import pieces
+from modelling.features.cues import Cues
 from modelling.features.unspaced import glossary, spaced
 from modelling.features.views import featurize
-from modelling.learning.cues import Cues
 
 
 def table(header):

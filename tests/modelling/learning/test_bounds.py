@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 
-from modelling.learning import bounds, policies
-from modelling.research.simulation.project import audit
+from modelling.learning import bounds
+from modelling.learning.lots import attempt_risk
 
 
 @given(st.integers(1, 400), st.floats(0, 1))
@@ -23,7 +23,7 @@ def test_a_single_look_needs_the_textbook_number():
     assert [bounds.audits_needed(errors, 0.05, 0.05) for errors in range(3)] == [59, 93, 124]
 
 
-def test_the_risk_of_a_plan_equals_that_found_by_trying_every_batch():
+def test_the_risk_of_a_plan_equals_that_found_by_trying_every_lot():
     size, limit, plan = 14, 0.3, [3, 5, 7]
 
     def breaks(places):
@@ -41,11 +41,11 @@ def test_projects_that_try_again_and_again_break_the_limit_no_more_than_the_conf
     def broken(plans):
         for plan in plans:
             wrong = random.permutation(np.arange(600) <= 60)
-            if (verdict := audit(plan, limit, wrong.tolist().__getitem__)).state == "certified":
+            if (verdict := bounds.verdict(plan, limit, wrong.tolist())).state == "certified":
                 return wrong[verdict.audits :].mean() > limit
         return False
 
-    plans = [bounds.audit_plan(600, limit, policies.attempt_risk(0.95, attempt)) for attempt in (1, 2, 3)]
+    plans = [bounds.audit_plan(600, limit, attempt_risk(0.95, attempt)) for attempt in (1, 2, 3)]
     careless = [[bounds.audits_needed(errors, limit, 0.05) for errors in range(10)]] * 3
     assert (
         np.mean([broken(plans) for _ in range(1000)])
@@ -54,13 +54,32 @@ def test_projects_that_try_again_and_again_break_the_limit_no_more_than_the_conf
     )
 
 
-def test_a_small_batch_has_no_plan():
+def test_a_small_lot_has_no_plan():
     assert bounds.audit_plan(150, 0.03, 0.025) == bounds.audit_plan(0, 0.03, 0.025) == []
 
 
-def test_a_failed_audit_makes_the_next_batch_surer_and_its_plan_longer():
-    confidences = np.linspace(0.9, 1, 5000)
-    first, second = (policies.propose(confidences, 0.05, 0.95, earlier) for earlier in ([], ["failed"]))
-    assert set(second.rows) < set(first.rows)
-    assert second.plan[0] > first.plan[0]
-    assert not first.ready
+def test_the_risks_of_all_attempts_add_up_to_what_the_confidence_allows():
+    assert 0.0499 < sum(attempt_risk(0.95, attempt) for attempt in range(1, 1000)) <= 0.05
+
+
+@given(st.lists(st.booleans(), min_size=12, max_size=12), st.permutations(range(12)))
+def test_the_verdict_is_the_same_in_whatever_order_and_however_often_the_audits_are_looked_at(wrong, arrival):
+    plan, known = [4, 7, 9, 12], [None] * 12
+    final = bounds.verdict(plan, 0.1, wrong)
+    for place in arrival:
+        known[place] = wrong[place]
+        assert bounds.verdict(plan, 0.1, known).state in ("auditing", final.state)
+
+
+def test_errors_behind_an_open_audit_count_towards_those_needed():
+    assert bounds.verdict([3, 6, 9], 0.3, [None, True, False, False, True]) == bounds.Verdict(
+        "auditing", 9, 2
+    )
+
+
+def test_the_expected_audits_are_those_of_lots_drawn_by_chance():
+    plan, random = bounds.audit_plan(4000, 0.03, 0.04), np.random.default_rng(0)
+    verdicts = [bounds.verdict(plan, 0.03, (random.random(plan[-1]) < 0.015).tolist()) for _ in range(500)]
+    audits, certified = bounds.expected_audits(plan, 0.03, np.array([0.015]))
+    assert audits[0] == pytest.approx(np.mean([verdict.audits for verdict in verdicts]), rel=0.08)
+    assert certified[0] == pytest.approx(np.mean([v.state == "certified" for v in verdicts]), abs=0.05)

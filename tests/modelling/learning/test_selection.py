@@ -6,7 +6,7 @@ from scipy.sparse import random_array
 from sklearn.metrics.pairwise import cosine_similarity
 
 from modelling.learning import neighbours
-from modelling.learning.selection import STRATEGIES, Choice, mix_in
+from modelling.learning.selection import STRATEGIES, Choice
 
 
 def order(name, probabilities, sketches, labelled=(), count=3):
@@ -33,13 +33,6 @@ def test_coverage_takes_one_of_each_unexplored_cluster_the_largest_first():
     cluster = np.repeat(range(4), [30, 3, 20, 10])
     chosen = order("coverage", np.full((63, 2), 0.5, np.float32), np.eye(4)[cluster], labelled=[0])[:3]
     assert cluster[chosen].tolist() == [2, 3, 1]
-
-
-def test_the_evaluation_set_keeps_its_share_and_catches_up_without_flooding():
-    ordinary, evaluation = np.zeros(9, int), np.ones(2, int)
-    assert mix_in(ordinary, evaluation, 0, 0).nonzero()[0].tolist() == [4, 9]
-    assert mix_in(ordinary, evaluation, 4, 0).nonzero()[0].tolist() == [0, 5]
-    assert mix_in(ordinary, evaluation, 100, 0).nonzero()[0].tolist() == [0, 2]
 
 
 def test_sketches_keep_similarities_and_blocks_change_nothing(monkeypatch):

@@ -1,0 +1,26 @@
+"""The items whose gold tests the model, and is therefore made with the model out of sight."""
+
+from django.db.models import Exists, F, OuterRef, Q
+from django.db.models.functions import Coalesce
+
+from annotation.labelling.queries.terms import FROZEN
+from annotation.models.items import Status
+from annotation.models.learning import Acceptance, Candidate
+from annotation.models.projects import Member
+
+FOLLOW_UP = Q(acceptance__state=Acceptance.State.CERTIFIED, position__lt=F("acceptance__drawn"))
+
+
+def audited() -> Q:
+    """The audits of a certified lot, and all of a frozen one, since any of it may yet be drawn."""
+    candidacies = Candidate.objects.filter(item=Coalesce(OuterRef("twin_of_id"), OuterRef("id")))
+    return Q(Exists(candidacies.filter(Q(acceptance__state__in=FROZEN) | FOLLOW_UP)))
+
+
+def judged_blind() -> Q:
+    return Q(evaluation=True) | audited()
+
+
+def prediction_withheld(member: Member) -> Q:
+    """From a worklist or export: its reader may be the one to harmonize these. The operator never is."""
+    return Q(status=Status.DISPUTED) & judged_blind() if member.user_id else Q(id__isnull=True)
