@@ -20,6 +20,7 @@ from modelling.core.progress import Progress
 from modelling.core.scheme import Scheme
 from modelling.core.splits import stratified
 from modelling.core.tables import Table
+from modelling.core.wording import fault_in
 from modelling.scoring.metrics import Counts
 
 UNKNOWN = -1
@@ -70,7 +71,9 @@ class Classifier(ABC):
             self.settings: Any = msgspec.convert(settings or {}, self.Settings, strict=False)
         except msgspec.ValidationError as error:
             offered = ", ".join(self.Settings.__struct_fields__) or "none"
-            raise UserError(f"{error} (the settings of {self.name} are: {offered}).") from error
+            raise UserError(
+                f"A setting is wrong: {fault_in(error)} (the settings of {self.name} are: {offered})."
+            ) from error
 
     @abstractmethod
     def fit(self, train: Examples, dev: Examples | None = None, progress: Progress | None = None) -> None:

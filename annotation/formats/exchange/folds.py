@@ -15,6 +15,7 @@ from annotation.formats.base import limits
 from annotation.formats.base.document import SourceDocument
 from modelling.core.errors import UserError
 from modelling.core.tables import Table
+from modelling.core.wording import fault_in
 
 LABEL = re.compile(r"[\[(<]? ?(?:unlabelled )?table [^ ]+(?: [\])>.:](?= |$))?", re.IGNORECASE)
 
@@ -76,7 +77,7 @@ def _entries(data: bytes) -> Iterator[tuple[Table, str]]:
                 "It is not a ChemTables fold. A Label Studio export is imported as labels."
             ) from error
         where = f" from table {number} on" if number else ""
-        raise UserError(f"It is not a ChemTables fold{where}: {error}.") from error
+        raise UserError(f"It is not a ChemTables fold{where}: {fault_in(error)}.") from error
     if not number:
         raise UserError("It holds no tables.")
 

@@ -15,6 +15,7 @@ from annotation.formats.exchange.exported_items import MODEL_ORIGINS, ExportedIt
 from annotation.formats.exchange.lines import table_line
 from modelling.core.errors import UserError
 from modelling.core.tables import Table
+from modelling.core.wording import fault_in
 
 T = TypeVar("T")
 
@@ -67,7 +68,9 @@ def numbered(file: IO[bytes], expected: type[T]) -> Iterator[tuple[int, T]]:
             try:
                 line = decoder.decode(text.removeprefix(codecs.BOM_UTF8))
             except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-                raise UserError(f"Line {number} is not as ChemTables writes it: {error}.") from error
+                raise UserError(
+                    f"Line {number} is not as ChemTables writes it: {fault_in(error)}."
+                ) from error
             yield number, line
 
 

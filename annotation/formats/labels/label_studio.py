@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from annotation.formats.labels.rows import Labelled, Labels, Wanted, identified, names_of, plain_name, quoted
 from modelling.core.errors import UserError
+from modelling.core.wording import fault_in
 
 DIFFER = "Its annotations differ. Import one annotator's at a time, each as a group's work."
 
@@ -41,7 +42,7 @@ def read_tasks(records: list[Any], wanted: Wanted, by_author: bool) -> Labels:
     try:
         tasks = msgspec.convert(records, list[Task])
     except msgspec.ValidationError as error:
-        raise UserError(f"It is not a Label Studio export as we know them: {error}.") from error
+        raise UserError(f"It is not a Label Studio export as we know them: {fault_in(error)}.") from error
     for task in tasks:
         task.annotations = [done for done in task.annotations + task.completions if not done.was_cancelled]
     taken, others = controls(tasks, wanted)

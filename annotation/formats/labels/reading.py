@@ -22,7 +22,7 @@ from annotation.formats.labels.rows import DOCUMENT, FROM_MODEL, Labelled, Label
 from annotation.formats.office import delimited
 from annotation.formats.office.excel import Excel
 from modelling.core.errors import UserError
-from modelling.core.wording import counted
+from modelling.core.wording import counted, fault_in
 
 NO_HEADER = 'It has no header row with the columns "document", "table" and "labels".'
 MOST_TITLE_ROWS = 100
@@ -112,7 +112,9 @@ def _json_list(data: bytes) -> list[dict[str, Any]]:
     try:
         return msgspec.json.decode(data.removeprefix(codecs.BOM_UTF8), type=list[dict[str, Any]])
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise UserError(f"It is not a Label Studio export, nor any list of records: {error}.") from error
+        raise UserError(
+            f"It is not a Label Studio export, nor any list of records: {fault_in(error)}."
+        ) from error
 
 
 def _records(records: dict[int, dict[str, Any]], wanted: Wanted, by_author: bool) -> Labels:

@@ -10,6 +10,7 @@ from annotation.management import base, folds
 from annotation.management.folds import percent
 from modelling.classifiers.registry import CLASSIFIERS, DEFAULT, names
 from modelling.core.errors import UserError
+from modelling.core.wording import fault_in
 from modelling.research import experiments
 from modelling.research.evaluation import Classed
 from modelling.research.experiments import Protocol, Result
@@ -82,7 +83,9 @@ class Command(base.Command):
             try:
                 groups = msgspec.json.decode(path.read_bytes(), type=list[int])
             except msgspec.DecodeError as error:
-                raise UserError(f"{path.name} is not a JSON list of group numbers: {error}.") from error
+                raise UserError(
+                    f"{path.name} is not a JSON list of group numbers: {fault_in(error)}."
+                ) from error
             return experiments.siblings_apart(data, np.array(groups))
         if options["siblings_apart"]:
             return experiments.siblings_apart(data)
