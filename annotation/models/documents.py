@@ -1,4 +1,6 @@
+from django.conf import settings
 from django.db import models
+from django.utils import timezone
 
 from annotation.models.projects import Project
 
@@ -17,6 +19,18 @@ class Batch(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_batch_per_name")]
+
+
+class Import(models.Model):
+    """One upload or run of the command."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="imports")
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    title = models.TextField()
+    created = models.DateTimeField(default=timezone.now)
+    written = models.DateTimeField(null=True)  # when it last stored something
+    report = models.JSONField(null=True)  # a formats.base.report.Report, once it has ended
+    undone = models.CharField(max_length=16, blank=True)  # "removed" or "excluded"
 
 
 class Document(models.Model):
@@ -49,6 +63,15 @@ class Filing(models.Model):
 class DocumentText(models.Model):
     document = models.OneToOneField(Document, models.CASCADE, primary_key=True, related_name="text")
     json = models.TextField()  # a list of formats.document.Passage
+
+
+class Correction(models.Model):
+    """Another version of a patent, which waits for a manager to take or drop it."""
+
+    document = models.OneToOneField(Document, models.CASCADE, related_name="correction")
+    imported_by = models.ForeignKey(Import, models.SET_NULL, null=True, related_name="corrections")
+    differences = models.JSONField()  # sentences
+    json = models.TextField()  # an importing.actions.preparing.NewDocument
 
 
 def image_path(project_id: int, digest: str) -> str:

@@ -3,7 +3,7 @@ from django.conf import settings
 from django.db import models
 from django.db.models.lookups import GreaterThan
 
-from annotation.models.documents import Document
+from annotation.models.documents import Document, Import
 from annotation.models.projects import Project
 from modelling.core.content import Content
 
@@ -45,6 +45,7 @@ class Item(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="items")
     document = models.ForeignKey(Document, models.CASCADE, related_name="items")
+    imported_by = models.ForeignKey(Import, models.SET_NULL, null=True, related_name="items")
     source_id = models.TextField()
     label = models.TextField(blank=True)  # as printed: "TABLE 2"
     rows = models.PositiveIntegerField(default=0)
@@ -52,6 +53,7 @@ class Item(models.Model):
     fingerprint = models.CharField(max_length=32, blank=True)
     twin_of = models.ForeignKey("self", models.CASCADE, null=True, related_name="twins")
     evaluation = models.BooleanField(default=False)
+    corrected = models.BooleanField(default=False)  # so an answer counts only from whoever holds its lease
 
     status = models.CharField(max_length=16, choices=Status, default=Status.OPEN)
     gold = models.BigIntegerField(null=True)
@@ -62,8 +64,8 @@ class Item(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["project", "status", "id"], name="items_by_status"),
-            models.Index(fields=["project", "fingerprint"], name="items_by_fingerprint"),
             models.Index(fields=["project"], condition=models.Q(evaluation=True), name="evaluation_set"),
+            models.Index(fields=["project", "fingerprint", "twin_of"], name="originals_by_fingerprint"),
         ]
 
     @property

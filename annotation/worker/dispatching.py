@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from annotation.common.actions.jobs import start_once
 from annotation.common.actions.uploads import discard_uploads
+from annotation.models.documents import Import
 from annotation.models.jobs import Job, Queue, WorkerSign
 from annotation.models.learning import Acceptance, Learning
 from annotation.models.projects import Member, Project
@@ -50,7 +51,12 @@ def start_learning() -> None:
     due = Project.objects.filter(
         Q(stale=True) | idle | quiet, ~Exists(runs.filter(state__in=Job.ACTIVE)), archived=False
     )
-    for project in due:
+    # An import marks its project with every lot. It may end first, unless it is a long one or has died.
+    now = timezone.now()
+    writing = Import.objects.filter(
+        report__isnull=True, written__gt=now - timedelta(seconds=5), created__gt=now - timedelta(minutes=2)
+    )
+    for project in due.exclude(Exists(writing.filter(project=OuterRef("pk")))):
         with transaction.atomic():
             this = due.filter(id=project.id)
             only_answers = this.filter(stale=True, outdated=False).update(stale=False)

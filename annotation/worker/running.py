@@ -20,6 +20,7 @@ JOBS = {
     "export": "annotation.exporting.jobs.export",
     "release": "annotation.exporting.jobs.release",
     "import_files": "annotation.importing.jobs.import_files",
+    "undo_import": "annotation.importing.jobs.undo",
     "labels": "annotation.importing.jobs.labels",
     "learn": "annotation.learning.jobs.learn",
     "review": "annotation.learning.jobs.review",

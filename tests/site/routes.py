@@ -87,6 +87,8 @@ def values_of(project):
         "item_id": item.id,
         "document": item.document_id,
         "document_id": item.document_id,
+        "import_id": first_id(project.imports),
+        "correction_id": 999_999,
         "batch": item.document.batch_id,
         "group": first_id(project.groups),
         "person": first_id(project.members.filter(manages=False)),

@@ -55,7 +55,8 @@ def checked_scope(member: Member, export: Export) -> Scope:
 
 def file_name(member: Member, export: Export) -> str:
     suffix = f".{export.format}" if export.format in STREAMED else f"-{export.format}.zip"
-    return "-".join(filter(None, (member.project.slug, slugify(export.release)))) + suffix
+    release = ".".join(filter(None, map(slugify, export.release.split("."))))  # 1.0 is not 10
+    return "-".join(filter(None, (member.project.slug, release))) + suffix
 
 
 def stream(member: Member, export: Export) -> Iterator[bytes]:

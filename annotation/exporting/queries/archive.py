@@ -19,7 +19,7 @@ from annotation.models.projects import Project
 from modelling.core.progress import Progress
 
 # Secrets, work in progress, and what is worked out again by itself.
-LEFT_OUT = {"apitoken", "signinlink", "workersign", "job", "searchtext", "cachedfeatures"}
+LEFT_OUT = {"apitoken", "signinlink", "workersign", "job", "searchtext", "cachedfeatures", "correction"}
 PASSING_FOLDERS = ("exports", "uploads")
 
 

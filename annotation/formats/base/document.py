@@ -19,6 +19,7 @@ class SourceDocument(Struct, kw_only=True):
     items: list[Content]
     file: str = ""  # the path that it was read from
     gold: dict[str, list[str]] = {}  # label codes that came with the file, by item id
+    evaluation: dict[str, bool] = {}  # by item id, where our own export says who is in the evaluation set
     kind: str = ""
     title: str = ""
     date: str = ""  # ISO 8601
@@ -32,6 +33,13 @@ class SourceDocument(Struct, kw_only=True):
     files: dict[str, bytes] = {}  # images by digest
     pdf: bytes | None = None
     pictured: list[Table] = []  # the items whose cells were read from pictures, as they came
+
+    def restore_place(self, item: str, family: str, evaluation: bool | None) -> None:
+        """From our own export. A family of patents is named by one of its filings."""
+        if family not in ("", self.name):
+            self.filings = [family]
+        if evaluation is not None:
+            self.evaluation[item] = evaluation
 
 
 class Skipped(Struct, frozen=True):

@@ -26,6 +26,8 @@ class Line(Table, kw_only=True, tag=False):
     id: object = None  # type: ignore[assignment]
     gold: list[str] | None = None
     gold_origin: str | None = None
+    family: str = ""
+    evaluation: bool | None = None
 
     def __post_init__(self) -> None:
         _check(self)
@@ -56,6 +58,7 @@ def read(file: IO[bytes], name: str) -> Iterator[SourceDocument]:
             document, ids = SourceDocument(name=line.document, items=[]), set()
         ids.add(line.table)
         document.items.append(_table(line))
+        document.restore_place(line.table, line.family, line.evaluation)
         if line.gold and line.gold_origin not in MODEL_ORIGINS:
             document.gold[line.table] = line.gold
     yield document

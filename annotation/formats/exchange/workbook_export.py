@@ -79,7 +79,7 @@ def write_one(
     with open_book(out) as book:
         book.names.taken |= {LABELS.casefold(), WORKLIST.casefold()}
         labels: list[Sequence[Value]] = [
-            [*listing.header(kind, groups), *(LAYOUT if kind == "table" else ())]
+            [*listing.header(kind, groups), *([*LAYOUT, "family"] if kind == "table" else ())]
         ]
         work: list[Sequence[Value]] = [WORKLIST_HEADER[kind]]
         for _, group in groupby(exported, attrgetter("document")):
@@ -88,7 +88,7 @@ def write_one(
             for entry in own:
                 row = listing.row(entry, groups)
                 if isinstance(table := entry.content, Table):
-                    row += [add_table(book, table, image), len(table.rows), table.header_rows]
+                    row += [add_table(book, table, image), len(table.rows), table.header_rows, entry.family]
                 labels.append(row)
         book.names.taken -= {LABELS.casefold(), WORKLIST.casefold()}
         book.fill(LABELS, labels)

@@ -83,6 +83,8 @@ def _exported(excel: Excel, stem: str, shown: ReadSheet) -> list[SourceDocument]
         name = line["document"] or stem
         document = documents.setdefault(name, SourceDocument(name=name, items=[]))
         document.items.append(table)
+        evaluation = {"TRUE": True, "FALSE": False}.get(line["evaluation"])
+        document.restore_place(table.id, line.get("family", ""), evaluation)
         if line["gold"] and line["gold_origin"] not in MODEL_ORIGINS:
             document.gold[table.id] = line["gold"].split("|")
     for table in _ordinary(excel, unread, shown):

@@ -3,6 +3,7 @@
 import hashlib
 import heapq
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from tempfile import TemporaryFile
 from typing import NamedTuple
@@ -10,21 +11,30 @@ from typing import NamedTuple
 import msgspec
 
 from annotation.formats.base.document import SourceDocument
+from annotation.formats.base.report import Unit
 from modelling.core.errors import UserError
 
 PRESETS = {"CHEMISTRY": ("C07", "C09B", "A01N", "A61K")}
 IPC_CODE = re.compile(r"([A-H](?:\d\d(?:[A-Z])?)?)(?:(?<=[A-Z])\s*(\d{1,4})(/\d{2,6})?)?")
 OTHER_CLASS = "In none of the chosen IPC classes."
 LATER_MEMBER = "Published after another member of the same family."
+NONE_SAMPLED = "None of its tables is in the random sample."
 NOT_SAMPLED = "Not in the random sample of tables."
 
-Leave = Callable[[str, str], None]  # takes the reason and what is left out
+Leave = Callable[[str, str, Unit], None]  # takes the reason and what is left out
 
 
 class Publication(NamedTuple):
     date: str
     name: str
     filings: list[str]
+
+
+class Spooled(NamedTuple):
+    publication: Publication
+    ids: list[str]
+    cells: str  # their digest, unless it is a patent, which its number identifies
+    size: int
 
 
 class Families:
@@ -62,7 +72,7 @@ def in_classes(
         if any(code.startswith(prefixes) for code in document.ipc):
             yield document
         else:
-            leave(OTHER_CLASS, document.name)
+            leave(OTHER_CLASS, document.name, "document")
 
 
 def later_members(publications: list[Publication]) -> set[str]:
@@ -90,24 +100,37 @@ def choose(
 
     Neither choice can be made before the last document is read, so the documents wait on disk.
     """
-    listed: list[tuple[Publication, list[str], int]] = []
+    listed: list[Spooled] = []
     with TemporaryFile() as spool:
         for document in documents:
             publication = Publication(document.date, document.name, document.filings)
-            ids = [item.id for item in document.items]
-            listed.append((publication, ids, spool.write(msgspec.msgpack.encode(document))))
-        later = set() if known is None else later_members(known + [entry[0] for entry in listed])
-        tables = [(p.name, id) for p, ids, _ in listed if p.name not in later for id in ids]
+            cells = (
+                "" if document.kind else hashlib.sha256(msgspec.msgpack.encode(document.items)).hexdigest()
+            )
+            size = spool.write(msgspec.msgpack.encode(document))
+            listed.append(Spooled(publication, [item.id for item in document.items], cells, size))
+        later = set() if known is None else later_members(known + [entry.publication for entry in listed])
+        # Different files of one name become different documents, and so are drawn apart.
+        versions = Counter(name for name, _ in {(entry.publication.name, entry.cells) for entry in listed})
+        keys = [e.publication.name + e.cells * (versions[e.publication.name] > 1) for e in listed]
+        tables = [
+            (key, id)
+            for key, entry in zip(keys, listed, strict=True)
+            if entry.publication.name not in later
+            for id in entry.ids
+        ]
         drawn = draw(tables, sample, seed) if sample else set(tables)
         spool.seek(0)
-        for (_, name, _), ids, size in listed:
+        for key, ((_, name, _), ids, _, size) in zip(keys, listed, strict=True):
             data = spool.read(size)
             if name in later:
-                leave(LATER_MEMBER, name)
+                leave(LATER_MEMBER, name, "document")
                 continue
-            chosen = {id for id in ids if (name, id) in drawn}
+            chosen = {id for id in ids if (key, id) in drawn}
             for id in ids:
                 if id not in chosen:
-                    leave(NOT_SAMPLED, f"{name}, {id}")
+                    leave(NOT_SAMPLED, f"{name}, {id}", "table")
             if chosen:
                 yield msgspec.msgpack.decode(data, type=SourceDocument), chosen
+            else:
+                leave(NONE_SAMPLED, name, "document")

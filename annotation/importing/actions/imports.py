@@ -1,13 +1,13 @@
 """Importing files: the page, the API and the command all come here."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
 from msgspec import Struct
 from msgspec.structs import replace
 
-from annotation.common.actions.events import log
 from annotation.common.actions.files import save_file
 from annotation.common.actions.jobs import start_job
 from annotation.common.actions.projects import mark_stale
@@ -17,22 +17,26 @@ from annotation.formats import registry
 from annotation.formats.base import images, limits
 from annotation.formats.base.archives import InputFile
 from annotation.formats.base.document import Skipped, SourceDocument
-from annotation.formats.base.report import Report
+from annotation.formats.base.report import Report, Unit
 from annotation.formats.exchange.project_archive import is_archive
 from annotation.formats.patents import corpus
 from annotation.formats.sources import FAILURES, NO_TABLES, UNUSED_IMAGE, Results, Sources, failure
 from annotation.importing.actions import storing
 from annotation.importing.actions.families import publications
-from annotation.importing.actions.late_images import MissingImages, add_images
+from annotation.importing.actions.journal import Journal, begin
+from annotation.importing.actions.late_images import OTHER_IMAGE, ImagePlaces, add_images
+from annotation.importing.actions.preparing import NewDocument, prepare
 from annotation.importing.actions.restoring import restore
-from annotation.models.documents import image_path
+from annotation.models.documents import Import, image_path
 from annotation.models.jobs import Job, Queue
 from annotation.models.projects import Member, Project
 from modelling.core.errors import UserError
 from modelling.core.progress import Progress, no_progress
 
 LOT_BYTES = 16 * limits.MB  # of documents waiting in memory for their turn to be written
-UNCLAIMED_IMAGE = "No table lacks this image, or several patents do and its folder names none of them."
+UNCLAIMED_IMAGE = (
+    "No table lacks this image, or it could be another patent's: put it in a folder named after its patent."
+)
 
 
 class ImportOptions(Struct, kw_only=True):
@@ -43,12 +47,14 @@ class ImportOptions(Struct, kw_only=True):
     sample: int | None = None  # this many tables, drawn at random
     seed: int = 0
     one_manuscript: bool = False  # the Word files are parts of one manuscript
+    replace: bool = False  # a document that differs replaces the project's of that name
 
 
 class ImportJob(Struct):
     uploads: list[Upload]
     options: ImportOptions
     roles: dict[str, str] = {}  # a manuscript's gold by each paragraph's text, if its tables are imported
+    record: int | None = None  # the id of its Import
 
 
 def start_import(
@@ -58,8 +64,10 @@ def start_import(
         raise UserError("Choose at least one file.")
     corpus.ipc_prefixes(options.ipc)
     uploads = store_uploads(actor.project, files)
-    title = f"Import {uploads[0].name}" + (f" and {len(files) - 1:,} more" if files[1:] else "")
-    return start_job(actor, "import_files", Queue.FILES, title, ImportJob(uploads, options, roles or {}))
+    with transaction.atomic():
+        record = begin(actor, [upload.name for upload in uploads])
+        request = ImportJob(uploads, options, roles or {}, record.id)
+        return start_job(actor, "import_files", Queue.FILES, record.title, request)
 
 
 def import_files(
@@ -68,9 +76,13 @@ def import_files(
     options: ImportOptions,
     progress: Progress = no_progress,
     roles: dict[str, str] | None = None,
+    record: Import | None = None,
 ) -> Report:
     """Safe to run again: what is already in the project is left as it is."""
-    project, report = actor.project, Report()
+    project, entries = actor.project, list(entries)
+    record = record or begin(actor, [entry.name for entry in entries])
+    report = Report(id=record.id)
+    journal = Journal(actor, record, options.batch, report)
     entries = [entry for entry in entries if not restore_archive(actor, entry, progress, report)]
     sources, manuscripts = Sources(entries, progress), None
     results = read_with_roles(entries, roles) if roles else sources.read()
@@ -102,18 +114,15 @@ def import_files(
     if options.earliest or options.sample:
         known = publications(project) if options.earliest else None
         chosen = corpus.choose(documents, known, options.sample, options.seed, report.remark)
-    try:
-        store(project, chosen, options.batch.strip(), report)
-        if sources.spare_images:
-            loose -= place_images(project, sources, came_alone, report)
-    finally:  # what a cancelled import has written stays
-        if report.items or report.images:
-            mark_stale(project)
-            log(actor, f"Imported files into the batch “{options.batch}”. {report.summary(project.kind)}")
+    writer = storing.Writer(actor, options.batch.strip(), report, record, replacing=options.replace)
+    store(writer, chosen, journal.note)
+    if sources.spare_images:
+        loose -= place_images(journal, sources, came_alone, replacing=options.replace)
     for skipped in manuscripts.align(actor) if manuscripts else ():
         note(report, skipped)
     for path in sorted(loose):
         report.remark(UNCLAIMED_IMAGE, path)
+    journal.close()
     return report
 
 
@@ -153,32 +162,39 @@ def restore_archive(actor: Member, entry: InputFile, progress: Progress, report:
 def store_documents(project: Project, sources: Iterable[SourceDocument], batch_name: str = "Main") -> Report:
     """For documents that are already read."""
     report = Report()
-    store(project, ((source, None) for source in sources), batch_name, report)
+    writer = storing.Writer(Member.operator(project), batch_name, report, None)
+    store(writer, ((source, None) for source in sources), lambda: None)
     mark_stale(project)
     return report
 
 
 def note(report: Report, skipped: Skipped) -> None:
-    report.remark(skipped.reason, skipped.place, skipped.failed)
+    whole = skipped.reason == NO_TABLES or (skipped.failed and skipped.document)
+    unit: Unit = "table" if skipped.table else "document" if whole else "file"
+    report.remark(skipped.reason, skipped.place, unit, failed=skipped.failed)
 
 
 def store(
-    project: Project,
+    writer: storing.Writer,
     chosen: Iterable[tuple[SourceDocument, set[str] | None]],
-    batch_name: str,
-    report: Report,
+    written: Callable[[], None],
 ) -> None:
-    writer = storing.Writer(project, batch_name, report)
-    lot: list[storing.NewDocument] = []
+    """`written` is called in each transaction."""
+    project, report = writer.project, writer.report
+    lot: list[NewDocument] = []
     size = 0
 
+    def write(documents: list[NewDocument]) -> None:
+        writer.write(documents)
+        written()
+
     def flush() -> None:
-        in_short_transactions(lot, writer.write, first=1 + len(lot) * limits.MB // (size + limits.MB))
+        in_short_transactions(lot, write, first=1 + len(lot) * limits.MB // (size + limits.MB))
         lot.clear()
 
     for source, ids in chosen:
         try:
-            lot.append(storing.prepare(project, source, ids))
+            lot.append(prepare(project, source, ids))
         except UserError as error:
             note(report, failure(source.file, error, source.name))
             continue
@@ -188,13 +204,14 @@ def store(
     flush()
 
 
-def place_images(project: Project, sources: Sources, came_alone: bool, report: Report) -> set[str]:
-    """Gives images that came without their documents to the tables that lack them; returns their paths."""
-    missing = MissingImages(project)
+def place_images(journal: Journal, sources: Sources, came_alone: bool, *, replacing: bool) -> set[str]:
+    """Gives images that came without their documents to their tables; returns their paths."""
+    project, report = journal.actor.project, journal.report
+    known = ImagePlaces(project)
     digests: dict[int, dict[str, str]] = defaultdict(dict)
     used = set()
-    for entry in sources.images() if missing.wanted else ():
-        if places := missing.wanting(entry.path, came_alone):
+    for entry in sources.images() if known.missing or came_alone else ():
+        if places := known.of(entry.path, came_alone):
             used.add(entry.path)
             try:
                 digest, data = images.to_png(entry.read())
@@ -208,7 +225,10 @@ def place_images(project: Project, sources: Sources, came_alone: bool, report: R
     def write(items: list[int]) -> None:
         storing.take_turn(project)
         for item in items:
-            add_images(project, item, digests[item], report)
+            if not add_images(journal.actor, item, digests[item], report, replacing=replacing):
+                names = project.items.values_list("document__name", "source_id").get(id=item)
+                report.remark(OTHER_IMAGE, ", ".join(names), "table", failed=True)
+        journal.note()
 
     in_short_transactions(sorted(digests), write, first=5)
     return used

@@ -1,79 +1,110 @@
 """Images that arrive after their tables."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
+from functools import cache
 
-import msgspec
+from django.db.models import QuerySet
 from msgspec.structs import replace
 
-from annotation.formats.attachments import COMMON_NAME, image_key, names_document
+from annotation.formats.attachments import COMMON_NAME, PATENT_NAME, image_key, names_document
 from annotation.formats.base.report import Report
-from annotation.labelling.actions.assignments import update_queue
-from annotation.labelling.actions.outcomes import (
-    lock_item,
-    lock_items,
-    make_twins,
-    record_outcome,
-    set_evaluation,
-)
+from annotation.importing.actions import revising
+from annotation.importing.queries.work import worked_on
+from annotation.labelling.actions.outcomes import lock_item, record_outcome
 from annotation.labelling.actions.twins import fingerprint, lock_originals, text_digest
-from annotation.models.items import Gold, Item, ItemContent, Status, decode_content
-from annotation.models.projects import Project
-from annotation.models.work import Assignment
+from annotation.models.items import Gold, ItemContent, Status, decode_content
+from annotation.models.projects import Member, Project
 from modelling.core.tables import Table
 
+GOT_IMAGES = "It got images."
+OTHER_IMAGE = "It has another image of that name, on which work was done. Import with “replace” to change it."
+Places = dict[str, dict[str, list[tuple[int, str]]]]  # by an image's key, then by document: item and name
 
-class MissingImages:
-    """The images that a project's tables lack."""
+
+class ImagePlaces:
+    """Where in a project's tables a loose image belongs."""
 
     def __init__(self, project: Project) -> None:
-        # By an image's key, then by document: the items that want it, and their name for it.
-        self.wanted: dict[str, dict[str, list[tuple[int, str]]]] = defaultdict(lambda: defaultdict(list))
-        contents = ItemContent.objects.filter(item__project=project, item__fingerprint="")
-        for item, document, json in contents.values_list("item", "item__document__name", "json").iterator():
-            if isinstance(table := decode_content(json), Table):
-                for image in table.images:
-                    if not image.digest:
-                        self.wanted[image_key(image.name)][document].append((item, image.name))
+        self.contents = ItemContent.objects.filter(item__project=project)
+        self.missing = places_in(self.contents.filter(item__fingerprint=""), only_missing=True)
+        self.project = project
+        self.of_document = cache(lambda name: places_in(self.contents.filter(item__document__name=name)))
+        self.patents = cache(self.list_patents)
 
-    def wanting(self, path: str, came_alone: bool) -> list[tuple[int, str]]:
-        """An image that came with no document needs no number in its path, if just one document wants it."""
+    def list_patents(self) -> tuple[dict[str, list[str]], Counter[str]]:
+        """Their names by number, and how many each office has."""
+        by_number, offices = defaultdict(list), Counter[str]()
+        for name in self.project.documents.values_list("name", flat=True):
+            if patent := PATENT_NAME.fullmatch(name):
+                by_number[patent[2]].append(name)
+                offices[patent[1]] += 1
+        return by_number, offices
+
+    def of(self, path: str, came_alone: bool) -> list[tuple[int, str]]:
+        """`came_alone` says that no document came with it, whose image it might be."""
         key = image_key(path)
-        wanted = self.wanted.get(key, {})
+        wanted = self.missing.get(key, {})
         named = [document for document in wanted if names_document(path, document)]
-        foreign = COMMON_NAME.fullmatch(key) and re.search(r"EP\s?\d{6}", path, re.IGNORECASE)
-        if not named and came_alone and len(wanted) == 1 and not foreign:
-            named = list(wanted)
-        return [place for document in named for place in wanted[document]]
+        if came_alone:  # in a patent's own folder, it also beats an image that the table has
+            numbered = (
+                name for n in re.findall(r"[1-9]\d{3,}", path) for name in self.patents()[0].get(n, ())
+            )
+            owners = {name for name in numbered if names_document(path, name)} | set(named)
+            wanted = {name: self.of_document(name).get(key, {}).get(name, []) for name in owners} or wanted
+            named = list(owners) or [document for document in wanted if self.is_only_owner(document, path)]
+        return wanted[named[0]] if len(named) == 1 else []
+
+    def is_only_owner(self, document: str, path: str) -> bool:
+        """Of an image whose path names no patent of the project."""
+        if len(self.missing[image_key(path)]) > 1:
+            return False
+        patent = PATENT_NAME.fullmatch(document)
+        if not (patent and COMMON_NAME.fullmatch(image_key(path))):
+            return True
+        names_another = re.search(r"(?i)(?<![a-z])[a-z]{2}[ _-]?\d{6}|(?:^|/)\d{7}(?:[AB]\d)?/", path)
+        return self.patents()[1][patent[1]] == 1 and not names_another
 
 
-def add_images(project: Project, item_id: int, digests: dict[str, str], report: Report) -> None:
-    """Fills in an item's missing images by name, and releases it if it was held. Call it in a transaction."""
-    item = lock_item(project, item_id)
+def places_in(contents: QuerySet[ItemContent], *, only_missing: bool = False) -> Places:
+    places: Places = defaultdict(lambda: defaultdict(list))
+    for item, document, json in contents.values_list("item", "item__document__name", "json").iterator():
+        for image in getattr(decode_content(json), "images", ()):
+            if not (only_missing and image.digest):
+                places[image_key(image.name)][document].append((item, image.name))
+    return places
+
+
+def add_images(
+    actor: Member, item_id: int, digests: dict[str, str], report: Report, *, replacing: bool = False
+) -> Table | None:
+    """Gives an item images by name, and releases it if it was held. Call it in a transaction.
+
+    Returns the table as it now is, unless it has other images that work rests on and `replacing` is off.
+    """
+    project = actor.project
+    original = lock_item(project, item_id)
+    item = project.items.select_related("document", "content").get(id=item_id)
     table = decode_content(item.content.json)
-    if not isinstance(table, Table):
-        return
-    images = [replace(image, digest=image.digest or digests.get(image.name, "")) for image in table.images]
+    assert isinstance(table, Table)
+    swapped = any(image.digest not in ("", digests.get(image.name, image.digest)) for image in table.images)
+    if swapped and not replacing and worked_on(project.items.filter(id=original.id)).exists():
+        return None
+    images = [replace(image, digest=digests.get(image.name, image.digest)) for image in table.images]
     if images == table.images:
-        return
-    table.images = images
-    ItemContent.objects.filter(item=item).update(json=msgspec.json.encode(table).decode())
-    mark, held = fingerprint(table, text_digest(table)), item.status == Status.HELD
-    original = lock_originals(project, [mark]).get(mark) if mark else None
-    Item.objects.filter(id=item.id).update(fingerprint=mark)
-    untouched = held or (
-        item.status == Status.OPEN and not item.handouts.exists() and not item.candidacies.exists()
-    )
-    if original and untouched and not item.assignments.filter(state=Assignment.State.ANSWERED).exists():
-        item.assignments.filter(annotations=None).delete()
-        make_twins(project, {original: [item.id]})
-        update_queue(project, [item.id])
+        return table
+    table.images, held = images, item.status == Status.HELD
+    if swapped:
+        report.reopened += revising.correct(actor, item.id, table, "an image differs")
     else:
+        mark = fingerprint(table, text_digest(table))
+        earlier = lock_originals(project, [mark]).get(mark) if mark else None
+        revising.rewrite(project, item.id, table)
         if held:
             record_outcome(project, item, Gold(status=Status.OPEN))
-        if original and original.evaluation != item.evaluation:
-            # Work on both is kept, so they stay apart; neither may then test a model that learned the other.
-            alike = project.items.filter(fingerprint=mark).values_list("id", flat=True)
-            set_evaluation(project, lock_items(list(alike)), evaluation=False)
+        if earlier:
+            revising.meet_twin(project, item, earlier)
     report.images += 1
     report.released += held
+    report.remark(GOT_IMAGES, f"{item.document.name}, {item.label or item.source_id}", "table")
+    return table

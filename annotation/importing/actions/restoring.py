@@ -40,6 +40,7 @@ from annotation.formats.base.document import Passage
 from annotation.formats.exchange.project_archive import FILES, MANIFEST, VERSION, Manifest, rows_member
 from annotation.importing.actions.archive_upgrades import stored_name, upgrade_project, upgrade_row
 from annotation.managing.actions.accounts import find_or_create_user, in_user_name
+from annotation.models.documents import Import
 from annotation.models.items import Item
 from annotation.models.projects import Event, Member, Project, Role
 from modelling.core.content import Content
@@ -189,7 +190,7 @@ class Loader:
 
 @transaction.atomic
 def _adopt(actor: Member, staging: Project, settings: Row) -> None:
-    """The project takes the staged rows in place of its own. Only its members and its log stay."""
+    """The project takes the staged rows in place of its own. Only its members and its logs stay."""
     project = Project.objects.select_for_update().get(id=actor.project.id)
     _require_empty(project)
     groups = {group.name: group for group in staging.groups.all()}
@@ -198,7 +199,7 @@ def _adopt(actor: Member, staging: Project, settings: Row) -> None:
         member.trainee &= member.group is not None
         member.save(update_fields=["group", "trainee"])
     for model in reversed(project_lookups()):
-        if model not in (Project, Member, Event):
+        if model not in (Project, Member, Event, Import):
             rows_of(project, model).delete()
     for model in project_lookups():
         for link in links(model):

@@ -29,6 +29,9 @@ class ImportOptionsSerializer(InputSerializer):
     )
     seed = serializers.IntegerField(min_value=0, max_value=2**53, required=False)
     one_manuscript = serializers.BooleanField(required=False, help_text="The Word files are its parts.")
+    replace = serializers.BooleanField(
+        required=False, help_text="A document that differs replaces the project's of that name."
+    )
 
 
 class ImportUploadSerializer(ImportOptionsSerializer):
@@ -39,7 +42,7 @@ class ImportUploadSerializer(ImportOptionsSerializer):
 class LabelUploadSerializer(InputSerializer):
     files = OneFileField()
     group = TextField(help_text="Whose work the labels are. Without one they are gold.")
-    annotator = TextField(help_text="Of a Label Studio export, only this user's: their id or e-mail address.")
+    annotator = TextField(help_text="Only this user's labels: their id or e-mail address.")
     column = TextField(help_text="The column or control to take, where several hold labels.")
 
 
@@ -51,3 +54,7 @@ class AccountSerializer(InputSerializer):
     struct = Account
     name = NameField()
     existing = serializers.BooleanField(required=False, help_text="The account of that name is theirs.")
+
+
+class ExclusionSerializer(InputSerializer):
+    reason = TextField(10_000)

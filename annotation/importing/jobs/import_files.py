@@ -16,4 +16,5 @@ def run(job: Job, progress: Progress) -> Report:
         InputFile(u.name, u.size, partial(default_storage.open, u.stored), named=True)
         for u in request.uploads
     ]
-    return import_files(job.actor(), entries, request.options, progress, request.roles)
+    record = job.project.imports.filter(id=request.record or 0).first()
+    return import_files(job.actor(), entries, request.options, progress, request.roles, record)

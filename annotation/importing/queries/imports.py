@@ -1,12 +1,94 @@
-import msgspec
+"""A project's imports, and the other versions of its documents that wait for a manager's word."""
 
-from annotation.common.queries.jobs import JobStatus, recent_jobs
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+import msgspec
+from django.conf import settings
+from django.db.models import Count
+from django.utils import timezone
+from msgspec import Struct
+
+from annotation.common.queries.jobs import JobStatus, job_status
+from annotation.common.queries.paging import Page, Paging, page_of
 from annotation.formats.base.report import Report
+from annotation.models.documents import Correction, Import
+from annotation.models.items import Item
+from annotation.models.jobs import Job
 from annotation.models.projects import Member
 
 
-def recent_imports(member: Member) -> list[tuple[JobStatus, Report | None, str]]:
-    """Each upload's job, with its report and that report's summary."""
-    jobs = recent_jobs(member, "import_files", 10)
-    reports = [(job, msgspec.convert(job.result, Report | None)) for job in jobs]
-    return [(job, report, report.summary(member.project.kind) if report else "") for job, report in reports]
+class ImportStatus(Struct):
+    id: int
+    title: str
+    created: datetime
+    job: JobStatus | None  # of an upload
+    running: bool
+    ended: bool
+    undone: str  # "removed" or "excluded", once a manager has asked for that
+    report: Report | None  # once it has ended
+    summary: str
+    items: int  # that the project still has from it
+    corrections: int  # that still wait
+
+
+class WaitingCorrection(Struct):
+    id: int
+    document: int
+    name: str
+    differences: list[str]
+
+
+def imports_of(member: Member, paging: Paging) -> Page[ImportStatus]:
+    def present(records: Sequence[Import]) -> list[ImportStatus]:
+        ids = [record.id for record in records]
+        uploads = member.project.jobs.filter(kind="import_files", arguments__record__in=ids)
+        jobs = {job.arguments["record"]: job for job in uploads}
+        items, corrections = (
+            dict(model.objects.filter(imported_by__in=ids).values_list("imported_by").annotate(Count("id")))
+            for model in (Item, Correction)
+        )
+        return [
+            _status(
+                member, record, jobs.get(record.id), items.get(record.id, 0), corrections.get(record.id, 0)
+            )
+            for record in records
+        ]
+
+    return page_of(member.project.imports.all(), paging, present, newest_first=True)
+
+
+def _status(member: Member, record: Import, job: Job | None, items: int, corrections: int) -> ImportStatus:
+    # Someone else's report may rest on labels that are hidden from a member of a group.
+    shown = record.report and (record.author_id == member.user_id or member.group_id is None)
+    report = msgspec.convert(record.report, Report) if shown else None
+    return ImportStatus(
+        id=record.id,
+        title=record.title,
+        created=record.created,
+        job=job_status(member, job) if job else None,
+        running=job.state in Job.ACTIVE if job else _wrote_lately(record),
+        ended=record.report is not None,
+        undone=record.undone,
+        report=report,
+        summary=report.summary(member.project.kind) if report else "",
+        items=items,
+        corrections=corrections,
+    )
+
+
+def is_running(record: Import) -> bool:
+    job = record.project.jobs.filter(kind="import_files", arguments__record=record.id).first()
+    return job.state in Job.ACTIVE if job else _wrote_lately(record)
+
+
+def _wrote_lately(record: Import) -> bool:
+    """A command that was killed can't say so."""
+    silence = timezone.now() - (record.written or record.created)
+    return record.report is None and silence < timedelta(seconds=settings.JOB_SILENCE_SECONDS)
+
+
+def corrections_of(member: Member, paging: Paging) -> Page[WaitingCorrection]:
+    waiting = Correction.objects.filter(document__project=member.project)
+    rows = waiting.values_list("id", "document", "document__name", "differences", named=True)
+    return page_of(rows, paging, lambda found: [WaitingCorrection(*row) for row in found])

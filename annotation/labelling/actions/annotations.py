@@ -111,6 +111,8 @@ def _refusal(
         if assignment.annotator_id != member.user_id:
             return "A colleague has answered this item for your group."
         return correction_obstacle(member, item, assignment, alone=alone)
+    if item.corrected and handout and assignment.annotator_id != member.user_id:
+        return "This table has been corrected, so it must be seen again as it now is."
     held = (
         assignment.expires
         and assignment.expires > timezone.now()

@@ -59,10 +59,15 @@ def record_first_outcomes(project: Project, ids: Collection[int], outcome: Gold)
 
 def make_twins(project: Project, twins: Mapping[Item, Collection[int]]) -> None:
     """From now on the items with these ids mirror their locked original, and are queued only through it."""
+    mirror(twins)
+    update_queue(project, [original.id for original in twins])
+
+
+def mirror(twins: Mapping[Item, Collection[int]]) -> None:
+    """`make_twins` for an import, which updates each original's queue once."""
     for original, ids in twins.items():
         mirrored = {name: getattr(original, name) for name in MIRRORED}
         Item.objects.filter(id__in=ids).update(twin_of=original, **mirrored)
-    update_queue(project, [original.id for original in twins])
 
 
 def set_evaluation(project: Project, items: Collection[Item], *, evaluation: bool) -> None:

@@ -5,7 +5,6 @@ from collections.abc import Collection
 
 import msgspec
 from django.db.models import Min
-from django.db.models.functions import Coalesce
 
 from annotation.models.items import Item
 from annotation.models.projects import Project
@@ -37,7 +36,7 @@ def fingerprint(content: Content, text: str) -> str:
 
 def lock_originals(project: Project, fingerprints: Collection[str]) -> dict[str, Item]:
     """The first item with each fingerprint."""
-    alike = Item.objects.filter(project=project, fingerprint__in=fingerprints).values("fingerprint")
-    firsts = alike.annotate(first=Min(Coalesce("twin_of_id", "id"))).values_list("first", flat=True)
+    alike = Item.objects.filter(project=project, fingerprint__in=fingerprints, twin_of=None)
+    firsts = alike.values("fingerprint").annotate(first=Min("id")).values_list("first", flat=True)
     originals = Item.objects.filter(id__in=list(firsts)).select_for_update(no_key=True).order_by("id")
     return {item.fingerprint: item for item in originals}

@@ -6,6 +6,7 @@ from annotation.common.errors import ConflictError
 from annotation.formats.base.archives import on_disk
 from annotation.formats.base.report import Report
 from annotation.formats.patents.corpus import ipc_prefixes
+from annotation.importing.actions.corrections import WHAT_DIFFERS
 from annotation.importing.actions.imports import import_files
 from annotation.importing.api.serializers import ImportOptionsSerializer
 from annotation.management.database import DatabaseCommand, add_project_argument, find_project
@@ -37,6 +38,11 @@ class Command(DatabaseCommand):
             "--kind", choices=Project.Kind.values, help="what a new project labels; default: table"
         )
         parser.add_argument("--one-manuscript", action="store_true", help="the Word files are its parts")
+        parser.add_argument(
+            "--replace",
+            action="store_true",
+            help="a document that differs replaces the project's of that name",
+        )
         parser.add_argument("--json", action="store_true", help="print the report as JSON")
 
     def handle(self, files: list[str], project: str, kind: Kind | None, json: bool, **given: Any) -> None:
@@ -72,4 +78,9 @@ class Command(DatabaseCommand):
                 for name in names:
                     self.stderr.write(f"{name}: {remark.reason}")
             elif not failures_only:
-                self.stdout.write(f"{remark.count:,} × {remark.reason}\n    {'; '.join(names)}")
+                listed = ("\n    " if remark.reason == WHAT_DIFFERS else "; ").join(names)
+                self.stdout.write(f"{remark.count:,} × {remark.reason}\n    {listed}")
+        if report.differing and not failures_only:
+            self.stdout.write(
+                "To take the new versions, run this again with --replace, or use the Import page."
+            )

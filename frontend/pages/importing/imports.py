@@ -1,5 +1,7 @@
+from annotation.common.api.serializers import PagingSerializer
 from annotation.common.queries.jobs import recent_jobs
-from annotation.importing.queries.imports import recent_imports
+from annotation.common.queries.paging import Paging
+from annotation.importing.queries.imports import corrections_of, imports_of
 from annotation.models.projects import Member, Role
 from frontend.routing import Context, Nav, page
 
@@ -10,10 +12,15 @@ from frontend.routing import Context, Nav, page
     "importing/import.html",
     Nav("Data", 20, "Import", lambda m: m.project.kind == "table"),
     name="import",
+    query=PagingSerializer,
 )
-def import_page(member: Member) -> Context:
+def import_page(member: Member, query: Paging) -> Context:
     batches = member.project.batches.order_by("name").values_list("name", flat=True)
-    return {"imports": recent_imports(member), "batches": batches}
+    return {
+        "page": imports_of(member, Paging(after=query.after, limit=10)),
+        "corrections": corrections_of(member, Paging(limit=20)),
+        "batches": batches,
+    }
 
 
 @page(

@@ -6,7 +6,7 @@ from django.utils.safestring import SafeString
 
 from annotation.common.api.serializers import PagingSerializer
 from annotation.common.queries.paging import Paging
-from annotation.importing.queries.imports import recent_imports
+from annotation.importing.queries.imports import imports_of
 from annotation.manuscripts.api.serializers import MatchFilterSerializer
 from annotation.manuscripts.queries.manuscripts import (
     manuscript_page,
@@ -35,7 +35,7 @@ def has_paragraphs(member: Member) -> bool:
 def manuscripts(member: Member, query: Paging) -> Context:
     return {
         "page": manuscript_page(member, query),
-        "imports": recent_imports(member)[:2] if member.manages else [],
+        "imports": imports_of(member, Paging(limit=2)).results if member.manages else [],
     }
 
 

@@ -16,7 +16,7 @@ from annotation.importing.actions.imports import ImportOptions, import_files
 from annotation.importing.actions.restoring import restore
 from annotation.managing.actions.accounts import create_token
 from annotation.models.accounts import digest
-from annotation.models.documents import image_path
+from annotation.models.documents import Import, image_path
 from annotation.models.projects import Event, Member, Project
 from annotation.models.suggestions import Suggestion
 from annotation.worker.running import run_job
@@ -54,7 +54,7 @@ def changed(data, name, change):
 
 def rows(project):
     """Every archived row, with each link replaced by its target's place in its own list."""
-    models = [model for model in project_lookups() if model not in (Project, Member, Event)]
+    models = [model for model in project_lookups() if model not in (Project, Member, Event, Import)]
     places = {m: list(rows_of(project, m).order_by("pk").values_list("pk", flat=True)) for m in models}
     found = {}
     for model in models:

@@ -1,20 +1,23 @@
 import json
+import sys
+from datetime import timedelta
 
 import pytest
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
+from django.db.models import Q
+from django.utils import timezone
 
 from annotation.formats.patents import corpus
-from annotation.importing.actions import storing
-from annotation.importing.actions.imports import ImportOptions, import_files
+from annotation.importing.actions import corrections, imports, storing
 from annotation.models.documents import image_path
 from annotation.models.items import decode_content
-from annotation.models.projects import Member, Project
+from annotation.models.projects import Project
 from tests.support.exporting import exported
+from tests.support.importing import IMAGE_ONLY, bring, column, counts, patent
 from tests.support.patents import (
     drawing,
-    entries,
     ep_patent,
     picture,
     simple,
@@ -25,35 +28,10 @@ from tests.support.patents import (
 )
 from tests.support.team import Team, run_jobs
 
-IMAGE_ONLY = '<p><tables id="t"><img file="imgb0001.tif"/></tables></p>'
-
 
 @pytest.fixture
 def team(db):
     return Team()
-
-
-def bring(team, *patents, files=None, **options):
-    files = {f"{n}.xml": data for n, data in enumerate(patents)} | (files or {})
-    return import_files(Member.operator(team.project), entries(files), ImportOptions(**options))
-
-
-def counts(report):
-    return {remark.reason: remark.count for remark in report.remarks}
-
-
-def column(team, field):
-    return list(team.project.items.order_by("id").values_list(field, flat=True))
-
-
-def patent(number, *provisionals, body=None, **options):
-    claim = "<us-provisional-application><document-id><country>US</country><doc-number>62{:06}</doc-number>"
-    front = "".join(
-        claim.format(n) + "<date>20170101</date></document-id></us-provisional-application>"
-        for n in provisionals
-    )
-    front = f"<us-related-documents>{front}</us-related-documents>"
-    return us_patent(body or simple(number), f"099{number:05}", front=front, **options)
 
 
 def fold(*classes, text="x{}"):
@@ -68,7 +46,7 @@ def test_a_patent_is_stored_whole_queued_for_each_group_and_never_twice(team):
     assert (document.ipc, document.priorities) == ("C07D 213/04", ["US 62000005"])
     assert default_storage.open(document.pdf).read() == b"%PDF-1"
     assert team.a.next(5) == team.b.next(5) == column(team, "id")
-    assert (report.items, counts(report)) == (1, {storing.ALREADY_THERE: 1})
+    assert (report.items, counts(report)) == (1, {corrections.ALREADY_THERE: 1})
     assert bring(team, patent(1, 5)).items == 0
 
 
@@ -241,3 +219,58 @@ def test_a_projects_archive_is_restored_by_importing_it(team):
     assert bring(copy, files=files).restored
     assert column(copy, "gold") == column(team, "gold")
     assert bring(copy, files=files).failed
+
+
+def test_files_of_one_name_are_sampled_apart(team):
+    files = {f"{folder}/data.csv": f"Ex,Yield\n1,{n}\n".encode() for n, folder in enumerate("ab")}
+    assert [bring(team, files=files, sample=n).items for n in (1, 1, 2)] == [1, 0, 1]
+
+
+def test_every_document_is_counted_once(team):
+    two = "".join(simple(n, f"T{n}") for n in range(2))
+    bring(team, patent(1), patent(2), patent(3, body=two), sample=3, seed=1)
+    patents = patent(1), patent(2, body=simple("x")), patent(3, body=two), patent(4), patent(5, ipc="G03G")
+    for options in ({"sample": 1}, {"ipc": "C07"}):
+        report = bring(team, *patents, us_patent("", "09900006"), files={"a.txt": b"x"}, **options)
+        others = sum(remark.count for remark in report.remarks if remark.unit == "document")
+        assert report.read == report.documents + others == 6
+    assert "Read 6 documents: " in report.summary()
+
+
+def test_an_import_that_dies_has_logged_and_marked_what_it_stored(team, monkeypatch):
+    monkeypatch.setattr(imports, "LOT_BYTES", 0)
+    prepare = imports.prepare
+    monkeypatch.setattr(
+        imports,
+        "prepare",
+        lambda p, source, ids: prepare(p, source, ids) if "1B" in source.name else sys.exit(),
+    )
+    team.configure(stale=False)
+    with pytest.raises(SystemExit):
+        bring(team, patent(1), patent(2))
+    assert "Added 1 table from 1 new document. The import had not" in team.project.events.latest("id").text
+    team.project.imports.update(written=timezone.now() - timedelta(minutes=10))
+    run_jobs(), run_jobs()
+    assert len(team.manager.get("items/", search="yield").json()["results"]) == 1
+    assert "It stopped after 1 table" in team.manager.page("import/").text
+
+
+@pytest.mark.parametrize(("format", "name"), [("jsonl", "e.jsonl"), ("xlsx", "e.zip")])
+def test_our_exports_come_back_with_their_families_and_evaluation_set(team, format, name):
+    bring(team, *(patent(n, n // 2) for n in range(2, 26)))
+    team.project.items.update(evaluation=Q(id__in=column(team, "id")[3:8]))
+    copy = Team("copy")
+    bring(copy, files={name: exported(team.project, format=format)})
+    run_jobs(), run_jobs()
+    for field in ("document__name", "document__family", "evaluation"):
+        assert column(copy, field) == column(team, field)
+    bring(copy, patent(99, 1))
+    assert column(copy, "document__family")[-1] == column(copy, "document__family")[0]
+
+
+def test_a_bundle_gets_no_message_for_its_chemistry_files(team):
+    bundle = {
+        "p.xml": patent(1),
+        **{f"US09900001-C{n}.{kind}": b"x" for n in range(3) for kind in ("MOL", "CDX")},
+    }
+    assert bring(team, files={"p.zip": zipped(bundle)}).remarks == []

@@ -1,0 +1,108 @@
+"""A document that comes again: it is completed and, where it differs, replaced or offered for that."""
+
+import msgspec
+from django.db.models import F, Value
+from django.db.models.functions import Concat
+from msgspec.structs import replace
+
+from annotation.formats.base.report import MOST_NAMES, Report
+from annotation.importing.actions import revising
+from annotation.importing.actions.differences import Differences, Pair, compare, drawings
+from annotation.importing.actions.families import find_families
+from annotation.importing.actions.late_images import add_images
+from annotation.importing.actions.preparing import DETAILS, NewDocument, NewItem
+from annotation.importing.queries.work import worked_on
+from annotation.models.documents import Correction, Document, DocumentText, Filing, Import
+from annotation.models.items import Item
+from annotation.models.projects import Member
+from modelling.core.tables import Table
+
+ALREADY_THERE = "Already in the project."
+EXTENDED = "Already in the project, and given more of its tables."
+DIFFERS = "It differs from the one in the project, which stays until you replace it."
+DIFFERS_IN_SAMPLE = "It differs from the one in the project. Import it without a sample to compare them."
+REPLACED = "It replaced the one in the project."
+WHAT_DIFFERS = "What differs."
+DROPPED = "The corrected document no longer has it."
+
+
+class Revisit:
+    def __init__(self, actor: Member, record: Import | None, report: Report) -> None:
+        self.actor, self.project, self.record, self.report = actor, actor.project, record, report
+
+    def meet(self, stored: Document, document: NewDocument, *, replacing: bool) -> list[NewItem]:
+        """Returns the items to add to it."""
+        same_cells = stored.digest in ("", document.digest)
+        self.fill_blanks(stored, document)
+        if document.sampled and not same_cells:
+            self.report.remark(DIFFERS_IN_SAMPLE, stored.name, "document")
+            return []
+        differences = compare(stored, document)
+        self.give_images(stored, differences.pairs)
+        described = (replace(differences, added=[]) if same_cells else differences).described()
+        if described and not document.sampled and (replacing or stored.kind):
+            for line in described:
+                self.report.remark(WHAT_DIFFERS, f"{stored.name}, {line}", "table")
+            if not replacing:
+                self.offer(stored, document, described)
+                return differences.added if same_cells else []
+            self.replace(stored, document, differences)
+        elif differences.added:
+            self.report.extended += 1
+            self.report.remark(EXTENDED, stored.name, "document")
+        else:
+            self.report.remark(ALREADY_THERE, stored.name, "document")
+        return differences.added
+
+    def fill_blanks(self, stored: Document, document: NewDocument) -> None:
+        given = dict(zip(DETAILS, document.details, strict=True)) | {"ipc": document.ipc, "pdf": document.pdf}
+        if blanks := {name: value for name, value in given.items() if value and not getattr(stored, name)}:
+            Document.objects.filter(id=stored.id).update(**blanks)
+            stored.refresh_from_db()
+
+    def give_images(self, stored: Document, pairs: list[Pair]) -> None:
+        """Those that came with the document are its own, and so beat any that came loose."""
+        for pair in pairs:
+            if isinstance(pair.new, Table) and not pair.reworded and drawings(pair.old) != drawings(pair.new):
+                digests = {image.name: image.digest for image in pair.new.images if image.digest}
+                if table := add_images(self.actor, pair.id, digests, self.report):
+                    pairs[pairs.index(pair)] = Pair(pair.id, table, pair.given)
+
+    def offer(self, stored: Document, document: NewDocument, described: list[str]) -> None:
+        Correction.objects.filter(document=stored).delete()
+        Correction.objects.create(
+            document=stored,
+            imported_by=self.record,
+            differences=described[:MOST_NAMES],
+            json=msgspec.json.encode(document).decode(),
+        )
+        self.report.differing += 1
+        self.report.remark(DIFFERS, stored.name, "document")
+
+    def replace(self, stored: Document, document: NewDocument, differences: Differences) -> None:
+        gone = Item.objects.filter(id__in=differences.gone)
+        kept = set(worked_on(gone).values_list("id", flat=True))
+        revising.delete(self.project, differences.gone.keys() - kept)
+        revising.exclude(self.actor, kept, DROPPED)
+        taken = [item.source_id for item in document.items]
+        gone.filter(source_id__in=taken).update(source_id=Concat(F("source_id"), Value(" (earlier)")))
+        for pair in differences.pairs:
+            if pair.reworded or pair.redrawn:
+                self.report.reopened += revising.correct(self.actor, pair.id, pair.new, pair.changes())
+            elif pair.new != pair.old:
+                revising.rewrite(self.project, pair.id, pair.new)
+        self.replace_details(stored, document)
+        Correction.objects.filter(document=stored).delete()
+        self.report.replaced += 1
+        self.report.remark(REPLACED, stored.name, "document")
+
+    def replace_details(self, stored: Document, document: NewDocument) -> None:
+        given: dict[str, object] = dict(zip(DETAILS, document.details, strict=True))
+        given |= {"ipc": document.ipc, "pdf": document.pdf, "priorities": document.priorities}
+        fields = {name: value for name, value in given.items() if value}
+        if document.filings:
+            fields["family"] = find_families(self.project, {stored.name: document.filings})[stored.name]
+            stored.filings.all().delete()
+            Filing.objects.bulk_create(Filing(document=stored, key=key) for key in document.filings)
+        Document.objects.filter(id=stored.id).update(digest=document.digest, **fields)
+        DocumentText.objects.filter(document=stored).update(json=document.text)

@@ -1,0 +1,133 @@
+"""Changing or deleting items that are in the project. Call these in a transaction, after `take_turn`."""
+
+from collections.abc import Collection
+from copy import copy
+
+import msgspec
+from django.db.models import F, Min, Q
+
+from annotation.common.actions.projects import mark_stale
+from annotation.importing.actions.preparing import NO_CELLS_REASON, new_item
+from annotation.importing.queries.work import worked_on
+from annotation.labelling.actions.assignments import update_queue, void
+from annotation.labelling.actions.leases import release
+from annotation.labelling.actions.outcomes import lock_items, make_twins, record_outcome, set_evaluation
+from annotation.labelling.actions.twins import lock_originals, text_digest
+from annotation.models.alignments import Comparison
+from annotation.models.items import Gold, Item, ItemContent, Status
+from annotation.models.learning import CachedFeatures, Candidate, Suspect
+from annotation.models.projects import Member, Project
+from annotation.models.search import SearchText
+from annotation.models.statistics import TokenCount
+from annotation.models.suggestions import Suggestion
+from annotation.models.trainees import Attempt, Exercise
+from annotation.models.work import Assignment, Handout
+from modelling.core.content import Content
+
+FOLLOW_THE_CELLS = (Assignment, Candidate, Exercise, Attempt, Suggestion, Suspect)
+MADE_FROM_THE_CELLS = (SearchText, CachedFeatures, TokenCount)
+
+
+def detach(project: Project, ids: Collection[int]) -> list[Item]:
+    """Parts these items from all twins outside their number, and returns the originals among them, locked."""
+    chosen = Item.objects.filter(id__in=ids)
+    leaving = chosen.exclude(twin_of=None).exclude(twin_of__in=ids)
+    lock_items({*ids, *leaving.values_list("twin_of", flat=True)})
+    same_terms = Q(
+        document__batch__priority=F("twin_of__document__batch__priority"),
+        document__batch__paused=F("twin_of__document__batch__paused"),
+    )
+    hurried = set(leaving.exclude(same_terms).values_list("twin_of", flat=True))
+    heirs = Item.objects.filter(twin_of__in=ids).exclude(id__in=ids).values("twin_of")
+    for original, heir in heirs.annotate(heir=Min("id")).values_list("twin_of", "heir"):
+        _hand_over(project, original, heir)
+    leaving.update(twin_of=None)
+    update_queue(project, hurried)
+    return lock_items(ids)
+
+
+def _hand_over(project: Project, original: int, heir: int) -> None:
+    """The work was done on these cells, so it goes to the first twin that keeps them."""
+    Assignment.objects.filter(item=heir).delete()  # only what it had before it was found to be a twin
+    release(Assignment.objects.filter(item=original))
+    for model in FOLLOW_THE_CELLS:
+        model._base_manager.filter(item=heir).delete()
+        model._base_manager.filter(item=original).update(item=heir)
+    copies = [copy(handout) for handout in Handout.objects.filter(item=original)]
+    for handout in copies:
+        handout.pk, handout.item_id = None, heir
+    Handout.objects.bulk_create(copies, ignore_conflicts=True)
+    if outcome := Gold.objects.filter(item=original).order_by("id").last():
+        outcome.pk, outcome.item_id = None, heir
+        outcome.save()
+    Item.objects.filter(twin_of=original).update(twin_of=heir)
+    Item.objects.filter(id=heir).update(twin_of=None)
+    update_queue(project, [heir])
+
+
+def rewrite(project: Project, item_id: int, content: Content) -> None:
+    """For a change that leaves the answers valid, such as to the label, or an image that was missing."""
+    new = new_item(project, content, text_digest(content), None)
+    ItemContent.objects.filter(item=item_id).update(json=msgspec.json.encode(content).decode())
+    Item.objects.filter(id=item_id).update(
+        source_id=new.source_id,
+        label=new.label,
+        rows=new.rows,
+        columns=new.columns,
+        fingerprint=new.fingerprint,
+    )
+    for model in MADE_FROM_THE_CELLS:
+        model._base_manager.filter(item=item_id).delete()
+
+
+def correct(actor: Member, item_id: int, content: Content, changes: str) -> bool:
+    """Gives an item other cells and labels it anew. Returns whether that reopened work on it."""
+    project = actor.project
+    had_outcome = Item.objects.filter(id=item_id).exclude(status__in=(Status.OPEN, Status.HELD)).exists()
+    reopened = had_outcome or worked_on(project.items.filter(id=item_id)).exists()
+    (item,) = detach(project, [item_id])
+    new = new_item(project, content, text_digest(content), None)
+    original = lock_originals(project, [new.fingerprint]).get(new.fingerprint) if new.fingerprint else None
+    rewrite(project, item.id, content)
+    void(item.assignments.all())
+    for model in (Suggestion, Suspect, Exercise):
+        model._base_manager.filter(item=item).delete()
+    item.handouts.update(skipped=False, barred="")
+    Item.objects.filter(id=item.id).update(corrected=True)
+    Comparison.objects.filter(Q(a=item.document_id) | Q(b=item.document_id)).delete()
+    reason = f"Its document was corrected: {changes}."
+    outcome = Gold(status=new.status, author_id=actor.user_id, scheme_version=project.scheme.version)
+    outcome.reason = f"{reason} {NO_CELLS_REASON}" if new.status == Status.EXCLUDED else reason
+    record_outcome(project, item, outcome)
+    if original and original.id != item.id:
+        meet_twin(project, item, original)
+    return reopened
+
+
+def meet_twin(project: Project, item: Item, original: Item) -> None:
+    """For a locked item that has turned out identical to an earlier one."""
+    untouched = item.status in (Status.OPEN, Status.HELD) and not item.handouts.exists()
+    if untouched and not worked_on(project.items.filter(id=item.id)).exists():
+        item.assignments.all().delete()
+        make_twins(project, {original: [item.id]})
+    elif original.evaluation != item.evaluation:
+        # Work on both is kept, so they stay apart; neither may then test a model that learned the other.
+        alike = project.items.filter(fingerprint=original.fingerprint).values_list("id", flat=True)
+        set_evaluation(project, lock_items(list(alike)), evaluation=False)
+
+
+def exclude(actor: Member, ids: Collection[int], reason: str) -> None:
+    """These items alone: identical ones in other documents, now or later, go on being labelled."""
+    project = actor.project
+    for item in detach(project, ids):
+        if item.status != Status.EXCLUDED:
+            outcome = Gold(status=Status.EXCLUDED, reason=reason, author_id=actor.user_id)
+            outcome.scheme_version = project.scheme.version
+            record_outcome(project, item, outcome)
+    Item.objects.filter(id__in=ids).update(fingerprint="")
+
+
+def delete(project: Project, ids: Collection[int]) -> None:
+    detach(project, ids)
+    Item.objects.filter(id__in=ids).delete()
+    mark_stale(project)

@@ -1,0 +1,176 @@
+"""Putting an import right: a manager removes, excludes or replaces one document, or all of an import's."""
+
+from functools import partial
+from typing import Literal
+
+import msgspec
+from django.core.files.storage import default_storage
+from django.db import transaction
+from django.db.models import QuerySet
+from msgspec import Struct
+
+from annotation.common.actions.events import log
+from annotation.common.actions.jobs import start_job
+from annotation.common.actions.projects import mark_stale
+from annotation.common.actions.transactions import in_short_transactions
+from annotation.common.errors import ConflictError, ForbiddenError
+from annotation.formats.base.report import Report
+from annotation.importing.actions import revising, storing
+from annotation.importing.actions.preparing import NewDocument
+from annotation.importing.queries.imports import is_running
+from annotation.importing.queries.work import worked_on
+from annotation.labelling.actions.outcomes import lock_items
+from annotation.labelling.queries.visibility import annotated_by, queued_for
+from annotation.managing.actions.reworking import AT_ONCE, Changed
+from annotation.manuscripts.queries.manuscripts import word_files
+from annotation.models.documents import Correction, Document, Import
+from annotation.models.items import Item
+from annotation.models.jobs import Queue
+from annotation.models.projects import Member
+from modelling.core.progress import Progress, reporting
+from modelling.core.wording import counted
+
+NAMED = 5
+
+
+class Undoing(Struct):
+    """Goes document by document, and is safe to run again."""
+
+    action: Literal["remove", "exclude", "replace"]
+    documents: list[int]
+    record: int | None = None  # only what this import brought
+    reason: str = ""
+
+    def run(self, actor: Member, progress: Progress) -> None:
+        documents = reporting(self.documents, len(self.documents), progress)
+        in_short_transactions(documents, partial(self.apply, actor), first=1)
+
+    def apply(self, actor: Member, documents: list[int]) -> None:
+        storing.take_turn(actor.project)
+        brought = {"imported_by": self.record} if self.record else {}
+        items = actor.project.items.filter(document__in=documents, **brought)
+        if self.action == "remove":
+            _remove(actor, items)
+        elif self.action == "exclude":
+            revising.exclude(actor, set(items.values_list("id", flat=True)), self.reason)
+        else:
+            for correction in Correction.objects.filter(document__in=documents, **brought):
+                _replace(actor, correction)
+        mark_stale(actor.project)
+
+
+def remove(actor: Member, source: Document | Import) -> Changed:
+    """Only what nobody has worked on. Identical tables elsewhere keep the labels that they share with it."""
+    if isinstance(source, Import) and is_running(source):
+        raise ConflictError("This import is still running. Cancel it, or wait for its end.")
+    _refuse_work(source.items.all())
+    with transaction.atomic():
+        if isinstance(source, Import):
+            source.corrections.all().delete()
+        return _start(actor, "remove", source, f"Removed {_described(actor, source)}.")
+
+
+@transaction.atomic
+def exclude(actor: Member, source: Document | Import, reason: str = "") -> Changed:
+    barred = (
+        queued_for(actor) if actor.project.self_harmonization else queued_for(actor) | annotated_by(actor)
+    )
+    if source.items.filter(barred).exists():
+        raise ForbiddenError("You annotated some of these, or your group has yet to, so someone else must.")
+    reason = reason or f"Its {'import' if isinstance(source, Import) else 'document'} was excluded."
+    return _start(actor, "exclude", source, f"Excluded {_described(actor, source)}.", reason)
+
+
+@transaction.atomic
+def replace(actor: Member, document_id: int, correction_id: int) -> Changed:
+    """The id names the version that the manager was shown: a later one has another."""
+    storing.take_turn(actor.project)
+    return Changed(_replace(actor, _waiting(actor, document_id, correction_id)).reopened)
+
+
+@transaction.atomic
+def replace_all(actor: Member, record: Import) -> Changed:
+    documents = list(record.corrections.order_by("id").values_list("document", flat=True))
+    if not documents:
+        raise ConflictError("No document of this import waits to be replaced.")
+    size = Item.objects.filter(document__correction__imported_by=record).count()
+    return _run(actor, Undoing("replace", documents, record.id), size, f"Replace documents: {record.title}")
+
+
+@transaction.atomic
+def dismiss(actor: Member, document_id: int, correction_id: int) -> None:
+    correction = _waiting(actor, document_id, correction_id)
+    log(actor, f"Kept {correction.document.name} as it is, and dropped its other version.")
+    correction.delete()
+
+
+def _waiting(actor: Member, document_id: int, correction_id: int) -> Correction:
+    document = actor.project.documents.get(id=document_id)
+    if found := Correction.objects.filter(id=correction_id, document=document).first():
+        return found
+    raise ConflictError("This version no longer waits: it was taken or dropped, or a later one came.")
+
+
+def _described(actor: Member, source: Document | Import) -> str:
+    name = f"“{source.title}”" if isinstance(source, Import) else source.name
+    return f"{name}: {counted(source.items.count(), actor.project.kind)}"
+
+
+def _start(
+    actor: Member,
+    action: Literal["remove", "exclude"],
+    source: Document | Import,
+    entry: str,
+    reason: str = "",
+) -> Changed:
+    # The latest first, so that twins go before the originals that they would inherit from.
+    documents = list(source.items.order_by("-document").values_list("document", flat=True).distinct())
+    log(actor, entry)
+    if isinstance(source, Import):
+        source.undone = f"{action}d"
+        source.save(update_fields=["undone"])
+    work = Undoing(action, documents, source.id if isinstance(source, Import) else None, reason)
+    return _run(actor, work, source.items.count(), f"{action.title()} {_described(actor, source)}")
+
+
+def _run(actor: Member, work: Undoing, size: int, title: str) -> Changed:
+    if size > AT_ONCE:
+        return Changed(size, start_job(actor, "undo_import", Queue.FILES, title, work).id)
+    work.apply(actor, work.documents)
+    return Changed(size)
+
+
+def _refuse_work(items: QuerySet[Item]) -> None:
+    names = worked_on(items).order_by("document__name").values_list("document__name", flat=True).distinct()
+    if found := list(names[: NAMED + 1]):
+        listed = ", ".join(found[:NAMED]) + (" and more" if found[NAMED:] else "")
+        raise ConflictError(f"Work has been done on {listed}, and work is never deleted. Exclude it instead.")
+
+
+def _remove(actor: Member, items: QuerySet[Item]) -> None:
+    ids = dict(items.values_list("id", "document"))
+    lock_items(ids)
+    _refuse_work(items)  # it may have begun since the manager asked
+    revising.delete(actor.project, ids.keys())
+    emptied = Document.objects.filter(id__in=set(ids.values()), items=None)
+    pdfs = set(emptied.exclude(pdf="").values_list("pdf", flat=True))
+    files = (
+        []
+        if actor.project.kind == "table"
+        else [f for d in emptied for f in word_files(actor.project, d.name)]
+    )
+    emptied.delete()
+    pdfs -= set(actor.project.documents.filter(pdf__in=pdfs).values_list("pdf", flat=True))
+    for name in (*pdfs, *files):  # images stay, since other tables and releases may show them
+        transaction.on_commit(partial(default_storage.delete, name), robust=True)
+
+
+def _replace(actor: Member, correction: Correction) -> Report:
+    document, report = msgspec.json.decode(correction.json, type=NewDocument), Report()
+    batch = correction.document.batch.name
+    storing.Writer(actor, batch, report, correction.imported_by, replacing=True).write([document])
+    Correction.objects.filter(id=correction.id).delete()
+    reopened = counted(report.reopened, actor.project.kind)
+    log(actor, f"Replaced {document.name} with its other version, and reopened {reopened}.")
+    mark_stale(actor.project)
+    return report
