@@ -41,6 +41,7 @@ class Attachments:
         self.documents: Counter[str] = Counter()  # XML files by folder
         self.pages: Counter[str] = Counter()  # saved pages by folder
         self.page_folders: set[str] = set()  # where browsers have put what saved pages need
+        self.sheets: dict[str, InputFile] = {}  # CSS files by path
         self.used: set[str] = set()
         for entry in entries:
             stem, suffix = posixpath.splitext(entry.name.lower())
@@ -51,6 +52,8 @@ class Attachments:
                     self.pdfs[f"{entry.folder}/{key}"].append(entry)
             elif suffix in registry.XML_SUFFIXES:
                 self.documents[entry.folder] += 1
+            elif suffix == ".css":
+                self.sheets[posixpath.normpath(entry.path)] = entry
             elif suffix in SAVED_PAGE:
                 self.page_folders.add(entry.path[: -len(suffix)] + "_files")
                 self.pages[entry.folder] += 1
@@ -59,7 +62,12 @@ class Attachments:
         """Whether it only serves a document that it came with, and is not worth a message."""
         if entry.name.lower().endswith(COMPANIONS):
             return bool(self.documents)
-        return entry.folder in self.page_folders
+        return entry.folder in self.page_folders or (bool(self.pages) and entry.name.lower().endswith(".css"))
+
+    def style_sheet(self, source: InputFile, address: str) -> bytes | None:
+        written = unquote(address.partition("?")[0])
+        entry = self.sheets.get(posixpath.normpath(posixpath.join(source.folder, written)))
+        return entry.read() if entry else None
 
     def image(self, name: str, document: str, source: InputFile, alone: bool) -> InputFile | None:
         """`alone` says that the source holds no other document."""

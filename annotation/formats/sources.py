@@ -4,6 +4,7 @@ import re
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from itertools import chain, pairwise
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
@@ -12,7 +13,7 @@ from typing import IO
 from msgspec.structs import replace
 
 from annotation.formats import registry
-from annotation.formats.attachments import Attachments
+from annotation.formats.attachments import SAVED_PAGE, Attachments
 from annotation.formats.base import archives, images, limits, xml
 from annotation.formats.base.archives import InputFile
 from annotation.formats.base.context import bound_context
@@ -199,7 +200,9 @@ class Sources:
         if reader := registry.file_reader(entry.name, self.by_suffix):
             limits.check_size(entry.size)
             with seekable(file, entry) as copy:
-                yield from self.complete(reader.read(copy, entry.name), entry, beside, alone=True)
+                is_page = entry.name.lower().endswith(SAVED_PAGE)
+                more = [partial(beside.style_sheet, entry)] if is_page else []
+                yield from self.complete(reader.read(copy, entry.name, *more), entry, beside, alone=True)
             return
         for number, (data, following) in enumerate(pairwise(chain(xml.split(file), [None])), 1):
             assert data is not None

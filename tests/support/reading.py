@@ -16,8 +16,7 @@ def results(name, data):
     data = data.encode() if isinstance(data, str) else data
     if reader := registry.file_reader(name):
         return list(reader.read(BytesIO(data), name))
-    root = xml.parse(data)
-    return list(registry.xml_reader(root).read_root(root, name))
+    return list(registry.read_xml(xml.parse(data), name))
 
 
 def documents(name, data):

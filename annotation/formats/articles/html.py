@@ -1,136 +1,122 @@
 """Web pages, as a browser, a publisher or Word saves them."""
 
 import re
-from base64 import b64decode
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
-from pathlib import PurePath
 from typing import IO
-from urllib.parse import unquote
 
-from bs4 import UnicodeDammit
-from lxml import etree
-
+from annotation.formats.articles import web_page
+from annotation.formats.articles.styles import resolve_styles
+from annotation.formats.articles.stylesheets import FindSheet, no_sheet
 from annotation.formats.base import images, limits
 from annotation.formats.base.document import Skipped, SourceDocument
-from annotation.formats.base.drafts import Draft, Role, assemble, is_caption
+from annotation.formats.base.drafts import Block, Draft, Role, assemble, is_caption
+from annotation.formats.base.encodings import named_encoding
+from annotation.formats.base.furniture import drop_furniture, leave_out
 from annotation.formats.base.markup import blocks, read_draft
-from annotation.formats.base.text import Element, Format, Markup, restyle
+from annotation.formats.base.text import Element, Markup
 from annotation.formats.patents import google
 from modelling.core.errors import UserError
+from modelling.core.tables import Table
+from modelling.core.wording import counted
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-BLOCKS = (
-    "p div br li dt dd tr td th table caption figure figcaption section article header footer pre blockquote"
-)
-HIDDEN = "head script style template nav annotation annotation-xml select del"
+BLOCKS = """p div br hr li dt dd tr td th table caption figure figcaption section article header footer pre
+blockquote center address aside main form fieldset legend details summary button textarea ul ol dl"""
 MARKUP = Markup(
     breaks=frozenset([*HEADINGS, *BLOCKS.split()]),
-    hidden=frozenset(HIDDEN.split()),
+    hidden=frozenset({"head", "script", "style", "template", "nav"}),
     images={"img": "src"},
 )
 WRAPPER = re.compile(r"table|tbl", re.IGNORECASE)
-SCRIPT = re.compile(r"vertical-align:\s*(su[bp])|^(?:\S+_)?(su[bp])(?:er)?(?:script|_ref)?$", re.IGNORECASE)
-SYMBOL_FONT = re.compile(r"""(?<![\w-])font-family:\s*["']?symbol\b""", re.IGNORECASE)
 MOST_WRAPPED = 3000  # characters; with more beside the table, the element is a page and not a wrapper
+HIDDEN = "It is hidden, or part of a menu."
 
 
-def read(file: IO[bytes], name: str) -> Iterator[SourceDocument | Skipped]:
-    root = _parse(file.read())
+def read(file: IO[bytes], name: str, find: FindSheet = no_sheet) -> Iterator[SourceDocument | Skipped]:
+    """`find` gives the style sheets that were saved beside the page."""
+    stem, encoding = named_encoding(name)
+    root = web_page.parse_page(file.read(), encoding)
     if google.is_patent(root):
         yield from google.read_page(root, name)
         return
-    embedded = _simplify(root)
     if root.find(".//tgroup") is not None and root.find(".//td") is None:
         raise UserError("It is XML, not a web page: rename it to end in .xml.")
-    stem = PurePath(name).stem
-    tables = list(root.iter("table"))
-    limits.check(len(tables), limits.TABLES, "tables in a page")
-    held = Counter(ancestor for table in tables for ancestor in table.iterancestors())
-    drafts: dict[Element, Draft] = {}
-    roles: dict[Element, Role] = dict.fromkeys(root.iter(*HEADINGS), "heading")
-    ids: set[str] = set()
-    for number, table in enumerate(tables, 1):
-        wrappers = _wrappers(table, held)
-        table_id = next(filter(None, (e.get("id") for e in (table, *reversed(wrappers)))), f"table-{number}")
-        table_id += f"-{number}" if table_id in ids else ""
-        ids.add(table_id)
-        if _is_layout(table, held):
-            yield Skipped(name, "It only lays out the page.", stem, table_id)
-            continue
-        drafts[table] = read_draft(table_id, [table], MARKUP)
-        drafts[table].caption = MARKUP.text(table.find("caption"))
-        for inner in (table, *wrappers[:-1]) if wrappers else ():
-            roles |= dict.fromkeys(inner.itersiblings(preceding=True), "caption")
-            for after in inner.itersiblings():
-                roles[after] = "caption" if after.tag == "figcaption" else "note"
-
-    document = assemble(stem, blocks(root, MARKUP, drafts, roles))
+    page = Page(root, find)
+    yield from (Skipped(name, "It only lays out the page.", stem, table_id) for table_id in page.layouts)
+    document = assemble(stem, page.parts())
     document.title = MARKUP.text(root.find("head/title")).plain
     document.language = root.get("lang", "").partition("-")[0].lower()
-    images.attach(document, embedded.get)
+    remarks = [Skipped(name, reason, stem, table_id) for table_id, reason in page.drop_hidden(document)]
+    remarks += drop_furniture(document, name)
+    images.attach(document, page.embedded.get)
     yield document
-    shown = {table.id for table in document.items}
-    for draft in drafts.values():
-        if draft.id not in shown:
-            yield Skipped(name, "It is hidden, or part of a menu.", stem, draft.id)
+    yield from remarks
     for figure in root.iter("div", "figure"):
-        pictured = not held[figure] and figure.find("img") is not None
+        pictured = not page.held[figure] and figure.find("img") is not None
         if pictured and WRAPPER.search(figure.get("class", "")) and is_caption(MARKUP.text(figure)):
             yield Skipped(name, "The page has only a picture of this table.", stem, figure.get("id", ""))
 
 
-def _parse(data: bytes) -> Element:
-    limits.check(data.count(b"<"), limits.XML_TAGS, "tags in a document")
-    decoded = UnicodeDammit(data, is_html=True, user_encodings=["utf-8"])
-    text, encoding = decoded.unicode_markup or "", decoded.original_encoding or ""
-    if not (decoded.declared_html_encoding or encoding.startswith("utf")):
-        raise UserError("It is not a web page in UTF-8, and names no other encoding: save it as UTF-8.")
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
-    # Unlike a browser, the parser would stop at </html>, and let an unclosed <b> swallow the cells after it.
-    mended = re.sub(r"(?i)</(?:html|body)>", "", text)
-    mended = re.sub(r"(?i)(?=<t[dhr][\s>])", "</td></th>", mended)
-    mended = re.sub(r"(?i)(?=<tr[\s>])", "</tr>", mended)
-    root = etree.fromstring(mended.encode(errors="replace") or b" ", parser)
-    if parser.error_log.filter_from_fatals():
-        raise UserError("It is over the limit of 256 levels of nesting, or of 10 MB in one run of text.")
-    if root is None or "<" not in text or "\0" in text[:1000]:
-        raise UserError("It is not a web page.")
-    _, opened, rest = text.lower().rpartition("<table")
-    if opened and not re.search(r"</(?:table|body|html)", rest):
-        raise UserError("It is cut off in the middle of a table.")
-    return root
+class Page:
+    """A page's tables, once its markup says what a browser shows."""
 
+    def __init__(self, root: Element, find: FindSheet = no_sheet) -> None:
+        limits.check(sum(1 for _ in root.iter("table")), limits.TABLES, "tables in a page")
+        web_page.imply_rows(root)
+        web_page.simplify_formulas(root)
+        web_page.simplify_controls(root)
+        self.root, self.hidden = root, resolve_styles(root, find)
+        web_page.doubt_icons(root)
+        self.embedded = web_page.name_images(root)
+        tables = list(root.iter("table"))
+        self.held = Counter(ancestor for table in tables for ancestor in table.iterancestors())
+        self.drafts: dict[Element, Draft] = {}
+        self.roles: dict[Element, Role] = dict.fromkeys(root.iter(*HEADINGS), "heading")
+        self.layouts: list[str] = []
+        ids: set[str] = set()
+        for number, table in enumerate(tables, 1):
+            wrappers = _wrappers(table, self.held)
+            given = (element.get("id") for element in (table, *reversed(wrappers)))
+            table_id = next(filter(None, given), f"table-{number}")
+            table_id += f"-{number}" if table_id in ids else ""
+            ids.add(table_id)
+            if _is_layout(table, self.held):
+                self.layouts.append(table_id)
+            else:
+                self._add(table, table_id, wrappers)
 
-def _simplify(root: Element) -> dict[str, tuple[str, bytes]]:
-    """Turns styled scripts into tags, and images into their names. Returns the images that the page holds."""
-    for cell in list(root.iter("td", "th")):  # a browser gives cells that lack a row one of their own
-        if (parent := cell.getparent()) is not None and parent.tag in ("table", "thead", "tbody", "tfoot"):
-            row = cell.getprevious()
-            if row is None or not row.get("data-implied"):
-                cell.addprevious(row := cell.makeelement("tr", {"data-implied": "yes"}))
-            row.append(cell)
-    embedded: dict[str, tuple[str, bytes]] = {}
-    for element in root.iterfind(".//table//*"):
-        unseen = element.get("hidden") is not None or re.search(r"display:\s*none", element.get("style", ""))
-        if unseen and element.tag not in ("td", "th", "tr", "tbody", "table"):
-            element.tag = "template"  # such as a sort key
-    for span in root.iter("span", "font"):
-        if SYMBOL_FONT.search(span.get("style", "")) or span.get("face", "").lower() == "symbol":
-            for part in list(span.iter("*")):  # or Word's μM would be read as mM
-                restyle(part, Format(font="symbol"))
-        if match := SCRIPT.search(span.get("style", "")) or SCRIPT.search(span.get("class", "")):
-            span.tag = (match[1] or match[2]).lower()
-    for number, image in enumerate(root.iterfind(".//table//img"), 1):
-        source = image.get("src", "")
-        name = unquote(source.partition("?")[0])
-        if source.startswith("data:"):
-            name = f"embedded image {number}"
-            with suppress(UserError, ValueError):  # then it shows as a placeholder
-                embedded[name] = images.to_png(b64decode(source.partition(",")[2]))
-        image.set("src", "".join(filter(str.isprintable, name)))
-    return embedded
+    def _add(self, table: Element, table_id: str, wrappers: list[Element]) -> None:
+        draft = self.drafts[table] = read_draft(table_id, [table], MARKUP)
+        draft.caption = MARKUP.text(table.find("caption"))
+        if table in self.hidden.columns:
+            draft.caption = draft.caption.doubted("The page folds away one of its columns, which was read.")
+        for inner in (table, *wrappers[:-1]) if wrappers else ():
+            self.roles |= dict.fromkeys(inner.itersiblings(preceding=True), "caption")
+            for after in inner.itersiblings():
+                self.roles[after] = "caption" if after.tag == "figcaption" else "note"
+
+    def parts(self) -> list[Block | Draft]:
+        return blocks(self.root, MARKUP, self.drafts, self.roles)
+
+    def drop_hidden(self, document: SourceDocument) -> list[tuple[str, str]]:
+        """Returns remarks by table. A hidden one with a label of its own opens on a click, and stays."""
+        hidden = {self.drafts[table].id for table in self.hidden.tables if table in self.drafts}
+        tables = [table for table in document.items if isinstance(table, Table)]
+        shown = {"", *(table.label for table in tables if table.id not in hidden)}
+        leave_out(document, {table.id: "" for table in tables if table.id in hidden and table.label in shown})
+        kept = {table.id for table in document.items}
+        remarks = []
+        for table, draft in self.drafts.items():
+            if draft.id not in kept:
+                remarks.append((draft.id, HIDDEN))
+            elif draft.id in hidden:
+                remarks.append((draft.id, "It was read, though the page hides it at first."))
+            if rows := self.hidden.rows[table]:
+                remarks.append((draft.id, f"It was read without {counted(rows, 'hidden row')}."))
+            if cells := self.hidden.cells[table]:
+                remarks.append((draft.id, f"It was read without {counted(cells, 'hidden cell')}."))
+        return remarks
 
 
 def _is_layout(table: Element, held: Counter[Element]) -> bool:

@@ -8,22 +8,32 @@ from pathlib import PurePath
 from lxml import etree
 from msgspec.structs import replace
 
+from annotation.formats.articles.styles import resolve_styles
 from annotation.formats.base.context import add_context
 from annotation.formats.base.document import Passage, Skipped, SourceDocument
 from annotation.formats.base.drafts import Block, Draft, Role
 from annotation.formats.base.grid import Cell
 from annotation.formats.base.markup import blocks, read_draft
-from annotation.formats.base.text import Element, Markup, Text, join
+from annotation.formats.base.tex import replace_with_mathml
+from annotation.formats.base.text import Element, Markup, Text, doubt_in, join
 from annotation.formats.patents import cals
 from modelling.core.tables import Table
 
 HREF = "{http://www.w3.org/1999/xlink}href"
+BREAKS = "p break br hr title label list-item term def disp-formula sec fn td th entry preformat attrib"
+HIDDEN = "object-id alt-text long-desc annotation annotation-xml ref-list index-term rt rp template"
+INLINE = """italic bold sc underline monospace roman sans-serif fixed-case overline strike styled-content
+named-content xref ext-link uri email abbrev inline-formula chem-struct chem-struct-wrap alternatives
+textual-form list def-list def-item disp-quote x target milestone-start milestone-end underline-start
+underline-end ruby rb code span caption array table tgroup colspec colgroup col thead tbody tfoot tr row
+supplementary-material inline-supplementary-material related-article related-object funding-source award-id
+institution mixed-citation name surname given-names string-name year source volume fpage lpage etal fig"""
 MARKUP = Markup(
-    breaks=frozenset(
-        {"p", "break", "title", "label", "list-item", "term", "def", "disp-formula", "sec", "fn", "td", "th"}
-    ),
-    hidden=frozenset({"object-id", "alt-text", "long-desc", "annotation", "annotation-xml", "ref-list"}),
+    levels={"sub": "sub", "sup": "sup", "inf": "sub"},
+    breaks=frozenset(BREAKS.split()),
+    hidden=frozenset(HIDDEN.split()),
     images={"graphic": HREF, "inline-graphic": HREF},
+    inline=frozenset(INLINE.split()),
 )
 BEST_FORM = ["table", "math", "textual-form", "tex-math"]
 
@@ -47,8 +57,29 @@ def _simplify(root: Element) -> None:
     for choice in list(root.iter("alternatives")):
         best = next((tag for tag in BEST_FORM if choice.find(tag) is not None), None)
         choice[:] = choice.findall(best) if best else list(choice)[:1]
-    for tex in root.iter("tex-math"):  # PubMed Central wraps each formula in a whole LaTeX document
-        tex.text = (tex.text or "").rpartition(r"\begin{document}")[2].partition(r"\end{document}")[0]
+    for tex in list(root.iter("tex-math")):
+        replace_with_mathml(tex)
+    labels = {note.get("id"): note.findtext("label") for note in root.iter("fn")}
+    for wrap in list(root.iter("table-wrap")):
+        for link in wrap.iter("xref"):
+            _raise_mark(link, labels)
+        for sign in wrap.iter("private-char"):
+            sign.tag = "span"
+            doubt_in(sign, "One of its characters is given only as a picture.")
+        if wrap.xpath(".//*[@style or self::strike or self::overline]"):
+            resolve_styles(wrap)
+
+
+def _raise_mark(link: Element, labels: dict[str | None, str | None]) -> None:
+    """Publishers' style sheets raise a note's mark, and set a citation apart, whether or not the XML does."""
+    if next(link.iter("sup"), None) is not None or next(link.iterancestors("sup"), None) is not None:
+        return
+    if not len(link) and not link.text:
+        link.text = labels.get(link.get("rid"))
+    before = link.getprevious()
+    left = link.getparent().text if before is None else before.tail or "".join(before.itertext())  # type: ignore[union-attr, arg-type]
+    if link.get("ref-type") in ("table-fn", "fn") or re.search(r"\d$", left or ""):
+        link.tag = "sup"
 
 
 def _article(article: Element, fallback: str) -> SourceDocument:

@@ -2,10 +2,11 @@
 
 import re
 from collections import deque
-from collections.abc import Sequence
-from itertools import groupby, islice, pairwise, takewhile
+from collections.abc import Iterable, Sequence
+from itertools import chain, groupby, islice, pairwise, takewhile
 from operator import attrgetter
 from typing import Literal
+from unicodedata import normalize
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -22,6 +23,8 @@ NOTE = re.compile(
     r"[*†‡§¶#ᵃᵇᶜ¹²³]|[\[(]?[a-z][\])]|[a-h] [A-Z]|[A-Za-z./]{1,6}(?: ?= ?[A-Za-z]{2}|[,:] [Nn]ot )"
     r"|(?i:(?:foot)?notes?|abbreviations?|sources?|legend|key) ?[.:]"
 )
+LIST_MARK = re.compile(r"([(\[]?)([A-Za-z]|\d{1,2})([)\]]) ")
+ISOTOPE = re.compile(r"[¹²³⁴-⁹\d]{1,3}[HCFNPOIS]\b")
 NUMBER = re.compile(r"[<>≤≥~±+\-−]? ?\d[\d.,]*(?: ?(?:%|± ?[\d.,]+|[eE][+-]?\d+))?")
 MOST_TITLE_ROWS = 6
 
@@ -69,6 +72,26 @@ def is_note(text: Text) -> bool:
     return bool(NOTE.match(text.plain)) or any(script[:2] == ("sup", 0) for script in text.scripts)
 
 
+def is_list_item(cell: Cell, above: Iterable[Cell]) -> bool:
+    """Whether a last row such as "(c) xylene" is one of the table's, though it begins like a note.
+
+    It is if it goes on from the rows above, or if it keeps to its column and nothing refers to its mark.
+    """
+    if not (mark := LIST_MARK.match(cell.text.plain)):
+        return bool(ISOTOPE.match(cell.text.plain)) and cell.columns == 1
+    opening, sign, closing = mark.groups()
+    previous = str(int(sign) - 1) if sign.isdecimal() else chr(ord(sign) - 1)
+    texts = [other.text for other in above]
+    if any(text.plain.startswith(f"{opening}{previous}{closing} ") for text in texts):
+        return True
+    cited = any(
+        re.search(rf"(?<=.)(?<![^\W\d]{{2}}){sign}[)\]]|\d ?{sign}\b", text.plain)
+        or any(level == "sup" and sign in normalize("NFKC", text.plain[a:b]) for level, a, b in text.scripts)
+        for text in texts
+    )
+    return cell.columns == 1 and not cited and len(cell.text.plain) < 40 and not cell.text.plain.endswith(".")
+
+
 def lift_margins(draft: Draft, *, sheet: bool = False) -> None:
     """Moves lone cells above and below the table into its caption and notes.
 
@@ -106,7 +129,9 @@ def lift_margins(draft: Draft, *, sheet: bool = False) -> None:
     for place in range(len(lines) - tail, len(lines)):
         cell = lines[place][0]
         apart = sheet and cell.row > lines[place - 1][0].row + 1 and " " in cell.text.plain
-        if cell.column <= left and (sheet or cell.columns > 1) and (is_note(cell.text) or apart):
+        if cell.column <= left and (sheet or cell.columns > 1) and (apart or is_note(cell.text)):
+            if not apart and place > len(lines) - 50 and is_list_item(cell, chain(*lines[:place])):
+                continue
             draft.notes = [*(line[0].text for line in lines[place:]), *draft.notes]
             del lines[place:]
             break

@@ -7,7 +7,7 @@ from itertools import accumulate, chain
 from msgspec import Struct
 
 from annotation.formats.base import limits
-from annotation.formats.base.text import EMPTY, Text
+from annotation.formats.base.text import EMPTY, Text, join
 from modelling.core.tables import Doubt, Image, Script, Span, Table
 
 # Controls, a soft hyphen, a reversal of direction, a font's private signs, and the mark of a lost character.
@@ -38,19 +38,29 @@ def flow(rows: Iterable[Iterable[Cell]]) -> list[Cell]:
             cell.row, cell.column = number, column
             if cell.rows != 1 or cell.columns != 1:
                 limits.check_grid(1, column + cell.columns)
-                blocked = (
-                    n for n in range(cell.columns if taken else 0) if taken.get(column + n, -1) >= number
-                )
-                cell.rows, cell.columns = max(cell.rows, 1), max(next(blocked, cell.columns), 1)
-                if cell.rows > 1:
-                    taken.update(dict.fromkeys(range(column, column + cell.columns), number + cell.rows - 1))
-            column += cell.columns
+                # As in a browser, a span that runs into a cell from above still takes all its room.
+                room = range(column, column + max(cell.columns, 1))
+                blocked = (place for place in (room if taken else ()) if taken.get(place, -1) >= number)
+                cell.rows, cell.columns = max(cell.rows, 1), next(blocked, room.stop) - column
+                for place in room if cell.rows > 1 else ():
+                    taken[place] = max(taken.get(place, -1), number + cell.rows - 1)
+                column = room.stop
+            else:
+                column += 1
             cells.append(cell)
         if column > width or number % 64 == 0:
             limits.check_grid(number + 1, width := max(width, column))
     for cell in cells if taken else ():
         cell.rows = min(cell.rows, number + 1 - cell.row)
     return cells
+
+
+def covering(text: Text, beneath: Sequence[Text]) -> Text:
+    """A merged cell's text. Word and Excel don't show what the positions that it covers hold."""
+    text = join([text, *(Text(images=each.images) for each in beneath)])
+    if any(each.plain not in ("", text.plain) for each in beneath):
+        return text.doubted("The merged cell covers another value, which was left out.")
+    return text
 
 
 def renumber(extents: set[tuple[int, int]]) -> list[int]:

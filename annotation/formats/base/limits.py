@@ -12,6 +12,7 @@ ARCHIVE_DEPTH = 3
 ARCHIVE_FILES = 1_000_000
 XML_TAGS = 4_000_000  # opening and closing, in one document
 PARAGRAPHS = 200_000  # of one Word file, outside its tables
+STYLE_BYTES = 16 * MB  # of one web page
 TABLES = 50_000  # of one web page
 COLUMNS = 1000
 SHEET_COLUMNS = 16_384  # Excel's, which may all be saved though they are empty

@@ -17,7 +17,7 @@ def read_draft(table_id: str, tables: Iterable[Element], markup: Markup) -> Draf
     notes: list[Text] = []
     for table in tables:
         groups = [(kind, list(lines)) for kind, lines in groupby(_own(table, "tr"), _section)]
-        for section, lines in sorted(groups, key=lambda group: group[0].tag == "tfoot"):
+        for section, lines in sorted(groups, key=lambda group: _place(group[0])):
             for number, line in enumerate(lines):
                 sources = _own(line, "td", "th")
                 cells = [_cell(source, len(lines) - number, markup) for source in sources]
@@ -49,8 +49,14 @@ def _section(line: Element) -> Element:
     return next(line.iterancestors("thead", "tbody", "tfoot", "table"))
 
 
+def _place(section: Element) -> int:
+    """A table's first head is shown at its top, wherever it is written, and its feet at its bottom."""
+    is_head = section.tag == "thead" and next(section.itersiblings("thead", preceding=True), None) is None
+    return -1 if is_head else int(section.tag == "tfoot")
+
+
 def _cell(source: Element, rows_left: int, markup: Markup) -> Cell:
-    rows = _count(source.get("rowspan")) or rows_left  # 0 means to the end of the section
+    rows = min(_count(source.get("rowspan")) or rows_left, rows_left)  # 0 means to the end of the section
     # Browsers cap the span at 1000; pages write 100% or 999 for "all".
     return Cell(markup.text(source), rows=rows, columns=min(_count(source.get("colspan")), 500))
 

@@ -66,8 +66,10 @@ class Format(Struct, frozen=True, gc=False):
         """What a run in this format gives to its cell, and any doubt about that."""
         if self.hidden:
             return "", ""
-        if (self.struck or self.blends) and text.strip():
-            return " ", STRUCK if self.struck else BLENDS
+        if self.struck and text.strip():
+            return " " * (text != text.strip()), STRUCK
+        if self.blends and text.strip():
+            return " ", BLENDS
         text, doubt = fonts.drawn(text, self.font) if self.font else (text, "")
         return formulas.overlined(text) if self.overlined else text, doubt
 
@@ -103,6 +105,7 @@ class TextBuilder:
         self.doubts: list[str] = []
         self.length = 0
         self.gap = False
+        self.parted = 0  # where a picture follows a digit
 
     def add(self, text: str | None, level: Level | None = None) -> None:
         if not text:
@@ -111,7 +114,9 @@ class TextBuilder:
         if not words:
             self.gap = self.gap or any(map(str.isspace, text))
             return
-        if self.length and (self.gap or text[0].isspace()):
+        if self.length and (
+            self.gap or text[0].isspace() or (self.parted == self.length and words[0].isdecimal())
+        ):
             self.parts.append(" ")
             self.length += 1
         start = self.length
@@ -128,6 +133,12 @@ class TextBuilder:
         self.add(text, look.level)
         if doubt:
             self.doubts.append(doubt)
+
+    def picture(self, name: str) -> None:
+        """It may stand for a sign between two numbers, which must not become one."""
+        self.images.append(name)
+        if self.parts and self.parts[-1][-1].isdecimal():
+            self.parted = self.length
 
     def formula(self, math: Element, level: Level | None = None) -> None:
         runs, doubts = formulas.linear(math)
@@ -159,13 +170,15 @@ def _would_fuse(text: str, level: Level, start: int, end: int, scripts: list[tup
     before, after = text[max(start - 2, 0) : start], text[end : end + 1]
     if level == "sup" and NUMERIC.fullmatch(text, start, end):
         return before[-1:].isalnum() or before[:1].isdecimal() or after.isdecimal()
-    joins_left = before[-1:].isdecimal() and ord(text[start]) in RAISED
-    if not (joins_left or (after.isdecimal() and text[end - 1].isdecimal())):
-        return False
-    # A superscript beside it is raised, and so parts the two: SO4²⁻.
-    edge = start - 1 if joins_left else end
-    near = bisect_right(scripts, edge, key=itemgetter(1)) - 1
-    return level == "sup" or near < 0 or scripts[near][2] <= edge
+    if before[-1:].isdecimal() and ord(text[start]) in RAISED and not _is_raised(start - 1, scripts):
+        return True
+    return after.isdecimal() and text[end - 1].isdecimal() and not _is_raised(end, scripts)
+
+
+def _is_raised(place: int, scripts: list[tuple[Level, int, int]]) -> bool:
+    """Then it parts itself from a subscript beside it: SO4²⁻."""
+    level, start, end = scripts[max(bisect_right(scripts, place, key=itemgetter(1)) - 1, 0)]
+    return level == "sup" and start <= place < end
 
 
 def join(texts: Iterable[Text], separator: str = " ") -> Text:
@@ -186,6 +199,12 @@ def join(texts: Iterable[Text], separator: str = " ") -> Text:
 
 def doubt_in(element: Element, reason: str) -> None:
     element.append(element.makeelement(DOUBT, {"reason": reason}))
+
+
+def empty(element: Element, tag: str) -> None:
+    """Leaves a bare element of another tag in its place."""
+    element.clear(keep_tail=True)  # type: ignore[call-arg]
+    element.tag = tag
 
 
 def restyle(element: Element, look: Format) -> None:
@@ -235,7 +254,9 @@ class Markup(Struct, frozen=True):
                 builder.add("^" if level == "sup" else "_", level)  # a script's own script
             self.collect(element, builder, self.levels[tag])
         elif tag in self.images:
-            builder.images.append(element.get(self.images[tag]) or "image")
+            builder.picture(element.get(self.images[tag]) or "image")
+            if element.get("img-content") == "character" or tag.lower() == "custom-character":
+                builder.doubts.append("One of its characters is given only as a picture.")
         elif tag in self.breaks:
             builder.gap = True
             if tag not in self.hidden:

@@ -15,7 +15,7 @@ from openpyxl.utils.datetime import to_excel
 
 from annotation.formats.base import limits
 from annotation.formats.base.fonts import symbol_font
-from annotation.formats.base.grid import Cell
+from annotation.formats.base.grid import Cell, covering
 from annotation.formats.base.text import (
     EMPTY,
     PLAIN,
@@ -238,8 +238,6 @@ def _merge(cells: Cells, sheet: Sheet) -> None:
         covered.update(places)
         beneath = [cells.pop(place).text for place in places[1:] if place in cells]
         cell = cells.get(places[0]) or Cell(EMPTY, *places[0])
-        cell.text = join([cell.text, *(Text(images=text.images) for text in beneath)])
-        if any(text.plain not in ("", cell.text.plain) for text in beneath):
-            cell.text = cell.text.doubted("The merged cell covers another value, which was left out.")
+        cell.text = covering(cell.text, beneath)
         if cell.text:
             cells[places[0]], cell.rows, cell.columns = cell, len(rows), len(columns)

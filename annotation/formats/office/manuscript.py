@@ -9,19 +9,29 @@ from typing import IO, Any
 
 from annotation.formats.base import limits
 from annotation.formats.base.document import Passage, SourceDocument
-from annotation.formats.base.text import Element, Level, TextBuilder
-from annotation.formats.office.word import W, WordFile, blocks, is_on, open_word, runs, value, visible
-from annotation.formats.office.word_styles import Numbering, Settings, Styles, whole
+from annotation.formats.base.text import Element
+from annotation.formats.office.word import (
+    W,
+    WordFile,
+    blocks,
+    is_on,
+    open_word,
+    runs_on,
+    typed,
+    value,
+    visible,
+)
+from annotation.formats.office.word_numbering import Numbering
+from annotation.formats.office.word_runs import DRAWINGS, Run, Runs, written
+from annotation.formats.office.word_styles import Settings, whole
 from modelling.core.errors import UserError
 from modelling.core.paragraphs import Look, Paragraph
 from modelling.core.tables import Script
 from modelling.roles.landmarks import CAPTION, named_part, situate
 
 MOST_PARAGRAPHS = 20_000
-LEVELS: dict[str, Level] = {"subscript": "sub", "superscript": "sup"}
 ALIGNMENTS: dict[str, Any] = {"center": "center", "right": "right", "end": "right", "both": "both"}
 PARTINGS = ("", "gap", "page", "figure", "table")  # of two in a row, the later in this list is kept
-DRAWINGS = (W + "drawing", W + "pict", W + "object")
 EMAIL = re.compile(r"\w@[\w-]+\.[a-z]")
 
 
@@ -34,7 +44,8 @@ class Manuscript:
         self.parting: Any = ""
 
     def add(self, word: WordFile) -> "Manuscript":
-        self.styles, self.numbering = Styles(word), Numbering(word)
+        self.runs, self.numbering = Runs(word, marks=False), Numbering(word)
+        self.styles = self.runs.styles
         self._container(word.body, "text")
         for kind, notes in (("endnote", word.endnotes), ("footnote", word.footnotes)):
             self._part("page")
@@ -54,9 +65,7 @@ class Manuscript:
                 self._table(block)
                 continue
             joined.append(block)
-            # A paragraph whose mark is a tracked deletion runs on into the next.
-            runs_on = value(block, "pPr/rPr/del") is not None
-            if not runs_on or (following := block.getnext()) is None or following.tag != W + "p":
+            if not runs_on(block):
                 self._paragraph(joined, place, captions_only)
                 joined = []
 
@@ -76,11 +85,15 @@ class Manuscript:
 
     def _paragraph(self, elements: list[Element], place: Any, captions_only: bool) -> None:
         last = elements[-1]
-        pieces = [(run, text) for element in elements for run, text in runs(element)]
-        typed = "".join(text for _, text in pieces).strip()
-        if captions_only and not (CAPTION.match(typed) and len(typed.split()) > 3):
+        runs = self.runs.of(elements)
+        # A paragraph has no doubts to show, so struck text stays in it, apart from its neighbours.
+        runs = [
+            Run(f" {r.text} ", settings=r.settings) if r.look.struck or r.look.blends else r for r in runs
+        ]
+        words, scripts = _text(runs)
+        if captions_only and not (CAPTION.match(words) and len(words.split()) > 3):
             return
-        own, style = self.styles.paragraph(last), self.styles.id(last)
+        own = self.styles.paragraph(last)
         number = self.numbering.next(own)
         drawings = [drawing for element in elements for drawing in visible(element, *DRAWINGS)]
         boxes = [box for drawing in drawings for box in visible(drawing, W + "txbxContent")]
@@ -88,12 +101,13 @@ class Manuscript:
             self._part("page")
         if drawings:
             self._part("figure")
-        if typed:
-            formatted = [(text, self.styles.run(style, run)) for run, text in pieces]
-            text, scripts = _text(formatted)
+        if words:
+            formatted = [
+                (text, run.settings) for run in runs if (text := run.text or "".join(written([run]).parts))
+            ]
             look = _look(formatted, own, self.styles.name(last), number)
             self.paragraphs.append(
-                Paragraph(text=text, scripts=scripts, look=look, place=place, above=self.parting)
+                Paragraph(text=words, scripts=scripts, look=look, place=place, above=self.parting)
             )
             self.elements.append(last)
             self.parting = ""
@@ -111,15 +125,13 @@ class Manuscript:
 
 def is_front_matter(cell: Element) -> bool:
     """Journals' templates lay out the authors, or the abstract beside its keywords, as a table."""
-    texts = ("".join(text for _, text in runs(line)) for line in visible(cell, W + "p"))
+    texts = map(typed, visible(cell, W + "p"))
     return any(EMAIL.search(text) or named_part(text)[0] in ("abstract", "keywords") for text in texts)
 
 
-def _text(formatted: list[tuple[str, Settings]]) -> tuple[str, list[Script]]:
+def _text(runs: list[Run]) -> tuple[str, list[Script]]:
     """Citation and affiliation marks stay as typed. Exponents are raised, or they would change a number."""
-    builder = TextBuilder()
-    for text, settings in formatted:
-        builder.add(text, LEVELS.get(settings.get("vertAlign", "")))
+    builder = written(runs)
     characters, raised = list("".join(builder.parts)), builder.build().plain
     for _, start, end in builder.scripts:
         if raised[start - 1 : start].isdecimal():
@@ -142,7 +154,6 @@ def _look(formatted: list[tuple[str, Settings]], own: Settings, style: str, numb
 
     first = next(settings for count, settings in counted if count)
     levels = {settings.get("vertAlign") for text, settings in formatted if text.strip()}
-    typed = "".join(text for text, _ in formatted)
     built_in = re.fullmatch(r"heading (\d)", style, re.IGNORECASE)
     return Look(
         style=style,
@@ -150,7 +161,7 @@ def _look(formatted: list[tuple[str, Settings]], own: Settings, style: str, numb
         bold=share("b"),
         italic=share("i"),
         underline=share("u"),
-        capitals=1.0 if typed.isupper() else share("caps", "smallCaps"),
+        capitals=1.0 if "".join(text for text, _ in formatted).isupper() else share("caps", "smallCaps"),
         opens_stressed=is_on(first.get("b")) or is_on(first.get("i")),
         sub="subscript" in levels,
         sup="superscript" in levels,

@@ -1,11 +1,9 @@
-"""Opening a Word file, and its text as it reads with all tracked changes accepted."""
+"""Opening a Word file, and walking through it with all tracked changes accepted."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from io import BytesIO
 
-from annotation.formats.base.fonts import drawn
 from annotation.formats.base.text import Element
 from annotation.formats.office.package import Package
 from modelling.core.errors import UserError
@@ -13,9 +11,7 @@ from modelling.core.errors import UserError
 MAIN = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 W = f"{{{MAIN}}}"
 FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"  # repeats its Choice
-UNSEEN = {W + "del", W + "moveFrom", W + "pPr", W + "sdtPr", FALLBACK}
-WINGDINGS = {0xF0FB: "✗", 0xF0FC: "✓", 0xF0FD: "☒", 0xF0FE: "☑", 0xF0E0: "→", 0xF0E1: "↑", 0xF0E2: "↓"}
-CHARACTERS = {W + "tab": " ", W + "ptab": " ", W + "br": " ", W + "cr": " ", W + "noBreakHyphen": "-"}
+UNSEEN = {W + "del", W + "moveFrom", W + "pPr", W + "sdtPr", W + "rt", FALLBACK}
 
 
 @dataclass(frozen=True)
@@ -49,7 +45,7 @@ def visible(parent: Element, *tags: str) -> Iterator[Element]:
 
 
 def blocks(container: Element) -> Iterator[Element]:
-    return visible(container, W + "p", W + "tbl")
+    return visible(container, W + "p", W + "tbl", W + "altChunk")
 
 
 def value(parent: Element | None, path: str, attribute: str = "val") -> str | None:
@@ -62,17 +58,14 @@ def is_on(setting: str | None) -> bool:
     return setting not in (None, "0", "false", "off", "none")
 
 
-def runs(paragraph: Element) -> Iterator[tuple[Element, str]]:
-    """Each run with its text, equations included; not hidden text, field codes or text boxes."""
-    for run in visible(paragraph, W + "r", "{http://schemas.openxmlformats.org/officeDocument/2006/math}r"):
-        text = "".join(map(_characters, run))
-        if text and not is_on(value(run, "rPr/vanish")):
-            yield run, drawn(text, "symbol")[0] if value(run, "rPr/rFonts", "ascii") == "Symbol" else text
+def typed(paragraph: Element) -> str:
+    """Its characters, whatever their format: enough to tell what kind of paragraph it is."""
+    parts = visible(paragraph, W + "t", W + "tab", W + "br", W + "txbxContent")
+    return "".join(part.text or "" if part.tag == W + "t" else " " for part in parts).strip()
 
 
-def _characters(node: Element) -> str:
-    if node.tag == W + "sym" and re.fullmatch(
-        "(?!D[89A-F])[0-9A-F]{4}", code := node.get(W + "char", "").upper()
-    ):
-        return drawn(chr(int(code, 16)), "symbol" if node.get(W + "font") == "Symbol" else "wingdings")[0]
-    return node.text or "" if str(node.tag).endswith("}t") else CHARACTERS.get(node.tag, "")
+def runs_on(paragraph: Element) -> bool:
+    """Whether it shows as one with the next, because its mark is a tracked deletion or is hidden."""
+    following = paragraph.getnext()
+    gone = value(paragraph, "pPr/rPr/del") is not None or is_on(value(paragraph, "pPr/rPr/vanish"))
+    return gone and following is not None and following.tag == W + "p"

@@ -1,35 +1,33 @@
 """The tables of a Word document. A table inside another is an item too."""
 
-import posixpath
 import re
 from collections.abc import Iterator, Mapping
-from itertools import takewhile
+from itertools import count, takewhile
 from pathlib import PurePath
 from typing import IO
 
+from msgspec.structs import replace
+
+from annotation.formats.articles import html
+from annotation.formats.articles.web_page import parse_archive, parse_page
 from annotation.formats.base import limits
 from annotation.formats.base.document import Skipped, SourceDocument
 from annotation.formats.base.drafts import Block, Draft, Role, assemble
-from annotation.formats.base.grid import Cell
-from annotation.formats.base.text import Element, Level, Text, TextBuilder, join
+from annotation.formats.base.furniture import drop_furniture
+from annotation.formats.base.grid import Cell, covering
+from annotation.formats.base.text import Element, Text, join, plain
 from annotation.formats.office import frames
 from annotation.formats.office.package import link_id
 from annotation.formats.office.table_surroundings import surroundings
-from annotation.formats.office.word import W, WordFile, blocks, is_on, open_word, runs, value, visible
-from annotation.formats.office.word_styles import Numbering, Styles, whole
+from annotation.formats.office.word import W, WordFile, blocks, is_on, open_word, runs_on, value, visible
+from annotation.formats.office.word_numbering import Numbering
+from annotation.formats.office.word_runs import NOTE_REFERENCES, Runs
+from annotation.formats.office.word_styles import whole
+from modelling.core.errors import UserError
+from modelling.core.wording import counted
 
-MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
-LEVELS: dict[str | None, Level] = {
-    "subscript": "sub",
-    "superscript": "sup",
-    MATH + "sub": "sub",
-    MATH + "sup": "sup",
-}
-PICTURES = (
-    "{http://schemas.openxmlformats.org/drawingml/2006/main}blip",
-    "{urn:schemas-microsoft-com:vml}imagedata",
-)
 OTHER_CAPTION = re.compile(r"(?i:fig|scheme|chart|abb|graph|equation)")
+RESAVE = "open the file in Word and save it again"
 
 
 def read(
@@ -38,43 +36,89 @@ def read(
     """`gold` gives paragraphs their roles, by their text. It counts for more than styles and the model."""
     word = open_word(file.read())
     limits.check(len(word.body), limits.PARAGRAPHS, "paragraphs in a document")
-    reader = Reader(word, gold or {})
+    reader = Reader(word, name, gold or {})
     document = assemble(PurePath(name).stem, list(reader.parts(word.body)))
+    furniture = list(drop_furniture(document, name))
     word.package.attach_images(document)
     yield document
-    yield from (Skipped(name, frames.LEFT_OUT, table=table) for table in reader.frames)
+    yield from furniture
+    yield from reader.remarks
 
 
 class Reader:
     """Goes through the document once and in order, as automatic numbering requires."""
 
-    def __init__(self, word: WordFile, gold: Mapping[str, str]) -> None:
-        self.styles, self.numbering = Styles(word), Numbering(word)
-        self.links = word.package.links(word.package.main)
-        self.footnotes = {
-            note.get(W + "id"): note for note in ([] if word.footnotes is None else word.footnotes)
+    def __init__(
+        self, word: WordFile, name: str, gold: Mapping[str, str], outer: "Reader | None" = None
+    ) -> None:
+        self.word, self.name, self.outer = word, name, outer
+        self.numbers: Iterator[int] = outer.numbers if outer else count(1)
+        self.remarks: list[Skipped] = outer.remarks if outer else []
+        self.runs, self.numbering = Runs(word), Numbering(word)
+        self.styles = self.runs.styles
+        self.notes = {
+            (note.tag + "Reference", note.get(W + "id")): note
+            for notes in (word.footnotes, word.endnotes)
+            for note in ([] if notes is None else notes)
         }
         self.known, self.predicted = surroundings(word, gold)
-        self.body = word.body
-        self.frames: list[str] = []
-        self.count = 0
 
     def parts(self, container: Element, *, in_cell: bool = False) -> Iterator[Block | Draft]:
+        joined: list[Element] = []
         for block in blocks(container):
             if block.tag == W + "tbl":
-                is_frame = not in_cell and frames.is_layout(block, self.body)
+                is_frame = not in_cell and frames.is_layout(block, self.word.body)
                 yield from self.framed(block) if is_frame else self.table(block)
                 continue
-            text = self.text(block)
+            if block.tag == W + "altChunk":
+                yield from self.embedded(block, in_cell)
+                continue
+            joined.append(block)
+            if runs_on(block):
+                continue
+            text = self.text(joined)
             if text.plain or (in_cell and text):
                 yield Block(text, "" if in_cell else self.role(block, text))
-            for box in visible(block, W + "txbxContent"):
+            for box in (box for paragraph in joined for box in visible(paragraph, W + "txbxContent")):
                 yield from self.parts(box, in_cell=in_cell)
+            joined = []
+
+    def embedded(self, chunk: Element, in_cell: bool) -> list[Block | Draft]:
+        """A page or document that a program put in whole, for Word to convert on opening the file."""
+        link = self.runs.links.pop(link_id(chunk, "id"), None)
+        try:
+            return self.converted(link.part if link else "")
+        except UserError:
+            part = f" {link.part}" if link else ""
+            reason = f"The embedded part{part} can't be read: {RESAVE}."
+            self.remarks.append(Skipped(self.name, reason, failed=True))
+            return [Block(Text(doubts=("It holds an embedded part, which was not read.",)))] * in_cell
+
+    def converted(self, part: str) -> list[Block | Draft]:
+        data, suffix = self.word.package.read(part), PurePath(part).suffix.lower()
+        if data.startswith(b"PK") and not self.outer:
+            inner = Reader(open_word(data), self.name, {}, self)
+            parts = list(inner.parts(inner.word.body))
+            for cell in (cell for part in parts if isinstance(part, Draft) for cell in part.cells):
+                # Its pictures bear the same names as the outer file's.
+                cell.text = replace(cell.text, images=tuple(f"embedded {name}" for name in cell.text.images))
+            return parts
+        if suffix == ".txt":
+            return [
+                Block(plain(line))
+                for line in data.decode("utf-8-sig", "replace").splitlines()
+                if line.strip()
+            ]
+        if suffix not in (".html", ".htm", ".xhtml", ".dat", ".mht", ".mhtml"):
+            raise UserError(RESAVE)
+        parts = html.Page(parse_archive(data) if suffix.startswith(".mht") else parse_page(data)).parts()
+        for draft in (part for part in parts if isinstance(part, Draft)):
+            draft.id = f"table-{next(self.numbers)}"
+        return parts
 
     def framed(self, frame: Element) -> Iterator[Block | Draft]:
         """What a frame holds is read as if it stood outside."""
-        self.count += 1
-        self.frames.append(f"table-{self.count}")
+        self.remarks.append(Skipped(self.name, frames.LEFT_OUT, table=f"table-{next(self.numbers)}"))
         for cell in visible(frame, W + "tc"):
             yield from self.parts(cell)
 
@@ -91,29 +135,17 @@ class Reader:
             return "heading"
         return self.predicted.get(paragraph, "")
 
-    def text(self, paragraph: Element) -> Text:
-        builder = TextBuilder()
-        if number := self.numbering.next(self.styles.paragraph(paragraph)).strip("•"):
-            builder.add(number + " ")
-        style = self.styles.id(paragraph)
-        for run, characters in runs(paragraph):
-            parent = run.getparent()
-            look = self.styles.run(style, run)
-            level = look.get("vertAlign") or (None if parent is None else parent.tag)
-            if whole(look.get("position")) > 3 and re.fullmatch(r"[-−–]?\d{1,3}", characters):
-                level = "superscript"  # raised by hand, or by a converter from PDF
-            if parent is not None and parent.tag == MATH + "den" and run is parent.find(MATH + "r"):
-                builder.add("/")
-            builder.add(characters, LEVELS.get(level))
-        for picture in visible(paragraph, *PICTURES, W + "txbxContent"):
-            if link := self.links.get(link_id(picture, "embed") or link_id(picture, "id")):
-                builder.images.append(posixpath.basename(link.part))
-        return builder.build()
+    def text(self, paragraphs: list[Element]) -> Text:
+        number = self.numbering.next(self.styles.paragraph(paragraphs[-1])).strip("•")
+        return join((plain(number), self.runs.text(paragraphs)))
 
     def table(self, table: Element) -> list[Draft]:
-        self.count += 1
-        drafts = [draft := Draft(id=f"table-{self.count}", cells=[])]
-        rows = [row for row in visible(table, W + "tr") if value(row, "trPr/del") is None]
+        drafts = [draft := Draft(id=f"table-{next(self.numbers)}", cells=[])]
+        present = [row for row in visible(table, W + "tr") if value(row, "trPr/del") is None]
+        rows = [row for row in present if not is_on(value(row, "trPr/hidden"))]
+        if hidden := len(present) - len(rows):
+            reason = f"It was read without {counted(hidden, 'hidden row')}."
+            self.remarks.append(Skipped(self.name, reason, PurePath(self.name).stem, draft.id))
         above: dict[int, Cell] = {}
         for number, row in enumerate(rows):
             column = max(whole(value(row, "trPr/gridBefore")), 0)
@@ -126,10 +158,10 @@ class Reader:
                 cell = Cell(join(_texts(parts)), number, column, columns=width)
                 top, left = above.get(column), next(reversed(current.values()), None)
                 if top and top.columns == width and value(source, "tcPr/vMerge") in ("", "continue"):
-                    top.rows, top.text = top.rows + 1, join((top.text, cell.text))
+                    top.rows, top.text = top.rows + 1, covering(top.text, [cell.text])
                     current[column] = top
                 elif left and left.row == number and value(source, "tcPr/hMerge") in ("", "continue"):
-                    left.columns, left.text = left.columns + width, join((left.text, cell.text))
+                    left.columns, left.text = left.columns + width, covering(left.text, [cell.text])
                 else:
                     draft.cells.append(cell)
                     current[column] = cell
@@ -137,9 +169,9 @@ class Reader:
             above = current
         repeated = sum(takewhile(bool, (is_on(value(row, "trPr/tblHeader")) for row in rows)))
         draft.header_end = repeated if 0 < repeated < len(rows) else None
-        for reference in visible(table, W + "footnoteReference"):
-            if (note := self.footnotes.pop(reference.get(W + "id"), None)) is not None:
-                draft.notes.append(join(map(self.text, visible(note, W + "p"))))
+        for reference in visible(table, *NOTE_REFERENCES):
+            if (note := self.notes.pop((reference.tag, reference.get(W + "id")), None)) is not None:
+                draft.notes.append(join(self.text([paragraph]) for paragraph in visible(note, W + "p")))
         return drafts
 
 

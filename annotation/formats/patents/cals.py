@@ -2,6 +2,7 @@
 
 import re
 from itertools import accumulate
+from operator import attrgetter
 from typing import Any
 
 from msgspec import Struct
@@ -12,6 +13,7 @@ from annotation.formats.base.text import Element, Markup, Text
 
 POINTS = {"pt": 1.0, "mm": 72 / 25.4, "cm": 72 / 2.54, "in": 72.0, "pi": 12.0}
 WIDTH = re.compile(r"\s*(\d{1,6}(?:\.\d+)?)\s*([a-z*]*)")
+SKIPPED = "skipped"
 PAGE = 441.0  # points that a table of relative widths is taken to fill
 
 
@@ -36,6 +38,55 @@ class Line(Struct, eq=False):
         return cls([Cell(Text(images=(name,)))], Group([0.0, PAGE]))
 
 
+def numbered(parent: Element) -> list[Element]:
+    """Its column specifications, with a bare one for each column that a `colnum` skips."""
+    colspecs: list[Element] = []
+    for colspec in parent.iterchildren("{*}colspec"):
+        number = colspec.get("colnum", "").strip()
+        place = int(number) - 1 if number.isdecimal() and len(number) < 9 and int(number) else len(colspecs)
+        limits.check_grid(1, place + 1)
+        while len(colspecs) <= place:
+            colspecs.append(colspec.makeelement(SKIPPED, {"colwidth": colspec.get("colwidth", "")}))
+        if colspecs[place].tag == SKIPPED:
+            colspecs[place] = colspec
+        else:  # the number is taken, so its order must tell
+            colspecs.append(colspec)
+    return colspecs
+
+
+def names_of(colspecs: list[Element]) -> dict[str, int]:
+    return {
+        name.lower(): number for number, colspec in enumerate(colspecs) if (name := colspec.get("colname"))
+    }
+
+
+def drop_placeholders(rows: list[list[Cell]], width: int) -> None:
+    """Some files write an empty entry where a cell from above reaches, which would push the rest aside."""
+    reach: dict[int, int] = {}  # by column, the last row that a cell covers
+    for number, cells in enumerate(rows):
+        covered = {column for column, last in reach.items() if last >= number}
+        is_full = bool(covered) and sum(cell.columns for cell in cells) == width
+        kept, column = [], 0
+        for cell in cells:
+            column = max(column, cell.column)
+            if column in covered and not cell.text and (is_full or _is_named(cell, column, cells)):
+                column += cell.columns
+                continue
+            while column in covered:
+                column += 1
+            limits.check_grid(1, column + cell.columns)
+            if cell.rows > 1:
+                reach.update(dict.fromkeys(range(column, column + cell.columns), number + cell.rows - 1))
+            kept.append(cell)
+            column += cell.columns
+        cells[:] = kept
+
+
+def _is_named(cell: Cell, column: int, cells: list[Cell]) -> bool:
+    """Whether it named this column. The first column can't be told from no name, but by the next cell's."""
+    return cell.column == column and (column > 0 or (len(cells) > 1 and cells[1].column == cell.columns))
+
+
 def edges_of(colspecs: list[Element], count: int) -> list[float]:
     matches = [WIDTH.match(colspec.get("colwidth", "").lower()) for colspec in colspecs]
     widths = [max(float(match[1]) * POINTS.get(match[2], 1.0), 0.01) if match else 1.0 for match in matches]
@@ -54,22 +105,24 @@ def read_lines(table: Element, markup: Markup) -> tuple[list[Line], bool]:
     lines: list[Line] = []
     ruled = spaced = False
     for tgroup in table.iterchildren("{*}tgroup"):
-        colspecs = list(tgroup.iterchildren("{*}colspec"))
-        limits.check_grid(1, len(colspecs))
-        names = {colspec.get("colname", "").lower(): number for number, colspec in enumerate(colspecs)}
+        colspecs = numbered(tgroup)
         spans = {span.get("spanname"): span for span in tgroup.iterchildren("{*}spanspec")}
-        rows = [
-            (row, part == "thead")
-            for part in ("thead", "tbody", "tfoot")
-            for section in tgroup.iterchildren("{*}" + part)
-            for row in section.iterchildren("{*}row")
-        ]
-        read = [read_row(row, names, spans, markup) for row, _ in rows]
+        names = names_of(colspecs)
+        rows: list[tuple[Element, bool]] = []
+        read: list[tuple[list[Cell], list[Cell]]] = []
+        for part in ("thead", "tbody", "tfoot"):
+            for section in tgroup.iterchildren("{*}" + part):
+                own = names if part == "tbody" else names | names_of(numbered(section))
+                for row in section.iterchildren("{*}row"):
+                    rows.append((row, part == "thead"))
+                    read.append(read_row(row, own, spans, markup))
+        if tgroup.find("*/*/*[@morerows]") is not None:
+            drop_placeholders([cells for cells, _ in read], len(colspecs))
         placed = flow(cells for cells, _ in read)
         group = Group(edges_of(colspecs, max((cell.column + cell.columns for cell in placed), default=0)))
         kept = [0]
         for (row, in_head), (cells, rule) in zip(rows, read, strict=True):
-            if filled := [cell for cell in cells if cell.text.plain or cell.text.images]:
+            if filled := [cell for cell in cells if cell.text.plain or cell.text.images or cell.text.doubts]:
                 footnote = len(filled) == 1 and row[-1].get("id", "").startswith("FOO")
                 lines.append(Line(filled, group, in_head, footnote, ruled, spaced))
                 ruled = spaced = False
@@ -90,6 +143,7 @@ def read_row(
     """Its cells, and those of them that have a rule."""
     cells: list[Cell] = []
     rule: list[Cell] = []
+    named = 0
     for entry in row:
         if isinstance(entry.tag, str):
             cell = Cell(markup.text(entry))
@@ -97,17 +151,40 @@ def read_row(
                 attributes: dict[Any, Any] = dict(items)
                 if spans and attributes.get("spanname") in spans:
                     attributes |= spans[attributes["spanname"]].items()
-                first = names.get((attributes.get("namest") or attributes.get("colname") or "?").lower())
+                name = (attributes.get("namest") or attributes.get("colname") or "").lower()
+                first = names.get(name) if name in names or not name else unlisted(name, names)
+                if first is None and name and cell.text:
+                    cell.text = cell.text.doubted("It names a column that its table doesn't have.")
                 if first is not None:
                     # The USPTO writes an empty entry for the margin, then spans from that same margin.
                     while len(cells) > first and not cells[-1].text and cells[-1].column <= first:
                         cells.pop()
                     cell.column = first
-                    cell.columns = names.get(attributes.get("nameend", "?").lower(), first) - first + 1
+                    named += bool(cell.text)
+                    last = attributes.get("nameend", name).lower()
+                    cell.columns = (
+                        (names[last] if last in names else unlisted(last, names) or first) - first + 1
+                    )
                 more = attributes.get("morerows", "")
                 if more.isdecimal() and len(more) < 8:
                     cell.rows += int(more)
                 if attributes.get("rowsep") == "1":
                     rule.append(cell)
             cells.append(cell)
+    if named == len(cells) > 1:  # then their order doesn't matter
+        cells.sort(key=attrgetter("column"))
     return cells, rule
+
+
+def unlisted(name: str, names: dict[str, int]) -> int | None:
+    """The column that a name such as col3 means where no specification has it."""
+    if not (match := re.fullmatch(r"(\D*)(\d{1,3})", name)):
+        return None
+    shifts = {
+        place - int(own[len(match[1]) :])
+        for own, place in names.items()
+        if re.fullmatch(rf"{re.escape(match[1])}\d{{1,3}}", own)
+    }
+    if len(shifts) > 1 or (names and not shifts):
+        return None
+    return max(int(match[2]) + next(iter(shifts), -1), 0)

@@ -14,6 +14,7 @@ from annotation.formats.base.document import Passage, Skipped, SourceDocument
 from annotation.formats.base.drafts import is_caption
 from annotation.formats.base.text import Element, Markup, Text, collapse
 from annotation.formats.base.xml import outermost
+from annotation.formats.patents.inline import resolve_inline
 from annotation.formats.patents.tables import read_table
 from modelling.core.errors import UserError
 from modelling.core.tables import Table
@@ -137,6 +138,7 @@ def read_patent(
     priorities: Iterable[Filing],
 ) -> Iterator[SourceDocument | Skipped]:
     name = name or PurePath(file).stem
+    resolve_inline(root)
     wrappers: dict[str, Element] = {}
     for number, wrapper in enumerate(list(root.iter(dialect.table)), 1):
         if next(wrapper.iterancestors(dialect.table), None) is not None:

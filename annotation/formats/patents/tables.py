@@ -2,13 +2,17 @@
 
 import re
 
+from msgspec.structs import replace
+
 from annotation.formats.base.context import split_label
+from annotation.formats.base.drafts import is_list_item
 from annotation.formats.base.grid import Cell, build_table
 from annotation.formats.base.text import Element, Markup, Text, join
 from annotation.formats.base.xml import outermost
 from annotation.formats.patents.cals import Line, read_lines, width_of
 from annotation.formats.patents.columns import align, find_columns
 from annotation.formats.patents.headers import LONGEST_HEADER, marked_header, split_blocks
+from annotation.formats.patents.inline import INLINE
 from annotation.formats.patents.wrapping import fold_body, fold_header, unwrap
 from modelling.core.tables import Table
 
@@ -24,6 +28,7 @@ def read_table(wrapper: Element, id: str, markup: Markup, prose: str | None = No
     lines: list[Line] = []
     titles: list[Text] = []
     closed = False
+    markup = replace(markup, inline=INLINE)
     for part in outermost(wrapper, {"table", *markup.images}):
         if part.tag == "table":
             more, closed = read_lines(part, markup)
@@ -85,6 +90,12 @@ def is_marked(text: Text) -> bool:
     return bool(NOTE_MARK.match(text.plain)) or any(start == 0 for _, start, _ in text.scripts[:1])
 
 
+def begins_note(lines: list[Line], at: int) -> bool:
+    cell = lines[at].cells[0]
+    above = (other for line in lines[:at] for other in line.cells)
+    return is_marked(cell.text) and not (at > len(lines) - 50 and is_list_item(cell, above))
+
+
 def take_drawn_notes(lines: list[Line]) -> list[Line]:
     """Removes and returns the last footnotes that hold a drawing, which only a row can show."""
     start = len(lines)
@@ -110,14 +121,14 @@ def take_notes(lines: list[Line], closed: bool, has_rules: bool) -> list[Text]:
     while start < len(lines):
         line, previous = lines[start], lines[start - 1]
         apart = line.ruled if has_rules else line.group is not previous.group
-        if not previous.in_head and (apart or line.footnote or is_marked(line.cells[0].text)):
+        if not previous.in_head and (apart or line.footnote or begins_note(lines, start)):
             break
         start += 1
     notes: list[list[Text]] = []
     for line in lines[start:]:
         text = line.cells[0].text
         runs_on = notes and len(notes[-1][-1].plain) > 50 and notes[-1][-1].plain[-1] not in ".;"
-        if has_rules and runs_on and text.plain[0].islower() and not (line.footnote or is_marked(text)):
+        if has_rules and runs_on and text.plain[:1].islower() and not (line.footnote or is_marked(text)):
             notes[-1].append(text)
         else:
             notes.append([text])

@@ -12,6 +12,7 @@ from annotation.formats.patents.cals import Line
 
 BROKEN_WORD = re.compile(r"(?<![^\W\d_])([^\W\d_]{2,})-$")
 WORD = re.compile(r"[^\W\d_]+")
+PREFIX = re.compile(r"(?i:tert|cis|alpha|beta|gamma|Boc|Fmoc|Cbz)|[α-ω]+")
 LONGEST_JOINED = 5000  # characters; a list that goes on for pages reads better in lines
 DANGLING = re.compile(r"(?:^Comparative| (?:of|and|with|for|the|from|having(?: an?)?))$")
 NUMBER = re.compile(r"[-−+<>≤≥≦≧~≈(]?\s?[.,]?\d[\d.,]*")
@@ -27,6 +28,7 @@ def unwrap(texts: list[Text], prose: str) -> Text:
             and start
             and (start[0].islower() or (end[1] + start[0]).isupper())
             and len(start[0]) > 1
+            and not is_prefix(end[1], start[0], prose)
             and not is_compound(end[1].lower(), start[0].lower(), prose)
             and not any(stop == len(text.plain) for _, _, stop in text.scripts)
         ):
@@ -36,6 +38,14 @@ def unwrap(texts: list[Text], prose: str) -> Text:
         else:
             pieces.append(text)
     return join(pieces, "")
+
+
+@lru_cache(maxsize=32)
+def is_prefix(first: str, second: str, prose: str) -> bool:
+    """Whether what stands before a hyphen is an abbreviation or a chemist's prefix, and so no syllable."""
+    if first.isupper() and second.isupper():
+        return f"{first}-{second}" in prose
+    return not first[1:].islower() or bool(PREFIX.fullmatch(first) and first.lower() + second not in prose)
 
 
 @lru_cache(maxsize=32)  # the same headings recur in table after table, and each look reads all the prose
@@ -122,7 +132,7 @@ def goes_on(text: Text, following: Text, first: bool) -> bool:
         return (
             open_brackets(text.plain) > 0 > open_brackets(following.plain)
             and " " in text.plain
-            and text.plain[-1].isalnum()
+            and text.plain[-1:].isalnum()
         )
     if re.match("(?:and|or) ", following.plain):
         return True

@@ -17,6 +17,7 @@ from annotation.formats import registry
 from annotation.formats.base import images, limits
 from annotation.formats.base.archives import InputFile
 from annotation.formats.base.document import Skipped, SourceDocument
+from annotation.formats.base.doubts import doubt_remarks
 from annotation.formats.base.report import Report, Unit
 from annotation.formats.exchange.project_archive import is_archive
 from annotation.formats.patents import corpus
@@ -198,6 +199,8 @@ def store(
         except UserError as error:
             note(report, failure(source.file, error, source.name))
             continue
+        for remark in doubt_remarks(source, ids):
+            note(report, remark)
         if (size := size + lot[-1].size) > LOT_BYTES:
             flush()
             size = 0

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from annotation.formats.base.document import Skipped, SourceDocument
+from annotation.formats.base.doubts import doubt_remarks
 from annotation.formats.exchange.lines import table_line
 from annotation.formats.sources import read_paths
 from annotation.management import base
@@ -30,6 +31,8 @@ class Command(base.Command):
             for result in read_paths(files, progress):
                 if not isinstance(result, Skipped):
                     yield result
+                    for remark in doubt_remarks(result):
+                        self.stderr.write(str(remark))
                 elif result.failed or result.table or not result.document:
                     self.failed |= result.failed
                     self.stderr.write(str(result))

@@ -66,7 +66,7 @@ def source_cells(path):
         ]
     if path.suffix == ".docx":
         return etree.fromstring(ZipFile(path).read("word/document.xml")).xpath(
-            "//*[name()='w:tc']//*[name()='w:t']/text()"
+            "//*[name()='w:tc']//*[name()='w:t'][not(..//*[name()='w:strike'])]/text()"
         )
     root = lxml.html.fromstring(path.read_text()) if path.suffix == ".html" else etree.parse(path)
     return root.xpath("//td//text()|//th//text()")

@@ -1,3 +1,5 @@
+import pytest
+
 from modelling.core.tables import Image, Span
 from tests.support.reading import documents, tables
 
@@ -51,3 +53,27 @@ def test_cals_and_pictured_tables():
     )
     assert (cals.rows, cals.header_rows) == ([["a", "b"], ["1", "2"], ["", "3"]], 1)
     assert (picture.rows, picture.images) == ([[""]], [Image(0, 0, "t2.tif")])
+
+
+@pytest.mark.parametrize(
+    ("markup", "text", "doubtful"),
+    [
+        ('45<xref ref-type="bibr" rid="r">12</xref>', "45¹²", False),
+        ('45<xref ref-type="table-fn" rid="n"/>', "45²", False),
+        ('45<xref ref-type="table-fn"><sup>1</sup></xref>', "45¹", False),
+        ('45<sup><xref ref-type="fn">1</xref>,<xref ref-type="fn">2</xref></sup>', "45¹,²", False),
+        ('45<xref ref-type="fn">1</xref><xref ref-type="fn">2</xref>', "45¹ ²", False),
+        ('see <xref ref-type="table">Table 2</xref>', "see Table 2", False),
+        ("P<overline>1</overline>", "P1\u0304", False),
+        ('<styled-content style="font-family:Symbol">m</styled-content>M', "μM", False),
+        (r"<inline-formula><tex-math>$2\sqrt{3}$</tex-math></inline-formula>", "2√3", False),
+        ("<inline-formula><m:math><m:mn>2</m:mn></m:math><tex-math>2</tex-math></inline-formula>", "2", False),
+        ("<strike>45</strike>54", "54", True),
+        ('5 <private-char name="micro"/>M', "5 M", True),
+        ("4<unheard>5</unheard>", "45", True),
+    ],
+)
+def test_a_cell_reads_as_it_is_published(markup, text, doubtful):
+    foot = '<table-wrap-foot><fn id="n"><label>2</label><p>Dry.</p></fn></table-wrap-foot>'
+    (table,) = tables("a.xml", article(f"<table-wrap><table><tr><td>{markup}</td></tr></table>{foot}</table-wrap>"))
+    assert (table.rows, bool(table.doubtful)) == ([[text]], doubtful)

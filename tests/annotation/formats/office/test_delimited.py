@@ -109,3 +109,59 @@ def test_a_new_label_after_an_empty_row_starts_a_table():
     first, second = tables("t.csv", text)
     assert (first.id, first.label, first.rows[-1]) == ("1", "Table 1", ["3", "4"])
     assert (second.id, second.caption, second.rows) == ("1 (2)", "More", [["c", "d", "e"], ["5", "6", "7"]])
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        *(("cp1253", text) for text in ("5 μM", "μg/mL", "α-pinene", "λmax", "ΔH", "TNFα", "δ 7.2", "2θ", "Απόδοση")),
+        *(("gbk", text) for text in ("收率", "5 μM", "25℃", "产", "化合物1")),
+        *(("shift_jis", text) for text in ("収率", "5 μM")),
+        ("euc-kr", "수율"),
+        ("big5", "產率"),
+        ("cp1251", "Выход"),
+        ("cp1251", "5 мг"),
+        ("cp1250", "Výtěžek"),
+        ("macintosh", "25 °C"),
+    ],
+)
+def test_another_encoding_is_refused_until_it_is_named(encoding, text):
+    data = f"Ex,Value\n1,{text}\n".encode(encoding)
+    with pytest.raises(UserError, match="name its encoding"):
+        tables("t.csv", data)
+    (document,) = results(f"t.{encoding}.csv", data)
+    assert (document.name, document.items[0].rows[1]) == ("t", ["1", text])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "5 µM ± 2 at 25 °C; 1.54 Å; Å³; 10 cm²; ½; 120–122; 5‰; 3 × 4; “neat”; 5 €; Ø 3; nº 2; CuSO4·5H2O",
+        "Lösungsmittel Größe Äther Öl Übergang süß",
+        "température à été créé où Propriétés MÉLANGE l’éther d’été œuf Ère N-méthyl 2-éthyl",
+        "solução índice ácido é não Año ¿Qué? più è così perché",
+        "Ångström på lösning är å ø Pitoisuus määrä Hückel Schrödinger",
+    ],
+)
+def test_western_text_is_read_as_windows_1252(text):
+    assert tables("t.tsv", f"Ex\tValue\n1\t{text}\n".encode("cp1252"))[0].rows[1] == ["1", text]
+
+
+@pytest.mark.parametrize(
+    ("line", "cells"),
+    [
+        ('"1,2-diol" , "a ""b""" ', ["1,2-diol", 'a "b"']),
+        ('"1,2-diol"\t,"4"', ["1,2-diol", "4"]),
+        (r'"a \"b\", c",C/C=C\C', ['a "b", c', r"C/C=C\C"]),
+        (r'"\"a\"","C/C=C\C"', ['"a"', r"C/C=C\C"]),
+        (r'"C:\data\",2', ["C:\\data\\", "2"]),
+        ('="007",chloro\xadform', ["007", "chloroform"]),
+    ],
+)
+def test_quotation_marks_as_people_and_programs_write_them(line, cells):
+    assert tables("t.csv", f"Ex,Form\n{line}\n")[0].rows[1] == cells
+
+
+@pytest.mark.parametrize(("above", "is_note"), [("(b) toluene,5", False), ("toluene,5", False), ("toluene,5 (c)", True)])
+def test_a_lettered_last_row_is_a_note_only_if_it_is_cited(above, is_note):
+    assert tables("t.csv", f"Solvent,Parts\n{above}\n(c) xylene,\n")[0].notes == ["(c) xylene"] * is_note

@@ -6,9 +6,15 @@ import pytest
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 from openpyxl.drawing.image import Image
+from openpyxl.formatting.rule import Rule
+from openpyxl.styles import Font
+from openpyxl.styles.differential import DifferentialStyle
+from openpyxl.styles.numbers import NumberFormat
 
 from modelling.core.tables import Script, Span
-from tests.support.reading import documents, png, tables, written
+from modelling.core.errors import UserError
+from tests.support.office import SCHEMAS, edited
+from tests.support.reading import documents, png, results, tables, written
 
 
 def book_of(*rows):
@@ -122,3 +128,69 @@ def test_a_title_left_of_the_table_leaves_its_notes_notes():
     book = book_of(["Potency"], [None, "Ex.", "mp"], [None, 1, 20], [None, "* Dry."])
     (table,) = tables("b.xlsx", written(book.save))
     assert (table.caption, table.rows, table.notes) == ("Potency", [["Ex.", "mp"], ["1", "20"]], ["* Dry."])
+
+
+@pytest.mark.parametrize(
+    ("value", "font", "text", "doubtful"),
+    [
+        ("ü", Font("Wingdings"), "✓", False),
+        (CellRichText("m", TextBlock(InlineFont(rFont="Arial"), "M")), Font("Symbol"), "μM", False),
+        (CellRichText(TextBlock(InlineFont(strike=True), "45"), "54"), Font(), "54", True),
+        (45, Font(strike=True), "", True),
+        (45, Font(color="FFFFFFFF"), "", True),
+        ("=A1+1", Font(), "=A1+1", True),
+    ],
+)
+def test_a_cell_reads_as_its_fonts_show_it(value, font, text, doubtful):
+    book = book_of(["x", value])
+    book.active["B1"].font = font
+    (table,) = tables("b.xlsx", written(book.save))
+    assert (table.rows, bool(table.doubtful)) == ([["x", text]], doubtful)
+
+
+def test_what_is_hidden_is_left_out_and_reported():
+    book = book_of(["Ex", "Key", "Yield", "mp"], [1, 9041, 45, 20], [2, 9042, 99, 30], [3, "both", None, 40])
+    book.active.merge_cells("B4:C4")
+    book.active.column_dimensions["B"].hidden = book.active.row_dimensions[3].hidden = True
+    book.create_sheet("Old").append([1, 2])
+    book["Old"].sheet_state = "veryHidden"
+    document, lines, sheet = results("b.xlsx", written(book.save))
+    assert [table.rows for table in document.items] == [[["Ex", "Yield", "mp"], ["1", "45", "20"], ["3", "both", "40"]]]
+    assert lines.reason == "It was read without 1 hidden row and 1 hidden column."
+    assert (sheet.table, "hidden" in sheet.reason) == ("Old", True)
+
+
+def test_a_value_that_its_format_hides_is_doubtful():
+    book = book_of(["x", 5])
+    book.active["B1"].number_format = ";;;"
+    (table,) = tables("b.xlsx", written(book.save))
+    assert (table.rows, len(table.doubtful)) == ([["x", ""]], 1)
+
+
+def test_a_conditional_number_format_makes_a_doubt():
+    book = book_of([5, 10])
+    style = DifferentialStyle(numFmt=NumberFormat(200, '">"0'))
+    book.active.conditional_formatting.add("B1:B9", Rule("cellIs", operator="equal", formula=["10"], dxf=style))
+    assert [doubt.column for doubt in tables("b.xlsx", written(book.save))[0].doubtful] == [1]
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        [(f"{SCHEMAS}/{part}/2006/", f"http://purl.oclc.org/ooxml/{part}/") for part in ("spreadsheetml", "officeDocument")],
+        [('<family val="2"/>', '<family val="34"/>'), ("<fill><patternFill/></fill>", "<fill/>")],
+        [('<dimension ref="A1:B2"/>', '<dimension ref="A1"/>')],
+        [("</sheetData>", '</sheetData><hyperlinks><hyperlink ref="A1:XFD1048576" location="A1"/></hyperlinks>')],
+        [("</sheetData>", '</sheetData><mergeCells><mergeCell ref="C3:XFD1048576"/></mergeCells>')],
+        [(f' r="{place}"', "") for place in ("A1", "B1", "A2", "B2", "1", "2")],
+    ],
+)
+def test_files_that_openpyxl_alone_would_refuse_or_choke_on(changes):
+    data = edited(written(book_of(["a", "b"], [1, 2]).save), *changes)
+    assert tables("b.xlsx", data)[0].rows == [["a", "b"], ["1", "2"]]
+
+
+def test_rows_out_of_order_are_not_dropped():
+    data = edited(written(book_of(["a"], [1]).save), ('<row r="1"', '<row r="5"'))
+    with pytest.raises(UserError, match="out of order"):
+        tables("b.xlsx", data)

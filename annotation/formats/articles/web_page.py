@@ -1,0 +1,161 @@
+"""A web page's bytes as markup, and its formulas, controls and pictures as plain parts of that."""
+
+import email.policy
+import re
+from base64 import b64decode
+from contextlib import suppress
+from urllib.parse import unquote
+
+from bs4.dammit import EncodingDetector
+from lxml import etree
+
+from annotation.formats.base import images, limits
+from annotation.formats.base.encodings import decoded
+from annotation.formats.base.tex import replace_with_mathml
+from annotation.formats.base.text import Element, doubt_in, empty
+from modelling.core.errors import UserError
+
+# KaTeX, MathJax and MediaWiki draw a formula in one way, and give it as MathML too.
+TYPESET = re.compile(r"(?:^| )(?:katex|mwe-math-element|MathJax(?:_[A-Z]\w+)?|mjx-chtml)(?: |$)")
+EMBEDDED = ("svg", "canvas", "object", "embed", "iframe", "video", "audio", "meter", "progress")
+CHARACTER_FILE = re.compile(r"(?:^|/)char_(?!d[89a-f]|00[01]|fff)([\da-f]{4})\.gif$")  # as the RSC names them
+BONDS = {"double bond": "=", "triple bond": "≡"}
+ICON = re.compile(r"(?:^| )(?:fa[srb]?|bi|glyphicon|icon)(?:[ -]|$)")
+NAME_ENCODING = "save it as UTF-8, or name its encoding before its suffix, as in page.windows-1252.html"
+
+
+def parse_page(data: bytes, encoding: str | None = None) -> Element:
+    limits.check(data.count(b"<"), limits.XML_TAGS, "tags in a document")
+    text = decoded(data, encoding or EncodingDetector.find_declared_encoding(data, is_html=True))
+    if text is None:
+        raise UserError(f"It is not a web page in UTF-8, or in an encoding that it names: {NAME_ENCODING}.")
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
+    # Unlike a browser, the parser would stop at </html>, and let an unclosed <b> swallow the cells after it.
+    mended = re.sub(r"(?i)</(?:html|body)>", "", text)
+    mended = re.sub(r"(?i)(?=<t[dhr][\s>])", "</td></th>", mended)
+    mended = re.sub(r"(?i)(?=<tr[\s>])", "</tr>", mended)
+    mended = re.sub(r"(?i)(?=<t(?:head|body|foot)[\s>])", "</td></th></tr></thead></tbody></tfoot>", mended)
+    # A browser keeps these, but the parser's text can't be set to them again.
+    mended = re.sub(
+        "[\x01-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", lambda c: " " if c[0].isspace() else "\ufffd", mended
+    )
+    root = etree.fromstring(mended.encode(errors="replace") or b" ", parser)
+    if parser.error_log.filter_from_fatals():
+        raise UserError("It is over the limit of 256 levels of nesting, or of 10 MB in one run of text.")
+    if root is None or "<" not in text or "\0" in text[:1000]:
+        raise UserError("It is not a web page.")
+    _, opened, rest = text.lower().rpartition("<table")
+    if opened and not re.search(r"</(?:table|body|html)", rest):
+        raise UserError("It is cut off in the middle of a table.")
+    return root
+
+
+def parse_archive(data: bytes) -> Element:
+    """The page in an MHTML archive."""
+    page = email.message_from_bytes(data.lstrip(), policy=email.policy.default).get_body(("html",))
+    if page is None or not isinstance(markup := page.get_payload(decode=True), bytes):
+        raise UserError("It holds no web page.")
+    return parse_page(markup, page.get_content_charset())
+
+
+def imply_rows(root: Element) -> None:
+    """A browser gives a row to cells that lack one, and a body to rows, and selectors count on both."""
+    for tags, parents, implied in (
+        (("td", "th"), ("table", "thead", "tbody", "tfoot"), "tr"),
+        (("tr",), ("table",), "tbody"),
+    ):
+        for element in list(root.iter(*tags)):
+            if (parent := element.getparent()) is not None and parent.tag in parents:
+                holder = element.getprevious()
+                if holder is None or holder.tag != implied or not holder.get("data-implied"):
+                    element.addprevious(holder := element.makeelement(implied, {"data-implied": "yes"}))
+                holder.append(element)
+
+
+def simplify_formulas(root: Element) -> None:
+    """Leaves one form of each formula, in MathML."""
+    for script in list(root.iter("script")):
+        if not (kind := script.get("type", "")).startswith("math/"):
+            continue
+        for drawing in script.itersiblings(preceding=True):
+            if (drawing.tail or "").strip() or not TYPESET.search(drawing.get("class", "")):
+                break
+            empty(drawing, "span")
+        if kind.startswith("math/tex"):
+            replace_with_mathml(script)
+        else:
+            inner = etree.fromstring(f"<div>{script.text or ''}</div>", etree.HTMLParser())
+            empty(script, "span")
+            script.extend(inner.iterfind("body/div/*"))
+    for holder in list(root.iter("span", "div", "mjx-container")):
+        if holder.tag != "mjx-container" and not TYPESET.search(holder.get("class", "")):
+            continue
+        if (math := holder.find(".//math")) is not None:
+            empty(holder, "span")
+            math.tail = None
+            math.attrib.clear()
+            holder.append(math)
+        elif len(holder):
+            doubt_in(
+                holder, "It holds a typeset formula without its source, so the order of its parts is lost."
+            )
+
+
+def simplify_controls(root: Element) -> None:
+    """In tables, gives each control the text that it shows, and what can't be read a doubt."""
+    for element in list(root.iterfind(".//table//*")):
+        tag, kind = element.tag, element.get("type", "text").lower()
+        if tag == "input" and kind in ("checkbox", "radio"):
+            _as_text(element, "☐" if element.get("checked") is None else "☒")
+        elif tag == "input" and kind not in ("hidden", "password", "image"):
+            _as_text(element, f" {element.get('value', '')} ")
+        elif tag == "select":
+            options = list(element.iter("option"))
+            chosen = [option for option in options if option.get("selected") is not None] or options[:1]
+            _as_text(element, f" {', '.join(option.text or '' for option in chosen)} ")
+        elif tag == "details" and element.get("open") is None:
+            element.text, element[:] = None, element.findall("summary")[:1]
+            for summary in element:
+                summary.tail = None
+        elif tag == "q":
+            element.text = f"“{element.text or ''}"
+            etree.SubElement(element, "span").text = "”"
+        elif tag == "img" and re.fullmatch("[^\0-\x7f]|[<>=+~-]", sign := element.get("alt", "").strip()):
+            _as_text(element, sign)  # older journals print ± and μ as pictures
+        elif tag == "img" and (code := CHARACTER_FILE.search(element.get("src", ""))):
+            _as_text(element, _pictured_character(chr(int(code[1], 16)), element.get("alt", "")))
+        elif tag in EMBEDDED and element.get("aria-hidden") != "true":
+            _as_text(element, " ")
+            doubt_in(element, "It holds a drawing or an embedded object, which was not read.")
+        elif tag in EMBEDDED:
+            _as_text(element, "")
+
+
+def doubt_icons(root: Element) -> None:
+    """Once styles are resolved, an icon that is all that its cell holds has lost its meaning."""
+    for icon in root.xpath("//td[not(normalize-space())]//*[@class][not(node())][not(self::img)]"):  # type: ignore[union-attr]
+        if ICON.search(icon.get("class")):  # type: ignore[union-attr, arg-type]
+            doubt_in(icon, "It holds an icon whose meaning is not known.")  # type: ignore[arg-type]
+
+
+def name_images(root: Element) -> dict[str, tuple[str, bytes]]:
+    """Turns the addresses of images into their names. Returns the images that the page holds itself."""
+    embedded: dict[str, tuple[str, bytes]] = {}
+    for number, image in enumerate(root.iterfind(".//table//img"), 1):
+        source = image.get("src", "")
+        name = unquote(source.partition("?")[0])
+        if source.startswith("data:"):
+            name = f"embedded image {number}"
+            with suppress(UserError, ValueError):  # then it shows as a placeholder
+                embedded[name] = images.to_png(b64decode(source.partition(",")[2]))
+        image.set("src", "".join(filter(str.isprintable, name)))
+    return embedded
+
+
+def _pictured_character(character: str, description: str) -> str:
+    return next((sign for name, sign in BONDS.items() if name in description), character)
+
+
+def _as_text(element: Element, text: str) -> None:
+    """It keeps its attributes, by which it may yet be hidden."""
+    element.tag, element.text, element[:] = "span", text, []

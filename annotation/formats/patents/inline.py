@@ -1,0 +1,63 @@
+"""The markup inside a patent's text that changes what it says: deletions, overbars and fractions."""
+
+from lxml import etree
+
+from annotation.formats.base.text import Element, Format, doubt_in, restyle
+
+# Tags that give just their content, in ST.36 and in the USPTO's two older formats.
+INLINE = frozenset(
+    """b i u smallcaps pre ins chemistry chem maths figref crossref claim-ref patcit nplcit text bio-deposit
+    ul ol dl tables table title tgroup colspec spanspec thead tbody tfoot row entry entrytbl span a font
+    highlight bold italic underline footnote footnote-reference cross-reference dependent-claim-reference
+    chemistry-cwu chemistry-chemdraw-file chemistry-mol-file math-cwu mathematica-file in-line-formula
+    PTEXT PDAT STEXT HIL BOLD ITALIC ULINE SMALLCAPS CWU CHEM-US CHEMCDX CHEMMOL MATH-US MATHEMATICA MATHML F
+    FGREF CLREF CRF TBLREF SEQREF DFREF FOO FOR INS-S INS-E DEL-S DEL-E""".split()  # noqa: SIM905
+)
+LOOKS = {
+    **dict.fromkeys(("o", "ov", "overscore", "overline"), Format(overlined=True)),
+    **dict.fromkeys(("del", "s", "strike"), Format(struck=True)),
+}
+DELETION = {"delete-start": True, "DEL-S": True, "delete-end": False, "DEL-E": False}
+DELETED = "Text that a reissue deletes, and prints in brackets, was left out."
+
+
+def resolve_inline(root: Element) -> None:
+    """Rewrites it as plain text, with a doubt where something is left out."""
+    marks: list[Element] = []
+    for element in list(root.iter(etree.PI, "DEL-S", "DEL-E", "fraction", *LOOKS)):
+        name = _name(element)
+        if name in DELETION:
+            marks.append(element)
+        elif name == "img":  # a character that the USPTO's type lacks
+            picture = root.makeelement("img", {"file": element.get("file") or "", "img-content": "character"})
+            picture.tail, element.tail = element.tail, None
+            element.addnext(picture)
+        elif element.tag == "fraction":
+            for bar in element.findall("over"):
+                bar.tag, bar.text = "span", "/" + (bar.text or "")
+            element.tag, element.text = "span", " " + (element.text or "")
+        elif element.tag in LOOKS:
+            for part in list(element.iter("*")):
+                restyle(part, LOOKS[element.tag])
+            element.tag = "span"
+    if marks:
+        _delete(root, marks)
+
+
+def _name(node: Element) -> str:
+    return str(node.target) if isinstance(node, etree._ProcessingInstruction) else node.tag
+
+
+def _delete(root: Element, marks: list[Element]) -> None:
+    """A deletion runs from one mark to another, through any cells and paragraphs between them."""
+    unclosed = marks[-1].getparent() if DELETION[_name(marks[-1])] else None
+    deleting = False
+    emptied: dict[Element, None] = {}
+    for event, node in etree.iterwalk(root, ("start", "end", "pi")):
+        deleting = DELETION.get(_name(node), deleting) and not (event == "end" and node is unclosed)
+        side, holder = ("text", node) if event == "start" else ("tail", node.getparent())
+        if deleting and holder is not None and (getattr(node, side) or "").strip():
+            setattr(node, side, "")
+            emptied[holder] = None
+    for holder in emptied:
+        doubt_in(holder, DELETED)
