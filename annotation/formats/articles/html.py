@@ -67,7 +67,7 @@ class Page:
         web_page.simplify_formulas(root)
         web_page.simplify_controls(root)
         self.root, self.hidden = root, resolve_styles(root, find)
-        web_page.doubt_icons(root)
+        web_page.doubt_drawn_signs(root)
         self.embedded = web_page.name_images(root)
         tables = list(root.iter("table"))
         self.held = Counter(ancestor for table in tables for ancestor in table.iterancestors())

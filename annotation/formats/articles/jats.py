@@ -54,6 +54,9 @@ def read_root(root: Element, name: str) -> Iterator[SourceDocument | Skipped]:
 def _simplify(root: Element) -> None:
     for element in root.iter(etree.Element):
         element.tag = element.tag.rpartition("}")[2].rpartition(":")[2]
+    for formula in list(root.iter("inline-formula", "disp-formula")):
+        if formula.find("math") is not None:
+            etree.strip_elements(formula, "tex-math", "graphic", "inline-graphic", with_tail=False)
     for choice in list(root.iter("alternatives")):
         best = next((tag for tag in BEST_FORM if choice.find(tag) is not None), None)
         choice[:] = choice.findall(best) if best else list(choice)[:1]
@@ -80,6 +83,8 @@ def _raise_mark(link: Element, labels: dict[str | None, str | None]) -> None:
     left = link.getparent().text if before is None else before.tail or "".join(before.itertext())  # type: ignore[union-attr, arg-type]
     if link.get("ref-type") in ("table-fn", "fn") or re.search(r"\d$", left or ""):
         link.tag = "sup"
+        if before is not None and before.tag == "sup" and not before.tail:  # an exponent, or another mark
+            before.tail = " "
 
 
 def _article(article: Element, fallback: str) -> SourceDocument:

@@ -40,6 +40,8 @@ PIXELS = {
 USUAL = """
 .sup, .super, .superscript, .sup_ref, [class$="_sup"], [class$="_superscript"] { vertical-align: super }
 .sub, .subscript, .sub_ref, [class$="_sub"], [class$="_subscript"] { vertical-align: sub }
+.frac > .num { vertical-align: super }
+.frac > .den { vertical-align: sub }
 .sr-only, .visually-hidden, .visuallyhidden, .screen-reader-text, .sortkey { display: none }
 """
 USUAL_IF_LINKED = """

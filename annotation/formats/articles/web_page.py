@@ -20,6 +20,7 @@ TYPESET = re.compile(r"(?:^| )(?:katex|mwe-math-element|MathJax(?:_[A-Z]\w+)?|mj
 EMBEDDED = ("svg", "canvas", "object", "embed", "iframe", "video", "audio", "meter", "progress")
 CHARACTER_FILE = re.compile(r"(?:^|/)char_(?!d[89a-f]|00[01]|fff)([\da-f]{4})\.gif$")  # as the RSC names them
 BONDS = {"double bond": "=", "triple bond": "≡"}
+FRACTION = re.compile(r"(?:^| )[ms]?frac(?:tion)?(?: |$)")
 ICON = re.compile(r"(?:^| )(?:fa[srb]?|bi|glyphicon|icon)(?:[ -]|$)")
 NAME_ENCODING = "save it as UTF-8, or name its encoding before its suffix, as in page.windows-1252.html"
 
@@ -131,11 +132,18 @@ def simplify_controls(root: Element) -> None:
             _as_text(element, "")
 
 
-def doubt_icons(root: Element) -> None:
-    """Once styles are resolved, an icon that is all that its cell holds has lost its meaning."""
-    for icon in root.xpath("//td[not(normalize-space())]//*[@class][not(node())][not(self::img)]"):  # type: ignore[union-attr]
-        if ICON.search(icon.get("class")):  # type: ignore[union-attr, arg-type]
-            doubt_in(icon, "It holds an icon whose meaning is not known.")  # type: ignore[arg-type]
+def doubt_drawn_signs(root: Element) -> None:
+    """Once styles are resolved: icons and fraction bars that a style sheet draws, and no text stands for."""
+    for element in root.iterfind(".//td//*[@class]"):
+        classes = element.get("class", "")
+        if FRACTION.search(classes) and len(element) > 1 and not re.search("[/⁄∕]", _words(element)):
+            doubt_in(element, "It holds a fraction that is drawn, not written.")
+        elif ICON.search(classes) and element.tag != "img" and not _words(next(element.iterancestors("td"))):
+            doubt_in(element, "It holds an icon whose meaning is not known.")
+
+
+def _words(element: Element) -> str:
+    return etree.tostring(element, method="text", encoding="unicode", with_tail=False).strip()
 
 
 def name_images(root: Element) -> dict[str, tuple[str, bytes]]:

@@ -18,7 +18,7 @@ MATHML = "{http://www.w3.org/1998/Math/MathML}"
 MATH_TAGS = frozenset({"math", MATHML + "math", "mml:math", "m:math"})
 TOKENS = ("mi", "mn", "mo", "mtext", "ms")
 ROWS = ("math", "mrow", "mstyle", "mpadded", "mtd")
-UNSEEN = ("mphantom", "none", "maligngroup", "malignmark", "annotation", "annotation-xml")
+UNSEEN = ("none", "maligngroup", "malignmark", "annotation", "annotation-xml")
 BARS = "¯‾_―—–−-\u0304\u0305\u0332"
 ACCENTS = {
     **dict.fromkeys("^ˆ\u0302", "\u0302"),
@@ -77,6 +77,7 @@ class Formula:
             "semantics": lambda node: _joined(self.terms(node)[:1]),
             "maction": lambda node: _joined(self.terms(node)[:1]),
             "mspace": lambda node: _word("" if re.match("-|neg", node.get("width", "")) else " "),
+            "mphantom": lambda _: _word(" "),
             "mfrac": self.fraction,
             "msqrt": lambda node: _root(self.row(node), Term([])),
             "mroot": lambda node: _root(*self.arguments(node, 2)),

@@ -53,10 +53,8 @@ def _laid_out(table: Table, following: str) -> str:
         return ""
     if len(table.images) == 1 and not texts:
         return "a picture"
-    if (
-        all(_is_equation(row, any(i.row == n for i in table.images)) for n, row in enumerate(table.rows))
-        and texts
-    ):
+    pictured = bool(table.images) and len(table.rows) == 1
+    if texts and all(_is_equation(row, pictured) for row in table.rows):
         return "an equation"
     if table.images and len(texts) <= 2 * len(table.images):
         prose = [text for text in texts if len(text) > 40]

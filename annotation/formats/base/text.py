@@ -105,7 +105,7 @@ class TextBuilder:
         self.doubts: list[str] = []
         self.length = 0
         self.gap = False
-        self.parted = 0  # where a picture follows a digit
+        self.parted = 0  # the end of a number that further digits must not join
 
     def add(self, text: str | None, level: Level | None = None) -> None:
         if not text:
@@ -137,21 +137,23 @@ class TextBuilder:
     def picture(self, name: str) -> None:
         """It may stand for a sign between two numbers, which must not become one."""
         self.images.append(name)
-        if self.parts and self.parts[-1][-1].isdecimal():
+        if self.ends_in_number(None):
             self.parted = self.length
 
     def formula(self, math: Element, level: Level | None = None) -> None:
         runs, doubts = formulas.linear(math)
         self.doubts += doubts
-        if self.parts and self.parts[-1][-1].isdecimal() and any(run.text == "/" for run in runs):
+        if self.ends_in_number(level) and any(run.text == "/" for run in runs):
             self.gap = True  # the whole part of 1½ is often typed, and only the fraction set as a formula
         for text, own in runs:
             exponent = own == "sup" and NUMERIC.fullmatch(text)
             self.add(text.translate(RAISED) if exponent else text, own or level)
+        if self.ends_in_number(level) and any(run.text in "/√∛∜" for run in runs):
+            self.parted = self.length
 
     def ends_in_number(self, level: Level | None) -> bool:
-        at_level = bool(self.scripts) and self.scripts[-1][::2] == (level, self.length)
-        return at_level and not self.gap and self.parts[-1][-1].isdecimal()
+        last = self.scripts[-1][0] if self.scripts and self.scripts[-1][2] == self.length else None
+        return last == level and not self.gap and bool(self.parts) and self.parts[-1][-1].isdigit()
 
     def build(self) -> Text:
         text = "".join(self.parts)

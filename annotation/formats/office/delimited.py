@@ -35,6 +35,7 @@ NOT_WESTERN = re.compile(
     rf"|(?<![{LETTER}])(?:[ìëãòùõïÌ]|[{SMALL}](?:max|min)\b|Ä[A-Z]?[a-z]?\b)|[ìò][a-z{SMALL}]"  # Greek
     rf"|(?<![{LETTER}])(?![àéèåøÅØÀ])[{SMALL}{CAPITAL}](?![{LETTER}])|(?<=\d)è\b"  # alone
     rf"|(?<=[a-z]{{2}})[¹³£¥¼¾][a-z]|(?<![{LETTER}])[^\x00-\x7f\xa0«‘“„•–—][{SMALL}](?![a-z])"
+    r"|[£¥§ªº¶¼½¾²³¹©®]{2}"
     ")"
 )
 DITTO = re.compile(r'(?<![^\t\r\n])"(?![^\t\r\n])')
@@ -97,7 +98,8 @@ def _leniently(text: str, separator: str) -> list[tuple[list[Cell], str]]:
 
 def _requoted(text: str, separator: str, inside: str, escaped: str) -> str:
     edge = f"[^{re.escape(separator)}\r\n]"
-    cell = re.compile(rf'(?<!{edge}) *+"((?:{inside})*+)"[ \xa0]*+(?!{edge})', re.DOTALL)
+    blank = "[ \xa0]" if separator == "\t" else "[ \xa0\t]"
+    cell = re.compile(rf'(?<!{edge}) *+"((?:{inside})*+)"{blank}*+(?!{edge})', re.DOTALL)
     return cell.sub(lambda match: '"' + match[1].replace(escaped, '""') + '"', text)
 
 

@@ -149,6 +149,8 @@ class Excel:
         for run in runs:
             is_styled = isinstance(run, TextBlock)
             builder.write(str(run), _format(run.font, run.font.rFont, white) if is_styled else look)
+        if value and not "".join(map(str, runs)).strip() and str(value).strip():
+            doubt = "Its number format hides its value, which was left out."
         return builder.build().doubted(doubt)
 
     def _doubt_conditional(self, sheet: Sheet, cells: Cells) -> None:

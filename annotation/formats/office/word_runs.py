@@ -42,6 +42,7 @@ class Run(Struct, gc=False):
     formula: Element | None = None
     image: str = ""
     doubt: str = ""
+    is_mark: bool = False  # of a note
 
 
 @dataclass
@@ -54,6 +55,7 @@ class Field:
 def written(runs: Iterable[Run]) -> TextBuilder:
     builder = TextBuilder()
     for run in runs:
+        builder.gap |= run.is_mark and builder.ends_in_number("sup")
         builder.write(run.text, run.look)
         if run.formula is not None:
             builder.formula(run.formula, run.look.level)
@@ -127,7 +129,7 @@ class Runs:
             yield from self._drawing(part)
         elif part.tag in NOTE_REFERENCES or part.tag.endswith("noteRef"):
             if self.marks:
-                yield Run(self.marks.of(part), replace(look, level="sup", font=""), settings)
+                yield Run(self.marks.of(part), replace(look, level="sup", font=""), settings, is_mark=True)
         elif part.tag in (W + "sym", SYMBOL_EX):
             named = {str(key).rpartition("}")[2]: str(text) for key, text in part.items()}
             code = named.get("char", "").upper()

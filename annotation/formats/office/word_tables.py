@@ -19,7 +19,17 @@ from annotation.formats.base.text import Element, Text, join, plain
 from annotation.formats.office import frames
 from annotation.formats.office.package import link_id
 from annotation.formats.office.table_surroundings import surroundings
-from annotation.formats.office.word import W, WordFile, blocks, is_on, open_word, runs_on, value, visible
+from annotation.formats.office.word import (
+    W,
+    WordFile,
+    blocks,
+    is_on,
+    open_word,
+    runs_on,
+    typed,
+    value,
+    visible,
+)
 from annotation.formats.office.word_numbering import Numbering
 from annotation.formats.office.word_runs import NOTE_REFERENCES, Runs
 from annotation.formats.office.word_styles import whole
@@ -143,9 +153,7 @@ class Reader:
         drafts = [draft := Draft(id=f"table-{next(self.numbers)}", cells=[])]
         present = [row for row in visible(table, W + "tr") if value(row, "trPr/del") is None]
         rows = [row for row in present if not is_on(value(row, "trPr/hidden"))]
-        if hidden := len(present) - len(rows):
-            reason = f"It was read without {counted(hidden, 'hidden row')}."
-            self.remarks.append(Skipped(self.name, reason, PurePath(self.name).stem, draft.id))
+        hidden = len(present) - len(rows)
         above: dict[int, Cell] = {}
         for number, row in enumerate(rows):
             column = max(whole(value(row, "trPr/gridBefore")), 0)
@@ -167,6 +175,10 @@ class Reader:
                     current[column] = cell
                 column += width
             above = current
+            hidden += not any(cell.text for cell in current.values()) and bool(typed(row))
+        if hidden:
+            reason = f"It was read without {counted(hidden, 'hidden row')}."
+            self.remarks.append(Skipped(self.name, reason, PurePath(self.name).stem, draft.id))
         repeated = sum(takewhile(bool, (is_on(value(row, "trPr/tblHeader")) for row in rows)))
         draft.header_end = repeated if 0 < repeated < len(rows) else None
         for reference in visible(table, *NOTE_REFERENCES):

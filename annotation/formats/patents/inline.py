@@ -28,6 +28,8 @@ def resolve_inline(root: Element) -> None:
         name = _name(element)
         if name in DELETION:
             marks.append(element)
+            if name == "DEL-S" and (len(element) or element.text):  # it encloses what it deletes
+                marks.append(etree.SubElement(element, "DEL-E"))
         elif name == "img":  # a character that the USPTO's type lacks
             picture = root.makeelement("img", {"file": element.get("file") or "", "img-content": "character"})
             picture.tail, element.tail = element.tail, None

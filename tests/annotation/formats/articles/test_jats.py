@@ -67,7 +67,11 @@ def test_cals_and_pictured_tables():
         ("P<overline>1</overline>", "P1\u0304", False),
         ('<styled-content style="font-family:Symbol">m</styled-content>M', "μM", False),
         (r"<inline-formula><tex-math>$2\sqrt{3}$</tex-math></inline-formula>", "2√3", False),
-        ("<inline-formula><m:math><m:mn>2</m:mn></m:math><tex-math>2</tex-math></inline-formula>", "2", False),
+        (
+            "<inline-formula><m:math><m:mn>2</m:mn></m:math><tex-math>2</tex-math></inline-formula>",
+            "2",
+            False,
+        ),
         ("<strike>45</strike>54", "54", True),
         ('5 <private-char name="micro"/>M', "5 M", True),
         ("4<unheard>5</unheard>", "45", True),
@@ -75,5 +79,7 @@ def test_cals_and_pictured_tables():
 )
 def test_a_cell_reads_as_it_is_published(markup, text, doubtful):
     foot = '<table-wrap-foot><fn id="n"><label>2</label><p>Dry.</p></fn></table-wrap-foot>'
-    (table,) = tables("a.xml", article(f"<table-wrap><table><tr><td>{markup}</td></tr></table>{foot}</table-wrap>"))
+    (table,) = tables(
+        "a.xml", article(f"<table-wrap><table><tr><td>{markup}</td></tr></table>{foot}</table-wrap>")
+    )
     assert (table.rows, bool(table.doubtful)) == ([[text]], doubtful)

@@ -114,7 +114,10 @@ def test_a_new_label_after_an_empty_row_starts_a_table():
 @pytest.mark.parametrize(
     ("encoding", "text"),
     [
-        *(("cp1253", text) for text in ("5 μM", "μg/mL", "α-pinene", "λmax", "ΔH", "TNFα", "δ 7.2", "2θ", "Απόδοση")),
+        *(
+            ("cp1253", text)
+            for text in ("5 μM", "μg/mL", "α-pinene", "λmax", "ΔH", "TNFα", "δ 7.2", "2θ", "Απόδοση")
+        ),
         *(("gbk", text) for text in ("收率", "5 μM", "25℃", "产", "化合物1")),
         *(("shift_jis", text) for text in ("収率", "5 μM")),
         ("euc-kr", "수율"),
@@ -162,6 +165,8 @@ def test_quotation_marks_as_people_and_programs_write_them(line, cells):
     assert tables("t.csv", f"Ex,Form\n{line}\n")[0].rows[1] == cells
 
 
-@pytest.mark.parametrize(("above", "is_note"), [("(b) toluene,5", False), ("toluene,5", False), ("toluene,5 (c)", True)])
+@pytest.mark.parametrize(
+    ("above", "is_note"), [("(b) toluene,5", False), ("toluene,5", False), ("toluene,5 (c)", True)]
+)
 def test_a_lettered_last_row_is_a_note_only_if_it_is_cited(above, is_note):
     assert tables("t.csv", f"Solvent,Parts\n{above}\n(c) xylene,\n")[0].notes == ["(c) xylene"] * is_note

@@ -5,7 +5,8 @@ import pytest
 from tests.support.office import SCHEMAS, edited, run, word_file, word_table
 from tests.support.reading import documents, png, results, tables
 
-STYLES = """<w:style w:type="character" w:styleId="Greek"><w:rPr><w:rFonts w:ascii="Symbol"/></w:rPr></w:style>
+STYLES = """<w:style w:type="character" w:styleId="Greek">
+<w:rPr><w:rFonts w:ascii="Symbol"/></w:rPr></w:style>
 <w:style w:type="table" w:styleId="Signs"><w:rPr><w:rFonts w:ascii="Symbol"/></w:rPr></w:style>"""
 PAGE = "<table><tr><th>Ex<th>Dose<tr><td>1<td>5 µg</table>"
 ROWS = [["Ex", "Dose"], ["1", "5 µg"]]
@@ -16,9 +17,12 @@ def table_of(cell, **parts):
 
 
 def field(code, result=None, form=""):
-    begin = f'<w:r><w:fldChar w:fldCharType="begin">{form and f"<w:ffData>{form}</w:ffData>"}</w:fldChar></w:r>'
+    begin = (
+        f'<w:r><w:fldChar w:fldCharType="begin">{form and f"<w:ffData>{form}</w:ffData>"}</w:fldChar></w:r>'
+    )
     shown = "" if result is None else f'<w:r><w:fldChar w:fldCharType="separate"/></w:r>{run(result)}'
-    return f'{begin}<w:r><w:instrText>{code}</w:instrText></w:r>{shown}<w:r><w:fldChar w:fldCharType="end"/></w:r>'
+    end = '<w:r><w:fldChar w:fldCharType="end"/></w:r>'
+    return f"{begin}<w:r><w:instrText>{code}</w:instrText></w:r>{shown}{end}"
 
 
 def equation(short):
@@ -38,7 +42,10 @@ def equation(short):
         ('<w:r><w:sym w:font="Symbol" w:char="00B1"/></w:r>', "±"),
         (run("10") + run("3", '<w:position w:val="6"/>') + run("4", '<w:position w:val="-4"/>'), "10³4"),
         (run("10", '<w:position w:val="8"/>') + run("3", '<w:position w:val="8"/>'), "103"),
-        ("<w:r><w:t>chloro</w:t><w:softHyphen/><w:t>form</w:t><w:noBreakHyphen/><w:t>d</w:t></w:r>", "chloroform-d"),
+        (
+            "<w:r><w:t>chloro</w:t><w:softHyphen/><w:t>form</w:t><w:noBreakHyphen/><w:t>d</w:t></w:r>",
+            "chloroform-d",
+        ),
         (f"<w:r><w:ruby><w:rt>{run('6')}</w:rt><w:rubyBase>{run('5')}</w:rubyBase></w:ruby></w:r>", "5"),
         (f"<w:p><w:pPr><w:rPr><w:del/></w:rPr></w:pPr>{run('1.')}</w:p><w:p>{run('5')}</w:p>", "1.5"),
         (field("FORMCHECKBOX", form='<w:checkBox><w:default w:val="0"/><w:checked/></w:checkBox>'), "☒"),
@@ -60,7 +67,10 @@ def equation(short):
         (equation("<sSup><e>{10}</e><sup>{-}{5}</sup></sSup>"), "10⁻⁵"),
         (equation('{P}<bar><barPr><pos val="top"/></barPr><e>{1}</e></bar>'), "P1\u0304"),
         (equation('{P}<acc><accPr><chr val="\u0305"/></accPr><e>{1}</e></acc>'), "P1\u0304"),
-        (equation('<nary><naryPr><chr val="∑"/><supHide/></naryPr><sub>{i}</sub><sup/><e>{x}</e></nary>'), "∑i x"),
+        (
+            equation('<nary><naryPr><chr val="∑"/><supHide/></naryPr><sub>{i}</sub><sup/><e>{x}</e></nary>'),
+            "∑i x",
+        ),
         (equation("<func><fName>{log}</fName><e>{10}</e></func>"), "log 10"),
         (equation("<eqArr><e>{1}</e><e>{2}</e></eqArr>"), "1; 2"),
         (f"<m:oMathPara>{equation('{1}')}{equation('{2}')}</m:oMathPara>", "1 2"),
@@ -98,16 +108,22 @@ def test_notes_keep_their_marks():
     def notes(kind):
         return f'<w:{kind} w:id="7"><w:p><w:r><w:{kind}Ref/></w:r>{run(" Dry.")}</w:p></w:{kind}>'
 
-    marks = '<w:r><w:footnoteReference w:id="7"/></w:r>' + run(", 46") + '<w:r><w:endnoteReference w:id="7"/></w:r>'
+    marks = (
+        '<w:r><w:footnoteReference w:id="7"/></w:r>'
+        + run(", 46")
+        + '<w:r><w:endnoteReference w:id="7"/></w:r>'
+    )
     table = table_of(run("45") + marks, footnotes=notes("footnote"), endnotes=notes("endnote"))
     assert (table.rows[0][1], table.notes) == ("45¹, 46i", ["1 Dry.", "i Dry."])
 
 
 def test_a_list_may_start_again_at_any_number():
-    level = '<w:lvl w:ilvl="0"><w:start w:val="1"/><w:numFmt w:val="decimalZero"/><w:lvlText w:val="Ex. %1"/></w:lvl>'
+    level = '<w:lvl w:ilvl="0"><w:start w:val="1"/><w:numFmt w:val="decimalZero"/>'
+    level += '<w:lvlText w:val="Ex. %1"/></w:lvl>'
     restart = '<w:lvlOverride w:ilvl="0"><w:startOverride w:val="8"/></w:lvlOverride>'
     numbering = f'<w:abstractNum w:abstractNumId="0">{level}</w:abstractNum>' + "".join(
-        f'<w:num w:numId="{n}"><w:abstractNumId w:val="0"/>{own}</w:num>' for n, own in ((1, ""), (2, restart))
+        f'<w:num w:numId="{n}"><w:abstractNumId w:val="0"/>{own}</w:num>'
+        for n, own in ((1, ""), (2, restart))
     )
     rows = [[f'<w:pPr><w:numPr><w:numId w:val="{n}"/></w:numPr></w:pPr>'] for n in (1, 1, 2, 2)]
     (table,) = tables("w.docx", word_file(word_table(rows), numbering=numbering))
@@ -115,7 +131,10 @@ def test_a_list_may_start_again_at_any_number():
 
 
 def test_what_a_merge_covers_is_not_joined_to_it():
-    rows = [[f"<w:tcPr><w:vMerge{m}/></w:tcPr><w:p>{run(t)}</w:p>", run("x")] for m, t in ((' w:val="restart"', "4"), ("", "5"))]
+    rows = [
+        [f"<w:tcPr><w:vMerge{m}/></w:tcPr><w:p>{run(t)}</w:p>", run("x")]
+        for m, t in ((' w:val="restart"', "4"), ("", "5"))
+    ]
     (table,) = tables("w.docx", word_file(word_table(rows)))
     assert (table.rows[0][0], len(table.doubtful)) == ("4", 1)
 
@@ -131,16 +150,25 @@ def test_a_strict_file_has_its_equations_and_pictures():
     picture = '<w:r><w:drawing><a:blip r:embed="a.png"/></w:drawing></w:r>'
     data = word_file(word_table([[equation("<rad><e>{2}</e></rad>"), picture]]), {"a.png": png()})
     parts = ("wordprocessingml", "officeDocument", "drawingml")
-    strict = edited(data, *((f"{SCHEMAS}/{part}/2006/", f"http://purl.oclc.org/ooxml/{part}/") for part in parts))
+    strict = edited(
+        data, *((f"{SCHEMAS}/{part}/2006/", f"http://purl.oclc.org/ooxml/{part}/") for part in parts)
+    )
     (document,) = documents("w.docx", strict)
-    assert (document.items[0].rows, document.items[0].images[0].digest in document.files) == ([["√2", ""]], True)
+    assert (document.items[0].rows, document.items[0].images[0].digest in document.files) == (
+        [["√2", ""]],
+        True,
+    )
 
 
 @pytest.mark.parametrize(
     ("name", "data"),
     [
         ("c.html", PAGE),
-        ("c.mht", "Content-Type: text/html; charset=cp1252\nContent-Transfer-Encoding: quoted-printable\n\n" + PAGE.replace("µ", "=B5")),
+        (
+            "c.mht",
+            "Content-Type: text/html; charset=cp1252\nContent-Transfer-Encoding: quoted-printable\n\n"
+            + PAGE.replace("µ", "=B5"),
+        ),
         ("c.docx", word_file(word_table([[run(text) for text in row] for row in ROWS]))),
     ],
     ids=lambda value: value[:6],

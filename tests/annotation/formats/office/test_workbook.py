@@ -11,8 +11,8 @@ from openpyxl.styles import Font
 from openpyxl.styles.differential import DifferentialStyle
 from openpyxl.styles.numbers import NumberFormat
 
-from modelling.core.tables import Script, Span
 from modelling.core.errors import UserError
+from modelling.core.tables import Script, Span
 from tests.support.office import SCHEMAS, edited
 from tests.support.reading import documents, png, results, tables, written
 
@@ -155,7 +155,9 @@ def test_what_is_hidden_is_left_out_and_reported():
     book.create_sheet("Old").append([1, 2])
     book["Old"].sheet_state = "veryHidden"
     document, lines, sheet = results("b.xlsx", written(book.save))
-    assert [table.rows for table in document.items] == [[["Ex", "Yield", "mp"], ["1", "45", "20"], ["3", "both", "40"]]]
+    assert [table.rows for table in document.items] == [
+        [["Ex", "Yield", "mp"], ["1", "45", "20"], ["3", "both", "40"]]
+    ]
     assert lines.reason == "It was read without 1 hidden row and 1 hidden column."
     assert (sheet.table, "hidden" in sheet.reason) == ("Old", True)
 
@@ -170,17 +172,27 @@ def test_a_value_that_its_format_hides_is_doubtful():
 def test_a_conditional_number_format_makes_a_doubt():
     book = book_of([5, 10])
     style = DifferentialStyle(numFmt=NumberFormat(200, '">"0'))
-    book.active.conditional_formatting.add("B1:B9", Rule("cellIs", operator="equal", formula=["10"], dxf=style))
+    book.active.conditional_formatting.add(
+        "B1:B9", Rule("cellIs", operator="equal", formula=["10"], dxf=style)
+    )
     assert [doubt.column for doubt in tables("b.xlsx", written(book.save))[0].doubtful] == [1]
 
 
 @pytest.mark.parametrize(
     "changes",
     [
-        [(f"{SCHEMAS}/{part}/2006/", f"http://purl.oclc.org/ooxml/{part}/") for part in ("spreadsheetml", "officeDocument")],
+        [
+            (f"{SCHEMAS}/{part}/2006/", f"http://purl.oclc.org/ooxml/{part}/")
+            for part in ("spreadsheetml", "officeDocument")
+        ],
         [('<family val="2"/>', '<family val="34"/>'), ("<fill><patternFill/></fill>", "<fill/>")],
         [('<dimension ref="A1:B2"/>', '<dimension ref="A1"/>')],
-        [("</sheetData>", '</sheetData><hyperlinks><hyperlink ref="A1:XFD1048576" location="A1"/></hyperlinks>')],
+        [
+            (
+                "</sheetData>",
+                '</sheetData><hyperlinks><hyperlink ref="A1:XFD1048576" location="A1"/></hyperlinks>',
+            )
+        ],
         [("</sheetData>", '</sheetData><mergeCells><mergeCell ref="C3:XFD1048576"/></mergeCells>')],
         [(f' r="{place}"', "") for place in ("A1", "B1", "A2", "B2", "1", "2")],
     ],

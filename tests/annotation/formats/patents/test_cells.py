@@ -59,7 +59,10 @@ def test_a_deletion_that_never_ends_keeps_to_its_cell():
 
 @pytest.mark.parametrize(
     "cell",
-    ["<DEL-S/><PDAT>45</PDAT><DEL-E/><INS-S/><PDAT>54</PDAT><INS-E/>", "<DEL-S><PDAT>45</PDAT></DEL-S><PDAT>54</PDAT>"],
+    [
+        "<DEL-S/><PDAT>45</PDAT><DEL-E/><INS-S/><PDAT>54</PDAT><INS-E/>",
+        "<DEL-S><PDAT>45</PDAT></DEL-S><PDAT>54</PDAT>",
+    ],
 )
 def test_patdoc_deletes_too(cell):
     table = f"<table><tgroup><tbody>{row('a', f'<PTEXT>{cell}</PTEXT>', 'b')}</tbody></tgroup></table>"
@@ -70,15 +73,24 @@ def test_patdoc_deletes_too(cell):
 @pytest.mark.parametrize(
     ("columns", "last"),
     [
-        ('<colspec colname="a"/><colspec colname="z" colnum="3"/>', '<entry>1</entry><entry colname="z">3</entry>'),
-        ('<colspec colname="z" colnum="3"/><colspec colname="a" colnum="1"/>', '<entry>1</entry><entry namest="z">3</entry>'),
+        (
+            '<colspec colname="a"/><colspec colname="z" colnum="3"/>',
+            '<entry>1</entry><entry colname="z">3</entry>',
+        ),
+        (
+            '<colspec colname="z" colnum="3"/><colspec colname="a" colnum="1"/>',
+            '<entry>1</entry><entry namest="z">3</entry>',
+        ),
         ("", '<entry>1</entry><entry colname="col3">3</entry>'),
         ('<colspec colname="c1"/>', '<entry>1</entry><entry colname="c3">3</entry>'),
         (COLUMNS, '<entry colname="c3">3</entry><entry colname="c1">1</entry>'),
     ],
 )
 def test_a_cell_stands_in_the_column_that_it_names(columns, last):
-    assert table_of(row("A", "B", "C") + f"<row>{last}</row>", columns).rows == [["A", "B", "C"], ["1", "", "3"]]
+    assert table_of(row("A", "B", "C") + f"<row>{last}</row>", columns).rows == [
+        ["A", "B", "C"],
+        ["1", "", "3"],
+    ]
 
 
 @pytest.mark.parametrize(
