@@ -56,7 +56,9 @@ def _delete(root: Element, marks: list[Element]) -> None:
     deleting = False
     emptied: dict[Element, None] = {}
     for event, node in etree.iterwalk(root, ("start", "end", "pi")):
-        deleting = DELETION.get(_name(node), deleting) and not (event == "end" and node is unclosed)
+        deleting = (
+            deleting and node is not unclosed if event == "end" else DELETION.get(_name(node), deleting)
+        )
         side, holder = ("text", node) if event == "start" else ("tail", node.getparent())
         if deleting and holder is not None and (getattr(node, side) or "").strip():
             setattr(node, side, "")
