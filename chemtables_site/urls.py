@@ -12,6 +12,7 @@ in_project = [
     path("", include("annotation.learning.api.urls")),
     path("", include("annotation.reports.api.urls")),
     path("", include("annotation.managing.api.urls")),
+    path("", include("annotation.records.api.urls")),
     path("", include("annotation.exporting.api.urls")),
     path("", include("annotation.manuscripts.api.urls")),
     path("", include("annotation.importing.api.urls")),

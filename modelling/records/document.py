@@ -12,7 +12,7 @@ from modelling.records.grid import LETTER_GRADE, SIGN_GRADE, Grid, Position
 from modelling.records.lines import Line
 from modelling.records.names import Directory, Key, is_chemical_name, names_in_text, subject_key
 from modelling.records.panels import Panel, find_panels
-from modelling.records.proposal import Block, Correction, corrected
+from modelling.records.proposal import Block, Correction, corrected, retyped
 from modelling.records.records import Record, ValueColumn, panel_records
 from modelling.records.roles import propose_roles
 from modelling.records.surroundings import Passage, Surroundings, context, find_surroundings, legend_sources
@@ -79,7 +79,7 @@ class DocumentReading:
     ) -> None:
         """Tables are in printed order. `corrections`, and the methods, go by a table's place in it."""
         self.name, self.tables, self.passages, self.language = name, tables, passages, language
-        self.corrections = corrections or {}
+        self.corrections = dict(corrections or {})
         self._readings: dict[int, TableReading] = {}
 
     @cached_property
@@ -93,10 +93,11 @@ class DocumentReading:
     def table(self, place: int) -> TableReading:
         if place not in self._readings:
             first = self.run_of[place][0]
+            correction = self.corrections.get(place, UNCORRECTED)
             self._readings[place] = TableReading(
-                Grid(self.tables[place], self._habit),
+                Grid(retyped(self.tables[place], correction), self._habit),
                 self.table(first) if first != place else None,
-                self.corrections.get(place, UNCORRECTED),
+                correction,
             )
         return self._readings[place]
 

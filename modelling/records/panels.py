@@ -3,7 +3,7 @@
 from collections import defaultdict
 from itertools import pairwise
 
-from modelling.records.grid import Grid
+from modelling.records.grid import Grid, Position
 from modelling.records.lines import Line, read_lines
 from modelling.records.proposal import Block, Role
 from modelling.records.units import heading_unit
@@ -35,6 +35,14 @@ class Panel:
 
     def subject(self, line: Line) -> str:
         return " ".join(self.cells(line, "subject" if self.by_role["subject"] else "name")).removesuffix(":")
+
+    def subject_cell(self, line: Line, at: int) -> Position | None:
+        """Where the subject of a value is printed, unless that is in an earlier line or table."""
+        if self.across:
+            cells = [(row, at) for row in reversed(self.block.header)]
+        else:
+            cells = [(line.row, column) for column in self.by_role["subject"]]
+        return next((self.grid.origin(*cell) for cell in cells if self.grid.texts[cell[0]][cell[1]]), None)
 
     def label(self, line: Line) -> str:
         """The property that a line names. A time or a dose is a condition instead."""

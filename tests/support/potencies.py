@@ -1,6 +1,7 @@
 """An invented patent with two tests under one header, a table of names, and a composition."""
 
-from tests.support.patents import ep_patent, tables, tgroup
+from annotation.importing.actions.imports import store_documents
+from tests.support.patents import ep_patent, read_one, tables, tgroup
 
 NAMES = ["4-(3-chlorophenyl)-2-methylpyridin-3-amine", "5-fluoro-1-(4-methylphenyl)indole-2-carboxamide"]
 ENZYME, CELLS = "Test Example 1: Kinase inhibition", "Test Example 2: Growth of cells"
@@ -24,3 +25,9 @@ def potency_patent(number="9900001"):
         _table(5, "Ingredient|Tablet A|Tablet B", "Lactose|55|60", "Talc|16|11"),
     ]
     return ep_patent("".join(parts), number)
+
+
+def import_potencies(project):
+    """The items' ids by the tables' numbers."""
+    store_documents(project, [read_one(potency_patent())])
+    return {int(source_id[1:]): id_ for source_id, id_ in project.items.values_list("source_id", "id")}

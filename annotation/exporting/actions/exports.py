@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import chain
 from tempfile import TemporaryFile
 from typing import IO
 
@@ -18,9 +19,11 @@ from annotation.exporting.queries.exports import Export, Scope
 from annotation.exporting.queries.releases import find_release, frozen_items, summary
 from annotation.formats.exchange import jsonl
 from annotation.formats.exchange.exported_items import ExportedItem, listed
+from annotation.formats.exchange.record_files import write_records
 from annotation.models.documents import image_path
 from annotation.models.jobs import Job, Queue
 from annotation.models.projects import Member, Project
+from annotation.records.queries.documents import records_of_items
 from modelling.core.errors import UserError
 from modelling.core.progress import Progress, reporting
 
@@ -41,6 +44,10 @@ def checked_scope(member: Member, export: Export) -> Scope:
     narrowed = export.only != "all" or export.label or export.batch
     if export.format == "chemtables" and member.project.kind != Project.Kind.TABLE:
         raise UserError("The ChemTables format holds tables, and this project has paragraphs.")
+    if export.format == "records" and member.project.kind != Project.Kind.TABLE:
+        raise UserError("Records come from tables, and this project has paragraphs.")
+    if export.format == "records" and export.release:
+        raise UserError("A release holds labels, not records. Export the records as they are now.")
     if export.format == "archive":
         exports.require_full_view(member, "An archive")
         if narrowed or export.release:
@@ -54,6 +61,8 @@ def checked_scope(member: Member, export: Export) -> Scope:
 
 
 def file_name(member: Member, export: Export) -> str:
+    if export.format == "records":
+        return f"{member.project.slug}-records.{export.records_as}"
     suffix = f".{export.format}" if export.format in STREAMED else f"-{export.format}.zip"
     release = ".".join(filter(None, map(slugify, export.release.split("."))))  # 1.0 is not 10
     return "-".join(filter(None, (member.project.slug, release))) + suffix
@@ -81,6 +90,11 @@ def write_export(
 
             write = write_one if one_file else write_zip
             write(out, exported, groups, partial(_image, member.project), member.project.kind)
+        elif export.format == "records":
+            by_item = records_of_items(member, exports.scoped_items(member, export))
+            write_records(
+                out, chain.from_iterable(reporting(by_item, scope.items, progress)), export.records_as
+            )
         elif export.format == "chemtables":
             from annotation.formats.exchange import fold_split
 

@@ -10,6 +10,7 @@ from annotation.common.api.fields import (
 )
 from annotation.common.api.serializers import InputSerializer
 from annotation.exporting.queries.exports import Export, Format, Only
+from annotation.formats.exchange.record_files import RecordFormat
 
 
 class ExportSerializer(InputSerializer):
@@ -21,6 +22,9 @@ class ExportSerializer(InputSerializer):
     answers = serializers.BooleanField(required=False, help_text="Add each group's answers.")
     split_families = serializers.BooleanField(
         required=False, help_text="Let a family fall into several folds."
+    )
+    records_as = ChoiceField(
+        get_args(RecordFormat), required=False, help_text="The kind of file, for records."
     )
     release = TextField(help_text="The name of a release, to export that.")
 

@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from annotation.common.errors import ForbiddenError
 from annotation.formats.exchange.exported_items import Answer, ExportedItem
+from annotation.formats.exchange.record_files import RecordFormat
 from annotation.labelling.queries.audits import prediction_withheld
 from annotation.labelling.queries.visibility import is_revealed, revealed, sees_everything
 from annotation.learning.queries.acceptance import NOT_CERTIFIED, certificate, certified_lots, certifying
@@ -28,7 +29,7 @@ from annotation.models.projects import Member
 from annotation.models.suggestions import Suggestion
 from annotation.models.work import Assignment
 
-Format = Literal["jsonl", "csv", "xlsx", "chemtables", "archive"]
+Format = Literal["jsonl", "csv", "xlsx", "chemtables", "records", "archive"]
 HIDDEN = "hidden"
 CHUNK = 200
 Only = Literal["all", "gold"]
@@ -42,6 +43,7 @@ class Export(Struct, kw_only=True):
     answers: bool = False
     split_families: bool = False  # in the folds
     release: str = ""
+    records_as: RecordFormat = "jsonl"
 
 
 class Scope(Struct):

@@ -47,6 +47,7 @@ from modelling.core.content import Content
 from modelling.core.errors import UserError
 from modelling.core.progress import Progress
 from modelling.core.scheme import Scheme
+from modelling.records.proposal import Correction as RecordCorrection
 
 Row = dict[str, Any]
 FILE_COLUMNS = {"document.pdf"}
@@ -55,6 +56,7 @@ ENCODED = {
     "project.scheme_definition": Scheme,
     "schemeversion.definition": Scheme,
     "itemcontent.json": Content,
+    "recordreview.correction": RecordCorrection,
     "documenttext.json": list[Passage],
 }
 

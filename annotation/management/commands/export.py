@@ -11,7 +11,9 @@ import msgspec
 
 from annotation.exporting.actions.exports import file_name, write_export
 from annotation.exporting.queries.exports import Export, Format
+from annotation.formats.exchange.record_files import format_of
 from annotation.management.database import DatabaseCommand, add_project_argument, find_project
+from annotation.management.outputs import replacing
 from annotation.models.projects import Member, Project
 from modelling.core.errors import UserError
 
@@ -42,7 +44,8 @@ class Command(DatabaseCommand):
 
     def handle(self, output: str | Path, **options: Any) -> None:
         project = find_project(options["project"])
-        export = msgspec.convert(options | {"batch": _batch(project, options["batch"])}, Export)
+        options |= {"batch": _batch(project, options["batch"]), "records_as": format_of(str(output))}
+        export = msgspec.convert(options, Export)
         member, several = Member.operator(project), export.format in SINGLE
         folder = str(output).endswith(("/", os.sep)) or Path(output).is_dir()
         output = Path(output)
@@ -53,23 +56,15 @@ class Command(DatabaseCommand):
         elif several and not (single or piped or output.suffix.lower() == ".zip" or output.exists()):
             folder = True
         output.parent.mkdir(parents=True, exist_ok=True)
-        # Written aside first, so that a failure leaves an earlier export as it was.
-        partial = output.with_name(f".{output.name}.{os.getpid()}.part") if not (folder or piped) else None
-        try:
-            with (
-                partial.open("w+b") if partial else TemporaryFile() as file,
-                self.progress("Exporting") as progress,
-            ):
-                scope = write_export(member, export, file, progress, one_file=single)
-                if folder:
-                    ZipFile(file).extractall(output)
-                elif piped:
-                    _pipe(file, output)
-            if partial:
-                partial.replace(output)
-        finally:
-            if partial:
-                partial.unlink(missing_ok=True)
+        with (
+            TemporaryFile() if folder or piped else replacing(output) as file,
+            self.progress("Exporting") as progress,
+        ):
+            scope = write_export(member, export, file, progress, one_file=single)
+            if folder:
+                ZipFile(file).extractall(output)
+            elif piped:
+                _pipe(file, output)
         if scope.uncertified:
             sys.stderr.write(
                 f"Warning: no audit certifies {scope.uncertified:,} of the model's labels in it.\n"

@@ -15,9 +15,12 @@ FORMATS = {
     "csv": ("CSV", "One row an item, with its labels and without its cells."),
     "xlsx": ("Excel", "A workbook per document, a sheet per table, and the worklist of tables by label."),
     "chemtables": ("ChemTables folds", "Experts’ gold as five stratified folds, one class a table."),
+    "records": ("Records", "Each value of the tables on a line, with corrections and confirmations."),
     "archive": ("Archive", "The whole project, to restore on another install."),
 }
-PARAGRAPH_FORMATS = {name: about for name, about in FORMATS.items() if name != "chemtables"} | {
+PARAGRAPH_FORMATS = {
+    name: about for name, about in FORMATS.items() if name not in ("chemtables", "records")
+} | {
     "csv": ("CSV", "One row a paragraph, with its text and role."),
     "xlsx": ("Excel", "A workbook per manuscript, and the worklist of paragraphs by role."),
 }
@@ -29,6 +32,8 @@ def export(member: Member, query: Export) -> Context:
     # The form still holds the choices that its newest one has made void.
     if query.format == "archive":
         query = Export(format="archive")
+    elif query.format == "records":
+        query = replace(query, release="", answers=False)
     elif query.release:
         query = replace(query, only="all", label="", batch=None)
     chosen = {name: value for name, value in asdict(query).items() if value}

@@ -5,13 +5,20 @@ import { enlarge } from "./pictures.js";
 const CLIP_HEIGHT = 44;
 const MARGIN = 6; // pixels of the picture around a cell
 
-/** The cell as it was printed, if that is known. */
-function clip(printed, { row, column }) {
+/** The picture that a cell was read from and the cell's edges in it, if they are known. */
+export function placeOf(printed, { row, column }) {
   const piece = printed.find(({ first_row = 0, row_edges = [] }) => row >= first_row && row - first_row < row_edges.length - 1);
   if (!piece) return null;
   const { first_row = 0, row_edges, column_edges = [] } = piece;
   const [top, bottom] = row_edges.slice(row - first_row);
   const [left, right] = column < column_edges.length - 1 ? column_edges.slice(column) : [0, piece.width];
+  return { piece, left, top, right, bottom };
+}
+
+/** The cell as it was printed. */
+function clip(printed, cell) {
+  const { piece, left, top, right, bottom } = placeOf(printed, cell) ?? {};
+  if (!piece) return null;
   const scale = Math.min(CLIP_HEIGHT / (bottom - top + 2 * MARGIN), 1);
   const pixels = (length) => `${length * scale}px`;
   const node = element("span", { class: "clip", role: "img", "aria-label": "The cell as printed" });

@@ -28,7 +28,7 @@ export function scripted(text, scripts) {
 }
 
 export class Grid {
-  #marks = { driving: new Set(), found: new Set(), focused: new Set() };
+  #marks = { driving: new Set(), found: new Set(), focused: new Set(), picked: new Set() };
   #blocks = [];
   #built = new Set();
 
@@ -148,7 +148,7 @@ export class Grid {
     return cell;
   }
 
-  /** @param {"driving" | "found" | "focused"} name @param {[number, number][]} places */
+  /** @param {"driving" | "found" | "focused" | "picked"} name @param {[number, number][]} places */
   mark(name, places) {
     const keys = (this.#marks[name] = new Set(places.map(([row, column]) => this.#key(row, column))));
     for (const block of this.#built) block.cells.forEach((cell, key) => cell.classList.toggle(name, keys.has(key)));
