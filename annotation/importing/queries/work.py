@@ -5,6 +5,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from annotation.models.alignments import ParagraphMatch
 from annotation.models.items import Gold, Item, Origin
 from annotation.models.learning import Candidate
+from annotation.models.records import RecordReview
 from annotation.models.trainees import Attempt
 from annotation.models.work import Annotation
 
@@ -18,6 +19,7 @@ def worked_on(items: QuerySet[Item]) -> QuerySet[Item]:
         Exists(Annotation.objects.filter(assignment__item=this))
         | Exists(Gold.objects.filter(item=this).exclude(origin__in=FROM_FILES))
         | Exists(Attempt.objects.filter(item=this))
+        | Exists(RecordReview.objects.filter(item=this))
         | Exists(Candidate.objects.filter(item=this))
         | Exists(ParagraphMatch.objects.filter(item=this, right__isnull=False))
     )

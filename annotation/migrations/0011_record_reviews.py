@@ -8,7 +8,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("annotation", "0008_pacing_and_lots"),
+        ("annotation", "0010_earlier_uploads"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
