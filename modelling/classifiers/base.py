@@ -75,6 +75,12 @@ class Classifier(ABC):
                 f"A setting is wrong: {fault_in(error)} (the settings of {self.name} are: {offered})."
             ) from error
 
+    @classmethod
+    def for_scheme(cls, scheme: Scheme, settings: Mapping[str, Any] | None = None) -> Self:
+        model = cls([label.code for label in scheme.active], settings=settings)
+        model.scheme = scheme
+        return model
+
     @abstractmethod
     def fit(self, train: Examples, dev: Examples | None = None, progress: Progress | None = None) -> None:
         """Learn from `train`; `dev` serves only stopping, settings and calibration."""

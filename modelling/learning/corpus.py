@@ -68,7 +68,7 @@ class Paragraphs(Corpus):
         self.scheme, self.read = scheme, read
 
     def fit(self, training_set: Labelled) -> Classifier:
-        model = classifier(self.model_name)([label.code for label in self.scheme.active])
+        model = classifier(self.model_name).for_scheme(self.scheme)
         model.fit(Examples(self.read(training_set.ids.tolist()), training_set.targets))
         return model
 

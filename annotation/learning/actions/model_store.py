@@ -49,7 +49,7 @@ def train_version(
 ) -> ModelVersion:
     gold = training_gold(project)
     _require_gold(project, gold)
-    model = classifier(name)([label.code for label in project.scheme.active], settings=settings)
+    model = classifier(name).for_scheme(project.scheme, settings)
     model.fit(Examples(contents(gold.ids.tolist()), gold.targets), progress=progress)
     progress(1, 1)  # a job that was cancelled leaves no version
     return store_version(project, model, gold, author_id=author_id, automatic=False)

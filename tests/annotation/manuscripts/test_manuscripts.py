@@ -5,6 +5,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 
+from annotation.common.actions.projects import mark_stale
 from annotation.models.projects import Role
 from annotation.models.suggestions import Suggestion
 from tests.support.manuscripts import JATS, OTHER_JATS, PARAGRAPHS, ROLES, TITLE, upload, word_file
@@ -271,3 +272,12 @@ def test_nothing_speaks_of_tables(team, items, tmp_path):
     assert "lists labels" in reasons(
         upload(Team("tables").manager, {"e.xlsx": (tmp_path / "e.xlsx").read_bytes()}), False
     )
+
+
+def test_a_renamed_role_is_still_suggested(team):
+    team.manager.send("patch", "scheme/labels/8/", code="citation")
+    upload(team.manager, {"manuscript.docx": word_file()})
+    team.project.items.update(evaluation=False)
+    mark_stale(team.project)
+    run_jobs()
+    assert shown(team.manager)[-2:] == [("citation", "suggested")] * 2

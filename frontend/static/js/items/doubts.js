@@ -2,7 +2,7 @@
 import { counted, element, pageUrl } from "../common/dom.js";
 import { enlarge } from "./pictures.js";
 
-const CLIP_HEIGHT = 44;
+const CLIP_HEIGHT = 80;
 const MARGIN = 6; // pixels of the picture around a cell
 
 /** The picture that a cell was read from and the cell's edges in it, if they are known. */
