@@ -7,20 +7,22 @@ from msgspec.structs import replace
 
 from annotation.formats.base.report import MOST_NAMES, Report
 from annotation.importing.actions import revising
-from annotation.importing.actions.differences import Differences, Pair, compare, drawings
+from annotation.importing.actions.differences import Differences, Pair, compare, drawings, redraws
 from annotation.importing.actions.families import find_families
-from annotation.importing.actions.late_images import add_images
+from annotation.importing.actions.late_images import take_images
 from annotation.importing.actions.preparing import DETAILS, NewDocument, NewItem
 from annotation.importing.queries.work import worked_on
 from annotation.models.documents import Correction, Document, DocumentText, Filing, Import
-from annotation.models.items import Item
+from annotation.models.items import Item, ItemContent, decode_content
 from annotation.models.projects import Member
+from modelling.core.content import Content
 from modelling.core.tables import Table
 
 ALREADY_THERE = "Already in the project."
 EXTENDED = "Already in the project, and given more of its tables."
 DIFFERS = "It differs from the one in the project, which stays until you replace it."
 DIFFERS_IN_SAMPLE = "It differs from the one in the project. Import it without a sample to compare them."
+PDF_KEPT = "Already in the project, from a file with markup. Its PDF is kept beside that."
 REPLACED = "It replaced the one in the project."
 WHAT_DIFFERS = "What differs."
 DROPPED = "The corrected document no longer has it."
@@ -34,6 +36,9 @@ class Revisit:
         """Returns the items to add to it."""
         same_cells = stored.digest in ("", document.digest)
         self.fill_blanks(stored, document)
+        if document.from_pdf and not same_cells and not is_from_pdf(stored):
+            self.report.remark(PDF_KEPT, stored.name, "document")
+            return []
         if document.sampled and not same_cells:
             self.report.remark(DIFFERS_IN_SAMPLE, stored.name, "document")
             return []
@@ -62,11 +67,14 @@ class Revisit:
 
     def give_images(self, stored: Document, pairs: list[Pair]) -> None:
         """Those that came with the document are its own, and so beat any that came loose."""
-        for pair in pairs:
-            if isinstance(pair.new, Table) and not pair.reworded and drawings(pair.old) != drawings(pair.new):
-                digests = {image.name: image.digest for image in pair.new.images if image.digest}
-                if table := add_images(self.actor, pair.id, digests, self.report):
-                    pairs[pairs.index(pair)] = Pair(pair.id, table, pair.given)
+        for place, pair in enumerate(pairs):
+            new = pair.new
+            same_text = pair.is_picture or not pair.reworded
+            if isinstance(new, Table) and same_text and shown(new) != shown(pair.old):
+                came = decode_content(pair.given.picture) if pair.given.picture else new
+                swapped = bool(getattr(pair.old, "printed", ())) or redraws(pair.old, came)
+                if take_images(self.actor, pair.id, new, self.report, swapped=swapped):
+                    pairs[place] = Pair(pair.id, new, pair.given)
 
     def offer(self, stored: Document, document: NewDocument, described: list[str]) -> None:
         Correction.objects.filter(document=stored).delete()
@@ -106,3 +114,12 @@ class Revisit:
             Filing.objects.bulk_create(Filing(document=stored, key=key) for key in document.filings)
         Document.objects.filter(id=stored.id).update(digest=document.digest, **fields)
         DocumentText.objects.filter(document=stored).update(json=document.text)
+
+
+def shown(content: Content) -> tuple[object, ...]:
+    return drawings(content), [piece.digest for piece in getattr(content, "printed", ())]
+
+
+def is_from_pdf(document: Document) -> bool:
+    first = ItemContent.objects.filter(item__document=document).order_by("item").first()
+    return bool(first and getattr(decode_content(first.json), "pages", ()))

@@ -32,9 +32,27 @@ class Pair(Struct, dict=True):
         """Images that came earlier are kept, since a file may come again without them."""
         new = decode_content(self.given.json)
         if isinstance(new, Table) and isinstance(self.old, Table):
+            if self.was_read_from(new):
+                return self.old
             known = {image_key(image.name): image.digest for image in self.old.images}
             new.images = [replace(i, digest=i.digest or known.get(image_key(i.name), "")) for i in new.images]
         return new
+
+    def was_read_from(self, new: Table) -> bool:
+        """Whether the stored cells come from the very pictures that the file has, or lacks this time."""
+        assert isinstance(self.old, Table)
+        pieces = [[piece.digest for piece in table.printed] for table in (self.old, new)]
+        if not pieces[0] or self.old.pages:
+            return False
+        return pieces[0] == pieces[1] or (is_pictured(new) and not any(image.digest for image in new.images))
+
+    @property
+    def is_picture(self) -> bool:
+        """Whether both came as nothing but pictures, so that only those can differ."""
+        return all(
+            isinstance(table, Table) and (is_pictured(table) or (table.printed and not table.pages))
+            for table in (self.old, self.new)
+        )
 
     @cached_property
     def reworded(self) -> bool:
@@ -42,11 +60,7 @@ class Pair(Struct, dict=True):
 
     @cached_property
     def redrawn(self) -> bool:
-        """Whether an image is another, as opposed to there at last."""
-        old, new = drawings(self.old), drawings(self.new)
-        if [drawing[:2] for drawing in old] != [drawing[:2] for drawing in new]:
-            return True
-        return any(before[2] not in ("", after[2]) for before, after in zip(old, new, strict=True))
+        return redraws(self.old, self.new)
 
     def changes(self) -> str:
         old, new = self.old, self.new
@@ -92,13 +106,15 @@ def compare(stored: Document, document: NewDocument) -> Differences:
                 unpaired.append(given)
         return unpaired
 
+    same_cells = stored.digest == document.digest
     added = pair_by(lambda item: (gone[item].id, texts[item]), lambda given: (given.source_id, given.text))
     # A table that was put in shifts the ids of all later ones, so an id alone comes last.
-    if stored.digest != document.digest:
+    if not (same_cells and document.sampled):
         added = pair_by(texts.get, lambda given: given.text)
+    if not same_cells:
         added = pair_by(lambda item: getattr(gone[item], "label", ""), lambda given: given.label)
-        added = pair_by(lambda item: gone[item].id, lambda given: given.source_id)
-    else:  # the same file: what it lacks was not in a sample, or went with an earlier version
+    added = pair_by(lambda item: gone[item].id, lambda given: given.source_id)
+    if same_cells:  # what the file lacks was not in this sample, or went with an earlier version
         gone = {}
     return Differences(sorted(pairs, key=lambda pair: pair.id), added, gone, detail_changes(stored, document))
 
@@ -147,6 +163,18 @@ def became(before: str, after: str) -> str:
     start = max(same - SHOWN_CHARACTERS // 2, 0) if len(max(before, after, key=len)) > SHOWN_CHARACTERS else 0
     before, after = ("…" * bool(start) + text[start : start + SHOWN_CHARACTERS] for text in (before, after))
     return f"“{before}” became “{after}”"
+
+
+def is_pictured(table: Table) -> bool:
+    return bool(table.images) and not any(map(any, table.rows))
+
+
+def redraws(old: Content, new: Content) -> bool:
+    """Whether an image is another, as opposed to there at last."""
+    before, after = drawings(old), drawings(new)
+    if [drawing[:2] for drawing in before] != [drawing[:2] for drawing in after]:
+        return True
+    return any(a[2] not in ("", b[2]) for a, b in zip(before, after, strict=True))
 
 
 def drawings(content: Content) -> list[tuple[int, int, str]]:

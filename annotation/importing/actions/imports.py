@@ -95,7 +95,7 @@ def import_files(
     loose: set[str] = set()
     came_alone = True
 
-    def read() -> Iterator[SourceDocument]:
+    def read(results: Results) -> Iterator[SourceDocument]:
         nonlocal came_alone
         for result in results:
             if isinstance(result, SourceDocument):
@@ -108,7 +108,7 @@ def import_files(
                 came_alone &= result.file.lower().endswith(".pdf")
                 note(report, result)
 
-    documents = read()
+    documents = read(results)
     if prefixes := corpus.ipc_prefixes(options.ipc):
         documents = corpus.in_classes(documents, prefixes, report.remark)
     chosen: Iterable[tuple[SourceDocument, set[str] | None]] = ((document, None) for document in documents)
@@ -118,7 +118,12 @@ def import_files(
     writer = storing.Writer(actor, options.batch.strip(), report, record, replacing=options.replace)
     store(writer, chosen, journal.note)
     if sources.spare_images:
-        loose -= place_images(journal, sources, came_alone, replacing=options.replace)
+        places = ImagePlaces(project)
+        used = place_images(journal, places, sources, came_alone, replacing=options.replace)
+        # An image that no table can be waiting for may be a picture of a table itself.
+        pictures = {path for path in sources.loose_images - used if not places.could_be_wanted(path)}
+        loose -= used | pictures
+        store(writer, ((document, None) for document in read(sources.read_images(pictures))), journal.note)
     for skipped in manuscripts.align(actor) if manuscripts else ():
         note(report, skipped)
     for path in sorted(loose):
@@ -207,10 +212,11 @@ def store(
     flush()
 
 
-def place_images(journal: Journal, sources: Sources, came_alone: bool, *, replacing: bool) -> set[str]:
+def place_images(
+    journal: Journal, known: ImagePlaces, sources: Sources, came_alone: bool, *, replacing: bool
+) -> set[str]:
     """Gives images that came without their documents to their tables; returns their paths."""
     project, report = journal.actor.project, journal.report
-    known = ImagePlaces(project)
     digests: dict[int, dict[str, str]] = defaultdict(dict)
     used = set()
     for entry in sources.images() if known.missing or came_alone else ():

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from annotation.formats.attachments import COMMON_NAME, PATENT_NAME, image_key, names_document
 from annotation.formats.base.report import Report
 from annotation.importing.actions import revising
+from annotation.importing.actions.differences import redraws
 from annotation.importing.queries.work import worked_on
 from annotation.labelling.actions.outcomes import lock_item, record_outcome
 from annotation.labelling.actions.twins import fingerprint, lock_originals, text_digest
@@ -55,6 +56,11 @@ class ImagePlaces:
             named = list(owners) or [document for document in wanted if self.is_only_owner(document, path)]
         return wanted[named[0]] if len(named) == 1 else []
 
+    def could_be_wanted(self, path: str) -> bool:
+        return image_key(path) in self.missing or bool(
+            COMMON_NAME.fullmatch(image_key(path)) and self.patents()[0]
+        )
+
     def is_only_owner(self, document: str, path: str) -> bool:
         """Of an image whose path names no patent of the project."""
         if len(self.missing[image_key(path)]) > 1:
@@ -76,24 +82,31 @@ def places_in(contents: QuerySet[ItemContent], *, only_missing: bool = False) ->
 
 
 def add_images(
-    actor: Member, item_id: int, digests: dict[str, str], report: Report, *, replacing: bool = False
-) -> Table | None:
-    """Gives an item images by name, and releases it if it was held. Call it in a transaction.
+    actor: Member, item_id: int, digests: dict[str, str], report: Report, *, replacing: bool
+) -> bool:
+    """`take_images` for loose ones, by name."""
+    lock_item(actor.project, item_id)
+    old = decode_content(ItemContent.objects.get(item=item_id).json)
+    assert isinstance(old, Table)
+    table = replace(old, images=[replace(i, digest=digests.get(i.name, i.digest)) for i in old.images])
+    return table == old or take_images(
+        actor, item_id, table, report, swapped=redraws(old, table), replacing=replacing
+    )
 
-    Returns the table as it now is, unless it has other images that work rests on and `replacing` is off.
+
+def take_images(
+    actor: Member, item_id: int, table: Table, report: Report, *, swapped: bool, replacing: bool = False
+) -> bool:
+    """Stores a table that has got images, and releases it if it was held. Call it in a transaction.
+
+    Declines if they are `swapped` for others that work rests on, unless `replacing`.
     """
     project = actor.project
     original = lock_item(project, item_id)
-    item = project.items.select_related("document", "content").get(id=item_id)
-    table = decode_content(item.content.json)
-    assert isinstance(table, Table)
-    swapped = any(image.digest not in ("", digests.get(image.name, image.digest)) for image in table.images)
     if swapped and not replacing and worked_on(project.items.filter(id=original.id)).exists():
-        return None
-    images = [replace(image, digest=digests.get(image.name, image.digest)) for image in table.images]
-    if images == table.images:
-        return table
-    table.images, held = images, item.status == Status.HELD
+        return False
+    item = project.items.select_related("document").get(id=item_id)
+    held = item.status == Status.HELD
     if swapped:
         report.reopened += revising.correct(actor, item.id, table, "an image differs")
     else:
@@ -102,9 +115,9 @@ def add_images(
         revising.rewrite(project, item.id, table)
         if held:
             record_outcome(project, item, Gold(status=Status.OPEN))
-        if earlier:
+        if earlier and not item.twin_of_id:
             revising.meet_twin(project, item, earlier)
     report.images += 1
     report.released += held
     report.remark(GOT_IMAGES, f"{item.document.name}, {item.label or item.source_id}", "table")
-    return table
+    return True

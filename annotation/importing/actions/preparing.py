@@ -28,6 +28,7 @@ class NewItem(Struct, gc=False):
     rows: int = 0
     columns: int = 0
     document: int = 0
+    picture: str = ""  # as it came, in JSON, if its cells were read from pictures
     evaluation: bool = False
     evaluation_stated: bool = False  # by the file, so the draw leaves it alone
 
@@ -42,6 +43,7 @@ class NewDocument(Struct, gc=False):
     pdf: str
     text: str
     items: list[NewItem]
+    from_pdf: bool
     sampled: bool  # only some of its items are here
 
     @property
@@ -58,6 +60,16 @@ def prepare(project: Project, source: SourceDocument, chosen: set[str] | None) -
     for item in items if source.evaluation else ():
         item.evaluation = source.evaluation.get(item.source_id, False)
         item.evaluation_stated = item.source_id in source.evaluation
+    pictured = {table.id: table for table in source.pictured}
+    for item in items if pictured else ():
+        item.picture = (
+            msgspec.json.encode(pictured[item.source_id]).decode() if item.source_id in pictured else ""
+        )
+    # A document is the same with its images as without, whatever was read from them.
+    texts = [
+        text_digest(pictured[c.id]) if c.id in pictured else t
+        for c, t in zip(source.items, texts, strict=True)
+    ]
     tables = [content for content, _ in contents if isinstance(content, Table)]
     images = {image.digest for table in tables for image in table.images}
     printed = {piece.digest for table in tables for piece in table.printed}
@@ -75,6 +87,7 @@ def prepare(project: Project, source: SourceDocument, chosen: set[str] | None) -
         else "",
         text=msgspec.json.encode(source.text).decode(),
         items=items,
+        from_pdf=any(table.pages for table in tables),
         sampled=len(items) < len(source.items),
     )
 

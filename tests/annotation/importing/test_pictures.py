@@ -1,0 +1,68 @@
+"""Tables that come as pictures or in a PDF, before or after their patent's XML."""
+
+from io import BytesIO
+
+from PIL import Image, ImageDraw, ImageFont
+
+from annotation.formats.base.document import SourceDocument
+from annotation.importing.actions import corrections
+from annotation.importing.actions.imports import store_documents
+from annotation.models.items import decode_content
+from modelling.core.tables import Table
+from tests.support.importing import IMAGE_ONLY, bring, column, counts, patent
+from tests.support.patents import ep_patent
+
+
+def scan(value):
+    image, file = Image.new("L", (700, 340), 255), BytesIO()
+    pen, font = ImageDraw.Draw(image), ImageFont.load_default(36)
+    for row, texts in enumerate([("Example", "Yield"), ("11", value), ("12", "61")]):
+        for place, text in enumerate(texts):
+            left, top = 20 + 330 * place, 20 + 100 * row
+            pen.rectangle((left, top, left + 330, top + 100), outline=0, width=3)
+            pen.text((left + 40, top + 30), text, font=font, fill=0)
+    image.save(file, "PNG")
+    return file.getvalue()
+
+
+def values(team):
+    return [decode_content(json).rows[1][1] for json in column(team, "content__json")]
+
+
+def test_a_held_table_gets_its_cells_when_its_patent_comes_with_the_picture(team):
+    xml = ep_patent(IMAGE_ONLY)
+    bring(team, xml)
+    assert bring(team, xml, files={"imgb0001.png": scan("45")}).released == 1
+    (item,) = team.a.next()
+    team.a.label(item, "RX")
+    for files in ({}, {"imgb0001.png": scan("45")}):
+        assert counts(bring(team, xml, files=files)) == {corrections.ALREADY_THERE: 1}
+    assert bring(team, xml, files={"imgb0001.png": scan("54")}).differing == 1
+    assert values(team) == ["45"]
+    assert bring(team, xml, files={"imgb0001.png": scan("54")}, replace=True).reopened == 1
+    assert values(team) == ["54"]
+
+
+def test_a_loose_picture_becomes_a_document_unless_it_could_be_a_patents(team):
+    bring(team, ep_patent(IMAGE_ONLY), ep_patent(IMAGE_ONLY, "9900002"))
+    report = bring(team, files={"yields.png": scan("45"), "imgb0001.png": scan("54")})
+    assert (report.documents, column(team, "document__name")[2:]) == (1, ["yields"])
+    assert [remark.names for remark in report.remarks] == [["imgb0001.png"]]
+
+
+def printed():
+    table = Table(id="p3-1", label="TABLE 1", rows=[["Ex.", "Yield"], ["A-l", "1"]], pages=[3], read_by="ocr")
+    return SourceDocument(name="US9900001B2", kind="B2", items=[table], pdf=b"%PDF-1")
+
+
+def test_the_pdf_of_a_patent_that_came_as_xml_is_only_kept_beside_it(team):
+    bring(team, patent(1))
+    assert counts(store_documents(team.project, [printed()])) == {corrections.PDF_KEPT: 1}
+    assert team.project.documents.get().pdf and column(team, "source_id") == ["TABLE-US-00001"]
+
+
+def test_the_xml_of_a_patent_that_came_as_a_pdf_is_offered_in_its_place(team):
+    store_documents(team.project, [printed()])
+    assert (bring(team, patent(1)).differing, column(team, "source_id")) == (1, ["p3-1"])
+    bring(team, patent(1), replace=True)
+    assert team.project.documents.get().pdf and column(team, "source_id") == ["TABLE-US-00001"]
