@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from annotation.formats.base.document import SourceDocument
 from modelling.core.tables import Table
 from modelling.records.document import DocumentReading
-from modelling.records.records import Record
+from modelling.records.record import Record
 
 
 def reading_of(document: SourceDocument) -> DocumentReading:

@@ -15,7 +15,7 @@ from annotation.records.files import reading_of
 from modelling.core.errors import UserError
 from modelling.core.tables import Table as PlainTable
 from modelling.records.document import DocumentReading
-from modelling.records.records import Record as PlainRecord
+from modelling.records.record import Record as PlainRecord
 
 if TYPE_CHECKING:
     from pandas import DataFrame

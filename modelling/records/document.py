@@ -13,10 +13,12 @@ from modelling.records.lines import Line
 from modelling.records.names import Directory, Key, is_chemical_name, names_in_text, subject_key
 from modelling.records.panels import Panel, find_panels
 from modelling.records.proposal import Block, Correction, corrected, retyped
-from modelling.records.records import Record, ValueColumn, panel_records
+from modelling.records.record import Record
 from modelling.records.roles import propose_roles
+from modelling.records.statements import StatedUnits
 from modelling.records.surroundings import Passage, Surroundings, context, find_surroundings, legend_sources
-from modelling.records.table_units import StatedUnits, propose_units
+from modelling.records.table_units import propose_units
+from modelling.records.value_columns import ValueColumn, panel_records
 from modelling.records.values import DecimalMark, decimal_mark
 
 UNCORRECTED = Correction()
@@ -29,7 +31,7 @@ class TableReading:
     def __init__(self, grid: Grid, first: "TableReading | None", correction: Correction) -> None:
         """`first` is the table that it continues."""
         self.grid, self.correction = grid, correction
-        self.stated: StatedUnits = first.stated if first else StatedUnits(grid)
+        self.stated: StatedUnits = first.stated if first else StatedUnits(grid.table)
         self.proposed: list[Block] = find_blocks(grid)
         for block in self.proposed:
             if first and first.proposed and not block.header and first.grid.width == grid.width:
@@ -48,12 +50,13 @@ class TableReading:
 
     def identity(self, panel: Panel, line: Line) -> tuple[str, str]:
         """The name and the SMILES that a line gives its subject."""
-        if panel.across:
+        roles = panel.by_role
+        if panel.across or not (roles["name"] or roles["structure"] or self.drawings):
             return "", ""
-        names, roles = panel.cells(line, "name"), panel.by_role
+        names = panel.cells(line, "name")
         found: list[str] = []
         for at in (*roles["structure"], *roles["subject"], *roles["name"]):
-            found += self._drawings.get(self.grid.origin(line.row, at), ())
+            found += self.drawings.get(self.grid.origin(line.row, at), ())
             if line.texts[at] and "smiles" in panel.columns[at].heading.casefold():
                 found = [line.texts[at].replace(" ", "")]
                 break
@@ -61,7 +64,7 @@ class TableReading:
         return names[0] if names else "", found[0] if whole else ""
 
     @cached_property
-    def _drawings(self) -> dict[Position, list[str]]:
+    def drawings(self) -> dict[Position, list[str]]:
         found = defaultdict(list)
         for image in self.grid.table.images:
             found[image.row, image.column].append(getattr(image, "smiles", ""))
@@ -149,7 +152,7 @@ class DocumentReading:
 
     def _identities_in_tables(self) -> Iterator[tuple[Key, str, str]]:
         for reading in map(self.table, range(len(self.tables))):
-            telling = reading.has("name", "structure") or reading.grid.table.images
+            telling = reading.has("name", "structure") or any(map(any, reading.drawings.values()))
             for panel in reading.panels if telling else ():
                 for line in panel.lines:
                     if key := subject_key(panel.subject(line), panel.subject_heading):
@@ -177,7 +180,7 @@ class DocumentReading:
         for at in panel.by_role["value"]:
             column = panel.columns[at]
             texts = {line.texts[at] for line in panel.lines} - {""}
-            grades = {text for text in texts if SIGN_GRADE.fullmatch(text) or LETTER_GRADE.fullmatch(text)}
+            grades = {*filter(SIGN_GRADE.fullmatch, texts), *filter(LETTER_GRADE.fullmatch, texts)}
             scores = texts if not grades and all(len(text) == 1 for text in texts) else set()
             if not grades and not scores:
                 continue

@@ -28,7 +28,8 @@ def propose_down(profiles: list[Profile]) -> None:
     for at, profile in enumerate(profiles):
         role = "subject" if profile is subject else _naming_role(profile)
         role = role or _measuring_role(profile, previous, repeated, results_follow=at < last_results)
-        profile.column.role = previous = role
+        profile.column.role = role
+        previous = previous if profile.lowest in ("n", "N") else role
     if not any(profile.column.role == "value" and profile.holds_results for profile in profiles):
         for profile in profiles:
             if profile.column.role == "condition" and profile.may_hold_grades:
@@ -43,7 +44,8 @@ def _is_repeated(subject: Profile, rows: int) -> bool:
 def _is_result(numbers: Profile, first: Profile) -> bool:
     """Numbers may stand in for subjects, but not those that were measured on a drawn one."""
     measured = words.PROPERTY.search(numbers.heading) and not words.SETTING.search(numbers.heading)
-    return bool(measured) or (first.drawn and not first.texts and names_a_property(numbers.heading))
+    drawn = first.drawn and not first.texts
+    return bool(measured) or (drawn and (numbers.has_fractions or names_a_property(numbers.heading)))
 
 
 def _headed_subject(keys: Sequence[Profile]) -> Profile | None:
@@ -63,6 +65,8 @@ def _headed_subject(keys: Sequence[Profile]) -> Profile | None:
 
 def _outranks(first: Profile, later: Profile) -> bool:
     """Whether the first column holds the subjects, though only a later one is headed so."""
+    if 2 * first.filled < later.filled:  # it names groups of rows
+        return first.mostly(words.SAMPLE_NAME) and later.subject_kind != "number"
     if first.mostly(words.SAMPLE_NAME) or (not first.heading and first.mostly(words.BARE_CODE)):
         return True
     sure = later.subject_kind in ("example", "compound")
@@ -87,7 +91,9 @@ def _first_key(keys: Sequence[Profile]) -> Profile | None:
     if not first.heading and not keys[-1].numeric and not keys[-1].holds_units:
         return keys[-1]  # a recipe: "1.0 | g | ethanol"
     # Else the first column is what was varied, unless the table is a list of peaks.
-    peaks = words.PEAKS.search(first.heading) or not (first.heading or first.mostly(QUANTITY))
+    peaks = words.PEAKS.search(first.heading) or not (
+        first.heading or second.heading or first.mostly(QUANTITY)
+    )
     return None if peaks else first
 
 

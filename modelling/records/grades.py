@@ -22,7 +22,7 @@ MARKS = [
         r"\*{1,6}",
         r"#{1,5}",
         r"[○◯〇◎⊚⊙△Δ▲×✕●□]{1,2}(?! ?10)",
-        rf"(?<!° )(?<![Tt]able )(?<!xample )(?<!ssay )(?:[B-H]|A(?! (?!{VERB}|between|less"
+        rf"(?<!° )(?<![Tt]able )(?<!xample )(?<!ssay )(?:[B-L]|A(?! (?!{VERB}|between|less"
         rf"|greater)[a-z]{{2}}))",
         r"(?:I{1,3}|IV|V)",
         r"(?<![<>≤≥=] )(?<![<>≤≥=])\d(?=[”\"]| ?[=:])",

@@ -18,7 +18,7 @@ PRINTED_MARK = re.compile(
 NOTED = re.compile(r"(?:[a-z]{4}|[A-Z]{3}|\d(?<!\b10)|[)®™])$")  # a raised digit after these is no power
 LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 SIGN_GRADE = re.compile(r"\(?(?:(?:\+ ?){1,6}|(?:\* ?){1,6}|#{1,5}|\+/[−-]|±|[○◯〇◎⊚⊙△Δ▲×✕●□]{1,2})\)?")
-LETTER_GRADE = re.compile(r"[A-H]{1,3}|[a-e]|I{1,3}|IV|V")
+LETTER_GRADE = re.compile(r"[A-H]{1,3}|[JKL]|[a-e]|I{1,3}|IV|V")
 
 
 class Grid:
@@ -26,7 +26,12 @@ class Grid:
         """`habit` is the document's decimal mark, for a table whose own cells don't show one."""
         self.table = table
         self.width = len(table.rows[0]) if table.rows else 0
-        self.own = [[_unmarked(text) if text else "" for text in row] for row in table.rows]
+        printed = ["".join(row) for row in table.rows]
+        self.has_wrapping_signs = any("±" in line or "×" in line for line in printed)
+        self.own = [
+            list(row) if line.isascii() and "*" not in line else list(map(_unmarked, row))
+            for row, line in zip(table.rows, printed, strict=True)
+        ]
         self.marks: dict[Position, str] = {}
         self._lift_raised_marks()
         self.origins: dict[Position, Position] = {}  # of every position in a merged cell
@@ -36,6 +41,8 @@ class Grid:
                 for column in range(span.column, span.column + span.columns):
                     self.origins[row, column] = (span.row, span.column)
                     self.texts[row][column] = self.own[span.row][span.column]
+        self.rows_with_merges = {row for row, _ in self.origins}
+        self.rows_under_merges = {row for (row, _), (top, _) in self.origins.items() if top != row}
         self.doubts = {(doubt.row, doubt.column) for doubt in table.doubtful}
         self.mark = decimal_mark(chain.from_iterable(self.own[table.header_rows :])) or habit
 

@@ -22,6 +22,7 @@ DITTO = {'"', "″", "〃", "”", "“", "''", "do.", "ditto", "↑", "同上"}
 UNFINISHED = re.compile(r"(?:[^\s(][-,/]|\w \+|&|\b(?:of|and|or|with|in|at|for|to|by|after|per))$")
 UNFINISHED_VALUE = re.compile(r"(?:±|\+/[−-]|[×x]|\d ?[-–~]|\d to|\d[eE][+−-]?|^[<>≤≥])$")
 SPECTRUM = re.compile(r"\S{0,4}[ -]?NMR\b.{20}|(?:LC-?)?MS\b.*\d{3}")
+SYMBOL_AND_UNIT = re.compile(r"\S{1,3} [(\[].*")  # "E (GPa)", under "Young's modulus"
 REST_OF_VALUE = re.compile(r"\(?(?:±|\+/[−-])|[×x] ?10")
 
 
@@ -40,17 +41,16 @@ def read_lines(grid: Grid, body: Sequence[int], keys: Sequence[int], values: Seq
     for place, row in enumerate(body):
         own = grid.own[row]
         named = [at for at in keys if own[at]]
-        given = [at for at in values if grid.texts[row][at] and grid.origin(row, at)[1] in values]
+        given = [at for at in values if grid.texts[row][at]]
+        if row in grid.rows_with_merges:
+            given = [at for at in given if grid.origin(row, at)[1] in values]
         last = lines[-1] if lines and not after_title else None
         if not named and not given:
             continue
-        if (
-            sum(map(bool, own)) == 1
-            and not _fills_one_value(grid, row, given)
-            and SPECTRUM.match("".join(own))
-        ):
+        lone = own.count("") == grid.width - 1
+        if lone and not _fills_one_value(grid, row, given) and SPECTRUM.match("".join(own)):
             continue  # printed under each compound's row, across the table
-        if title := _spanning_title(grid, row, named, given, values):
+        if title := lone and _spanning_title(grid, row, named, given, values):
             group, after_title = title, True
         elif last and _runs_on(grid, last, row, named, given, widths):
             for at in (*named, *given):
@@ -81,7 +81,7 @@ def _fills_one_value(grid: Grid, row: int, given: list[int]) -> bool:
 
 def _spanning_title(grid: Grid, row: int, named: list[int], given: list[int], values: Sequence[int]) -> str:
     filled = [at for at, text in enumerate(grid.own[row]) if text]
-    if len(filled) != 1 or any(grid.texts[row][at] for at in range(filled[0])):
+    if any(grid.texts[row][at] for at in range(filled[0])):
         return ""
     text = grid.own[row][filled[0]]
     covered = sum(grid.origin(row, at) == (row, filled[0]) for at in values)
@@ -103,7 +103,7 @@ def _runs_on(
 ) -> bool:
     """Whether a printed row only holds the rest of the cells above it."""
     own = grid.own[row]
-    if any(grid.origin(row, at)[0] != row for at in range(grid.width)) and given:
+    if given and row in grid.rows_under_merges:
         return False  # beside a merged cell, rows are meant as rows
     keyed = any(not own[at].startswith("(") for at in named)
     if any(_is_new_value(grid, last.texts[at], own[at], keyed) for at in given):
@@ -120,7 +120,7 @@ def _runs_on(
         return not given and len(named) == 1 and _goes_on("", text)
     if UNNUMBERED.fullmatch(above) and BARE_CODE.fullmatch(text):
         return True
-    if UNFINISHED.search(above) or _is_open(above) or as_unit(text):
+    if UNFINISHED.search(above) or _is_open(above) or as_unit(text) or SYMBOL_AND_UNIT.fullmatch(text):
         return True
     if text.endswith(":") or SAMPLE_NAME.fullmatch(text) or BARE_SAMPLE_WORD.fullmatch(text):
         return False
@@ -149,7 +149,7 @@ def _is_new_value(grid: Grid, above: str, text: str, named: bool) -> bool:
 def _is_entry(grid: Grid, row: int, at: int, last: Line | None) -> bool:
     """A row that has no values, and yet is no sub-heading."""
     text = grid.own[row][at]
-    if FORMULA.fullmatch(text):
+    if FORMULA.fullmatch(text) or (grid.is_figure(text) and not grid.value(text).unit):
         return True
     return last is not None and any(
         pattern.fullmatch(text) and pattern.fullmatch(last.texts[at]) for pattern in (BARE_CODE, SAMPLE_NAME)
@@ -167,7 +167,7 @@ def _opens(text: str, below: str, last: Line | None) -> bool:
 
 def _rejoin_values(grid: Grid, lines: Sequence[Line], values: Sequence[int]) -> None:
     """Values that wrap onto a row which has values of its own."""
-    for line, below in pairwise(lines):
+    for line, below in pairwise(lines if grid.has_wrapping_signs else ()):
         for at in values:
             first, second = line.texts[at], below.texts[at]
             if first and second and (first[-1] in "±×" or second[0] in "±×") and len(first) > 1 < len(second):
@@ -198,7 +198,7 @@ def _fill_down(lines: Sequence[Line], keys: Sequence[int], values: Sequence[int]
     """A key that is left out repeats the one above, until a key to its left changes."""
     unkeyed = [line for line in lines if not any(line.texts[at] for at in keys)]
     for above, line in pairwise(lines):
-        for at in (*keys, *values):
+        for at in () if DITTO.isdisjoint(line.texts) else (*keys, *values):
             if line.texts[at] in DITTO:
                 line.texts[at] = above.texts[at]
         if line.group != above.group or (line is lines[-1] and unkeyed == [line] and len(lines) > 2):

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from modelling.records.vocabulary import CODE, COMPOUND, EXAMPLE, NUMBER_WORD, SAMPLE_WORDS
 
@@ -32,6 +33,8 @@ KIND_WORDS = [
         (EXAMPLE, "example"),
         (COMPOUND, "compound"),
         ("ref|reference", "reference"),
+        ("comparative|comparison", "comparative"),
+        ("working|practical|inventive", ""),
         ("prep|preparations?", "preparation"),
     )
 ]
@@ -46,6 +49,7 @@ def is_chemical_name(text: str) -> bool:
     )
 
 
+@lru_cache(4096)
 def subject_key(subject: str, heading: str = "") -> Key | None:
     """The same for "Example 7", "Ex. 7", and 7 under the heading "Example No."."""
     if not (match := SUBJECT.fullmatch(subject)):
@@ -54,15 +58,16 @@ def subject_key(subject: str, heading: str = "") -> Key | None:
 
 
 def _key(kind: str, code: str) -> Key:
+    return _plain_kind(kind), re.sub(r"[\s()]", "", code)
+
+
+@lru_cache(256)
+def _plain_kind(kind: str) -> str:
     words = []
     for word in re.findall(r"[^\W\d]+", kind.casefold()):
         words.append(next((plain for pattern, plain in KIND_WORDS if pattern.fullmatch(word)), word))
-    kind = (
-        " ".join(filter(None, words)).removeprefix("test ")
-        if "compound" in words
-        else " ".join(filter(None, words))
-    )
-    return kind, re.sub(r"[\s()]", "", code)
+    plain = " ".join(filter(None, words))
+    return "compound" if plain == "test compound" else plain
 
 
 def names_in_text(passages: Iterable[str]) -> Iterator[tuple[Key, str]]:

@@ -1,6 +1,7 @@
 """Columns that belong together: all of a block's, or one of the sets that it prints side by side."""
 
 from collections import defaultdict
+from functools import cached_property
 from itertools import pairwise
 
 from modelling.records.grid import Grid, Position
@@ -8,7 +9,7 @@ from modelling.records.lines import Line, read_lines
 from modelling.records.proposal import Block, Role
 from modelling.records.units import heading_unit
 from modelling.records.values import is_dash
-from modelling.records.vocabulary import SETTING
+from modelling.records.vocabulary import BARE_CODE, BARE_SAMPLE_WORD, COMPARISON, FORMULA, SETTING
 
 
 class Panel:
@@ -24,17 +25,33 @@ class Panel:
         # Whether the headings of the values name the subjects.
         self.across = bool(self.by_role["property"]) and not self.by_role["subject"]
         self._naming = self.by_role["subject"] or self.by_role["property"]
+        comparing = COMPARISON.fullmatch(self.subject_heading) and BARE_SAMPLE_WORD.fullmatch(
+            self.subject_heading
+        )
+        self._comparison = self.subject_heading if comparing else ""
         self._varied = [at for at in self._naming if self._is_setting(at)]
 
     @property
     def subject_heading(self) -> str:
         return self.columns[self._naming[0]].heading if self._naming else ""
 
+    @cached_property
+    def last_oxide(self) -> int:
+        """Below the oxides of a glass come its properties, whatever they are called."""
+        rows = [line.row for line in self.lines if any(map(FORMULA.fullmatch, self.cells(line, "property")))]
+        return rows[-1] if len(rows) > 2 and 3 * len(rows) > len(self.lines) else len(self.grid.own)
+
     def cells(self, line: Line, role: Role) -> list[str]:
         return list(dict.fromkeys(line.texts[at] for at in self.by_role[role] if line.texts[at]))
 
     def subject(self, line: Line) -> str:
         return " ".join(self.cells(line, "subject" if self.by_role["subject"] else "name")).removesuffix(":")
+
+    def qualified(self, subject: str) -> str:
+        """The 1 under "Comparative Example" must not pass for the 1 under "Example"."""
+        return (
+            f"{self._comparison} {subject}" if self._comparison and BARE_CODE.fullmatch(subject) else subject
+        )
 
     def subject_cell(self, line: Line, at: int) -> Position | None:
         """Where the subject of a value is printed, unless that is in an earlier line or table."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from modelling.records import vocabulary as words
@@ -12,7 +12,7 @@ from modelling.records.proposal import Block, Column
 from modelling.records.units import as_unit, heading_unit
 from modelling.records.values import is_dash, is_missing
 
-ROWS_READ = 40
+ROWS_READ = 24
 HYDROGEN_OR_HALOGEN = re.compile("[HFI]")
 MEAN = re.compile(r"(?i)(?<!of the )mean|average|avg|\w ?(?:±|\+/)")
 
@@ -36,7 +36,7 @@ class Profile:
         return self.column.headings[-1] if self.column.headings else ""
 
     def mostly(self, pattern: re.Pattern[str]) -> bool:
-        return 2 * sum(pattern.fullmatch(text) is not None for text in self.texts) > len(self.texts)
+        return 2 * len(list(filter(pattern.fullmatch, self.texts))) > len(self.texts)
 
     @property
     def has_fractions(self) -> bool:
@@ -100,6 +100,7 @@ def profile_columns(grid: Grid, block: Block) -> list[Profile]:
     return profiles
 
 
+@lru_cache(4096)
 def names_a_property(text: str) -> bool:
     return bool(heading_unit(text) or words.PROPERTY.search(text))
 

@@ -1,7 +1,6 @@
 """Units, where a heading or a sentence plainly gives them. They are kept as printed, never converted."""
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 
 SCALED = (
@@ -41,8 +40,10 @@ PLAIN_UNIT = rf"(?:{QUOTIENT}(?:{DIVISOR}){{0,2}}|{PRODUCT})"
 UNIT = rf"(?:(?:{FACTOR})[ ·,]*)?{PLAIN_UNIT}(?:[ ,]*(?:{FACTOR}))?"
 
 LEADING_UNIT = re.compile(UNIT)
-WHOLE_UNIT = re.compile(rf"(?:in )?({UNIT})(?: (?:protein|tissue|of \w+|a\.?i\.?))?\.?")
+UNIT_PHRASE = re.compile(r"(?:in )?(.+?)(?: (?:protein|tissue|of \w+|a\.?i\.?))?\.?")
 ANY_FACTOR = re.compile(rf"(?<![\d.] )(?<![\d.])(?:{FACTOR})(?! ?(?:cells|[a-zμ]?M\b))")
+PLAIN_SPELLING = dict(zip("µ％（）［］：＜＞～˜∼Ω，．＋－＝⋅", "μ%()[]:<>~~~Ω,.+-=·", strict=True))
+VARIANT = re.compile(f"[{''.join(PLAIN_SPELLING)}]")
 BRACKETS = re.compile(r"[(\[{]((?:[^()\[\]{}]|\([^()]*\)){1,50})[)\]}]")
 ANY_PERCENT = re.compile(PERCENT)
 AFTER_NUMBER = re.compile(r"(?:^|[\s(@=<>≤≥~/,−-])(?<![A-Za-z]\d/)(?<![A-Z]{2}[ -])\d[\d.,]*[ -]?$")
@@ -58,28 +59,10 @@ NO_UNIT = re.compile(
     r"|[A-Z][ -][A-Z]|Ms|n/\w|N/A"
 )
 
-QUANTITY = r"(?P<quantity>[^\s(,;=]{1,20})"
-STATEMENTS = [
-    re.compile(rf"{QUANTITY} ?= ?(?P<unit>{UNIT})(?=[;,)]|\.?$|\. )"),
-    re.compile(
-        rf"(?:{QUANTITY} )?(?:(?:values?|data|results?|amounts|figures|numbers) )?(?:(?:are|is|were|was"
-        r"|being) )?"
-        r"(?:all )?(?:\(|(?P<said>expressed|given|reported|shown|listed|stated|presented|indicated"
-        r"|provided) )?"
-        rf"(?:below )?(?:in|as|units? (?:of|are|is)|[Uu]nits?:) (?:units of )?\(?(?P<unit>{UNIT})"
-        r"(?=[;,):]|\.?$|\. | (?:for|in|and|or|are|is|was|were|of the|based|on|unless)\b)"
-    ),
-    re.compile(rf"{QUANTITY}(?: values?)? ?[(\[](?P<unit>{UNIT})[)\]]"),
-]
-CUES = (" in ", "(in ", "=", "nit", " as ", "M)", "%)", "L)", "l)", "g)", "m)", "]")
-
 
 def tidy(text: str) -> str:
     """One spelling of the characters that print alike."""
-    return text if text.isascii() else text.translate(LOOKALIKE_CHARACTERS)
-
-
-LOOKALIKE_CHARACTERS = str.maketrans("µ％（）［］：＜＞～˜∼Ω，．＋－＝⋅", "μ%()[]:<>~~~Ω,.+-=·")
+    return text if text.isascii() else VARIANT.sub(lambda match: PLAIN_SPELLING[match[0]], text)
 
 
 def spelled(unit: str) -> str:
@@ -95,8 +78,11 @@ def as_unit(text: str) -> str:
     text = text.strip()
     if text[:1] in "([" and text[-1:] in ")]":
         text = text[1:-1].strip()
-    match = WHOLE_UNIT.fullmatch(text) if len(text) < 50 else None
-    return spelled(match[1]) if match and not NO_UNIT.fullmatch(match[1]) else ""
+    if len(text) > 50 or not LEADING_UNIT.match(text.removeprefix("in ")):
+        return ""
+    phrase = UNIT_PHRASE.fullmatch(text)
+    unit = phrase and (LEADING_UNIT.fullmatch(phrase[1]) or LEADING_UNIT.fullmatch(text))
+    return spelled(unit[0]) if unit and not NO_UNIT.fullmatch(unit[0]) else ""
 
 
 @lru_cache(4096)
@@ -142,7 +128,7 @@ def _percent(heading: str) -> str:
 
 def _last_words(heading: str, strict: bool = False) -> str:
     """The unit that ends "Density, g/cm³" or "IC50 nM"."""
-    for word in WORD_START.finditer(heading, max(len(heading) - 30, 0)):
+    for word in WORD_START.finditer(heading, max(len(heading) - 24, 0)):
         start = word.start()
         if not (unit := as_unit(heading[start:])):
             continue
@@ -164,28 +150,3 @@ def _last_words(heading: str, strict: bool = False) -> str:
         if "/" in unit:  # its divisor alone is no unit either
             break
     return ""
-
-
-def stated_units(text: str) -> Iterator[tuple[str, str, bool]]:
-    """What a text gives a unit, the unit, and whether it may speak of all values: "IC50 values in pM"."""
-    if not any(map(text.__contains__, CUES)):
-        return
-    for form, pattern in enumerate(STATEMENTS):
-        for match in _near_units(pattern, text):
-            unit = as_unit(match["unit"])
-            if unit and (len(unit) > 1 or unit in "%Mhgs°"):
-                general = form == 1 and bool(match["said"] or GENERAL.search(match[0]))
-                yield match["quantity"] or "", unit, general
-
-
-GENERAL = re.compile(r"\b(?:values?|data|results?|amounts|figures|numbers|[Uu]nits?|are)\b")
-ANCHOR = re.compile(r"(?:= ?|\bin |\bas |nits?(?: of| are| is|:) |[(\[])(?=" + UNIT + ")")
-
-
-def _near_units(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
-    """The patterns are slow, so they are tried only around what may be a unit."""
-    for anchor in ANCHOR.finditer(text):
-        start = text.rfind(" ", 0, max(anchor.start() - 60, 0)) + 1
-        for match in pattern.finditer(text, start, min(anchor.end() + 60, len(text))):
-            if match.start("unit") == anchor.end():
-                yield match

@@ -67,6 +67,9 @@ UNIT_BEFORE_DASH = re.compile(r"[fpnμumck]?(M|g|L|l|min|m|h|s)(?=[−-]\d[\d.,]
 AT_SETTING = re.compile(
     r" ?(?:@|at) ?(?:[A-Za-z]+ ?[\d.]+|[\d.]+ ?(?:°.*|nm|h|min))"
 )  # not a dose: "45 @ 1 μM" is in %
+# Two quick answers, which spare most cells the rest.
+PLAIN = re.compile(r"(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+)?")
+MAY_BE_VALUE = re.compile(r"\D{0,26}\d|.*(?:M ?[+−–H-]|m/)")
 LETTERS = re.compile(r"[a-f]{1,3}| [A-E]{1,3}")
 LABELLED = re.compile(r"(?i:m\.? ?p|b\.? ?p|smp|fp)\.? ?[:=]? ?(?=[<>\d])")
 ION = re.compile(r"[(\[]? ?M ?(?:[+−–-] ?(?:H|Na|K|NH4|1)|H)[+⁺]? ?[)\]]? ?[+⁺⁻−-]?|m/[ze]")
@@ -102,9 +105,9 @@ def is_missing(text: str) -> bool:
 
 @lru_cache(32768)
 def read_value(text: str, mark: DecimalMark = "point") -> Value:
-    if text.isdecimal() and len(text) < 16 and (text[0] != "0" or len(text) == 1):
+    if PLAIN.fullmatch(text) and (mark != "comma" or "." not in text):
         return Value("=", float(text))
-    if not text or len(text) > LONGEST:
+    if len(text) > LONGEST or not MAY_BE_VALUE.match(text):
         return UNKNOWN
     if label := LABELLED.match(text):
         return read_value(text[label.end() :], mark)

@@ -17,6 +17,7 @@ SAMPLE = (
 KIND = (
     r"comparative|comparison|compar|comp|cmp|com|c|reference|ref|control|inventive|invention|inv|working"
     r"|synthesis|synthetic|production|preparation|test|vergleichs?|comparatif|experimental|present"
+    r"|practical|illustrative|application|inventional"
 )
 NUMBER_WORD = r"nos?|nr|n[°º]|numbers?|num|id|code|#|编号|番号|序号"
 SAMPLE_WORDS = (
@@ -33,6 +34,9 @@ SAMPLE_NAME = re.compile(
 )
 BARE_SAMPLE_WORD = re.compile(rf"(?!(?:C|Co)$)(?:{SAMPLE_WORDS}|(?i:{NUMBER_WORD})\.?)")
 BARE_CODE = re.compile(rf"#?(?:{CODE})\.?")
+COMPARISON = re.compile(
+    r"(?i)\(?(?:compar\w*|comp\.? ?(?=ex)|ref(?:erence)?\b|vergleich|比[較较]|对比|비교).*"
+)
 CONTROL = re.compile(
     r"(?i)\b(?:control|blank|placebo|vehicle|reference|standard|comparative|prior art|invention)"
 )
@@ -104,7 +108,8 @@ PROPERTY = re.compile(
     r"|temp(?:erature)?|ratio|resistance|yield|conversion|purity|haze|gloss|transmi\w+|absor\w+|expansion"
     r"|coefficient|size|diameter|time|half-life|clearance|pressure|efficiency|voltage|adhesion|appearance"
     r"|colou?r|loss|inhibition|activity|potency|score|rating|grade|liquidus|abbe|assay|gravity|retention)\b)"
-    r"|\bp?[IEGCLD][CDI] ?-?[59]0|\bp?K[iDdab]\b|\b(?:[TC]max|AUC|M[IB]C|Emax|T[gmcx]|M[wn]|pH(?! ?[=:]? ?\d)"
+    r"|(?<![A-Za-z])p?[IEGCLD][CDI] ?-?[59]0|\bp?K[iDdab]\b|\b(?:[TC]max|AUC|M[IB]C|Emax|T[gmcx]|M[wn]"
+    r"|pH(?! ?[=:]? ?\d)"
     r"|[nNνv][dD]|CTE|c?[Ll]og ?[PD])"
     r"(?![a-z])|\b[Tt] ?(?:1/2|½)|^[αρλ]"
 )
@@ -113,11 +118,7 @@ UNITLESS = re.compile(
     r"|selectivity)\b)|Mw ?/ ?Mn"
 )
 # The oxides and fluorides of glasses, ceramics and catalysts.
-FORMULA = re.compile(
-    r"(?:Si|Al|B|P|Li|Na|K|Rb|Cs|Mg|Ca|Sr|Ba|Zn|Zr|Ti|La|Y|Gd|Yb|Nb|Ta|W|Bi|Sb|Sn|Pb|Ge|Te|Ga|Fe|Ce|Mn|Ni"
-    r"|Cu|Cr|V|Mo|As)"
-    r" ?\d? ?[OF] ?\d?"
-)
+FORMULA = re.compile(r"(?!CO$|NO$)[A-Z][a-z]? ?[₀-₉\d]? ?[OF] ?[₀-₉\d]?")
 RESULT = re.compile(
     r"(?i)nmr|\b(?:l?c?-?ms|m/z|mass|ir|data|results?|evaluation|appearance|observations?|colou?r|physical"
     r"|analytical|m\.? ?p|odou?r|stability|rating|assessment|daten)\b"

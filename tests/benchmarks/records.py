@@ -115,7 +115,8 @@ def cpu_seconds(command, files):
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         )
-        usage = os.wait4(process.pid, 0)[2]
+        _, status, usage = os.wait4(process.pid, 0)
+        assert status == 0, f"{command} failed"
         runs.append(usage.ru_utime + usage.ru_stime)
     return min(runs)
 

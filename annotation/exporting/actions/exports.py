@@ -23,7 +23,6 @@ from annotation.formats.exchange.record_files import write_records
 from annotation.models.documents import image_path
 from annotation.models.jobs import Job, Queue
 from annotation.models.projects import Member, Project
-from annotation.records.queries.documents import records_of_items
 from modelling.core.errors import UserError
 from modelling.core.progress import Progress, reporting
 
@@ -91,6 +90,8 @@ def write_export(
             write = write_one if one_file else write_zip
             write(out, exported, groups, partial(_image, member.project), member.project.kind)
         elif export.format == "records":
+            from annotation.records.queries.documents import records_of_items
+
             by_item = records_of_items(member, exports.scoped_items(member, export))
             write_records(
                 out, chain.from_iterable(reporting(by_item, scope.items, progress)), export.records_as

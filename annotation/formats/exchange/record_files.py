@@ -9,7 +9,7 @@ import msgspec
 from msgspec.structs import astuple
 
 from annotation.formats.exchange.sheets import Value, csv_lines
-from modelling.records.records import Record
+from modelling.records.record import Record
 
 RecordFormat = Literal["jsonl", "csv", "xlsx"]
 FIELDS = Record.__struct_fields__

@@ -9,7 +9,7 @@ from annotation.management.commands import extract
 from annotation.management.outputs import replacing
 from annotation.records.files import document_records
 from modelling.core.errors import UserError
-from modelling.records.records import Record
+from modelling.records.record import Record
 
 
 class Command(extract.Command):

@@ -18,7 +18,7 @@ from annotation.models.records import RecordReview
 from modelling.core.tables import Table
 from modelling.records.document import DocumentReading
 from modelling.records.proposal import Correction
-from modelling.records.records import Record
+from modelling.records.record import Record
 
 # "changed": it was confirmed, and then its cells, its names or the way that it is read changed.
 State = Literal["proposed", "corrected", "confirmed", "changed"]

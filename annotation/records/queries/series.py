@@ -13,7 +13,7 @@ from annotation.models.records import RecordReview
 from annotation.records.queries.documents import DocumentRecords, State, digest
 from modelling.core.series import find_series
 from modelling.records.proposal import Correction, Role
-from modelling.records.records import Record
+from modelling.records.record import Record
 
 PROPERTIES_NAMED = 4
 DOCUMENTS_AHEAD = 5  # so many are searched for the next series to confirm

@@ -2,7 +2,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from annotation.formats.base.document import Passage
-from modelling.core.tables import Doubt, Script, Span, Table
+from modelling.core.tables import Doubt, Image, Script, Span, Table
 from modelling.records.document import DocumentReading
 from modelling.records.proposal import Correction
 
@@ -67,6 +67,17 @@ def test_further_samples_below_the_first_get_their_own_names():
     ]
 
 
+def test_a_comparative_example_is_not_the_example_of_that_number():
+    assert brief(table("Comparative Example|Haze", "1|5"))[0][0] == "Comparative Example 1"
+
+
+def test_numbers_beside_a_drawing_are_its_values_and_not_its_name():
+    drawn = table(
+        "Structure|A_EC50|Hill", "|0.57|1.2", "|0.25|0.9", images=[Image(1, 0, "a"), Image(2, 0, "b")]
+    )
+    assert brief(drawn)[:2] == [("", "A_EC50", 0.57, ""), ("", "Hill", 1.2, "")]
+
+
 def test_a_time_in_the_first_column_is_a_condition_and_lends_no_unit():
     release = table("Time (min)|Example 1|Example 2", "5|20|25", "10|45|50", caption="Dissolved (%)")
     last = records(release)[-1]
@@ -98,6 +109,16 @@ def test_doses_sub_headings_and_left_out_subjects():
         ("7", {"group": "Mice", "Dose (mg/kg)": "30"}, "78", 78, 5),
         ("7", {"group": "Rats", "Dose (mg/kg)": "10"}, "n.d.", None, None),
     ]
+
+
+def test_an_error_belongs_to_the_value_before_it_even_past_a_count():
+    [record] = records(table("Ex.|Mean IC50 (nM)|n|SEM", "1|4.5|3|0.2"))
+    assert (record.value, record.error, record.conditions) == (4.5, 0.2, {"n": "3"})
+
+
+def test_responses_under_doses_are_in_percent_where_the_text_says_so():
+    doses = table("No.|1 μM|IC50 (μM)", "4|20|1.1", before="Results are presented as percent inhibition.")
+    assert [record.unit for record in records(doses)] == ["%", "μM"]
 
 
 def test_values_that_wrap_to_the_next_line():
@@ -132,7 +153,9 @@ def test_units_from_a_column_a_note_and_a_sentence():
     [record] = records(table("Antibody|Mouse", "X7|31", before=said))
     assert (record.unit, record.context) == ("pM", said)
     assert brief(table("Ex.|pIC50", "1|7.1", before=said))[0][3] == ""
-    assert brief(table("Ex.|Mouse", "1|31", before="IC50 values are in pM or are given in nM."))[0][3] == ""
+    assert (
+        brief(table("Ex.|Mouse", "1|31", before="IC50 values are in pM. EC50 values are in nM."))[0][3] == ""
+    )
 
 
 def test_grades_get_the_range_of_their_legend_wherever_it_stands():

@@ -2,8 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from modelling.core.tables import Table
 from modelling.records.grades import find_legend
-from modelling.records.units import heading_unit, stated_units
+from modelling.records.statements import StatedUnits
+from modelling.records.units import heading_unit
 from modelling.records.values import Value, read_value
 
 
@@ -140,15 +142,25 @@ def test_a_heading_gives_a_unit_only_where_it_plainly_does(heading, unit):
     assert heading_unit(heading) == unit
 
 
-def test_sentences_that_give_units():
-    assert list(stated_units("Binding (IC50 values in pM) was measured in 50 mM buffer.")) == [
-        ("IC50", "pM", True)
-    ]
-    assert [said[:2] for said in stated_units("It was fast (KD=pM; T1/2=min).")] == [
-        ("KD", "pM"),
-        ("T1/2", "min"),
-    ]
-    assert not list(stated_units("Cells were kept in medium (5 mL) for a day."))
+@pytest.mark.parametrize(
+    ("sentence", "heading", "unit"),
+    [
+        ("Binding (IC50 values in pM) was measured in 50 mM buffer. It was good.", "Mouse", "pM"),
+        ("IC50 values (in pM) were found.", "Mouse", "pM"),
+        ("It was fast (KD=pM; T1/2=min).", "T1/2", "min"),
+        ("The table gives the IC50 (μM) of each.", "JAK2 IC50", "μM"),
+        ("All values are expressed in mg/kg.", "Mouse", "mg/kg"),
+        ("The compositions are shown by mol % in Table 1.", "Glass A", "mol %"),
+        ("The loss S21 (unit: dB/mm) was measured.", "S21", "dB/mm"),
+        ("The loss S21 (unit: dB/mm) was measured.", "Glass A", ""),
+        ("The tumours are given in mg.", "Mouse", ""),
+        ("Earlier data are in mg. Then the cells were counted.", "Mouse", ""),
+        ("Cells were kept in medium (5 mL) for a day.", "Mouse", ""),
+    ],
+)
+def test_a_sentence_gives_a_unit_only_where_it_plainly_does(sentence, heading, unit):
+    stated = StatedUnits(Table(before=sentence))
+    assert (stated.of(heading) or stated.of_all([heading])) == unit
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from modelling.records import vocabulary as words
@@ -13,36 +12,15 @@ from modelling.records.grid import LETTER_GRADE, SIGN_GRADE, join_wrapped
 from modelling.records.lines import Line
 from modelling.records.panels import Panel
 from modelling.records.proposal import Column, Correction
-from modelling.records.table_units import StatedUnits, fits
+from modelling.records.record import Record
+from modelling.records.statements import SHARE, StatedUnits
+from modelling.records.table_units import fits
 from modelling.records.units import as_unit, heading_unit
 from modelling.records.values import UNKNOWN, Value, is_dash, is_missing
 
 RESULTS = re.compile(r"(?i)propert|result|evaluat")
+SUM = re.compile(r"(?i:total|sum)|[ΣO+]|合計|^[A-Z][a-z]?\d?$")
 PLUS_MINUS = re.compile(r"^(?:±|\+/[−-]) ?")
-
-
-class Record(Struct, kw_only=True, gc=False):
-    """One value of a table, with what it belongs to. What is unknown is empty."""
-
-    document: str = ""
-    table: str = ""
-    row: int
-    column: int
-    text: str
-    subject: str = ""
-    name: str = ""
-    smiles: str = ""
-    property: str = ""
-    conditions: dict[str, str] = {}
-    relation: str = ""
-    value: float | None = None
-    upper: float | None = None
-    error: float | None = None
-    unit: str = ""
-    grade: str = ""
-    context: str = ""
-    doubtful: bool = False
-    confirmed: bool = False
 
 
 class ValueColumn:
@@ -61,12 +39,13 @@ class ValueColumn:
         bare = not self.measure or as_unit(self.measure)
         self.title = caption if bare and len(caption) < 60 and words.PROPERTY.search(caption) else ""
         self.unit_column = self._find_unit_column()
-        self.has_errors = at + 1 in panel.by_role["error"]
+        following = min((other for other in panel.by_role["value"] if other > at), default=len(panel.columns))
+        self.errors = [other for other in panel.by_role["error"] if at < other < following][:1]
         self._units: dict[tuple[str, str, str], str] = {}
 
     def record(self, line: Line, subject: str, label: str, conditions: dict[str, str]) -> Record | None:
         grid, text = self.grid, line.texts[self.at]
-        row, column = grid.origin(line.row, self.at)
+        row, column = grid.origins.get(place := (line.row, self.at), place)
         if not text or self.panel.columns[column].role != "value":
             return None
         value = grid.value(text)
@@ -78,8 +57,8 @@ class ValueColumn:
         unit = self._unit(line, label) if value.relation or grade or is_missing(text) else ""
         if value.error is not None and unit and "%" not in unit and text.count("%") == 1:
             value = replace(value, error=None, unit="")  # a relative error
-        if self.has_errors and value.number is not None and not grade:
-            value = self._with_error(value, line.texts[self.at + 1])
+        if self.errors and value.number is not None and not grade:
+            value = self._with_error(value, line.texts[self.errors[0]])
         printed = grid.table.rows[row][column]
         for further in line.wrapped.get(self.at, ()):
             printed = join_wrapped(printed, grid.table.rows[further][self.at])
@@ -89,7 +68,7 @@ class ValueColumn:
             row=row,
             column=column,
             text=printed,
-            subject=subject,
+            subject=self.panel.qualified(subject),
             property=f"{label or self.title} {self.measure}".strip(),
             conditions=conditions | {"heading": self.setting} if self.setting else conditions,
             relation=value.relation,
@@ -110,7 +89,7 @@ class ValueColumn:
         """A record is no surer than its cell, its keys and its headings."""
         roles = self.panel.by_role
         columns = [self.at, *roles["subject"], *roles["property"], *roles["unit"], *roles["condition"]]
-        columns += [self.at + 1] * self.has_errors
+        columns += self.errors
         cells = [(row, column) for column in columns for row in (line.row, *line.wrapped.get(column, ()))]
         cells += [(row, self.at) for row in self.panel.block.header]
         return any(self.grid.origin(*cell) in self.grid.doubts for cell in cells)
@@ -155,6 +134,8 @@ class ValueColumn:
             return unit
         unit = of_group or self.column.unit or self.panel.block.unit
         results = RESULTS.search(label) or (RESULTS.search(line.group) and not of_group)
+        if line.row > self.panel.last_oxide and SHARE.search(unit) and not (of_group or SUM.search(label)):
+            return ""
         return unit if fits(unit, names[-1]) and not results else ""
 
 
