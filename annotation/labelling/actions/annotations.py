@@ -5,7 +5,6 @@ from django.db import transaction
 from django.utils import timezone
 from msgspec import Struct
 
-from annotation.common.actions.projects import mark_stale
 from annotation.common.errors import ConflictError
 from annotation.labelling.actions.assignments import adopt_answer
 from annotation.labelling.actions.consensus import settle
@@ -82,7 +81,6 @@ def count_answer(project: Project, item: Item, assignments: Sequence[Assignment]
     own = next(a for a in assignments if a.id == answer.assignment_id)
     own.final = False
     adopt_answer(own, answer)
-    mark_stale(project, only_answers=True)  # whatever the outcome, or the worker's activity would tell it
     settle(project, item, assignments)
 
 
@@ -102,22 +100,14 @@ def _refusal(
     if handout and handout.barred:
         return Handout.Bar(handout.barred).label
     if assignment.state == State.DROPPED:
-        return (
-            "This item has been decided."
-            if item.decided
-            else "This item was taken out of your group's queue."
-        )
+        return f"This item {'has been decided' if item.decided else 'is no longer in the queue'}."
     if assignment.state == State.ANSWERED:
         if assignment.annotator_id != member.user_id:
             return "A colleague has answered this item for your group."
         return correction_obstacle(member, item, assignment, alone=alone)
     if item.corrected and handout and assignment.annotator_id != member.user_id:
         return "This table has been corrected, so it must be seen again as it now is."
-    held = (
-        assignment.expires
-        and assignment.expires > timezone.now()
-        and assignment.annotator_id != member.user_id
-    )
-    if held and (handout is None or handout.skipped):
+    held = assignment.expires is not None and assignment.expires > timezone.now()
+    if held and assignment.annotator_id != member.user_id and (handout is None or handout.skipped):
         return "A colleague holds this item."
     return ""

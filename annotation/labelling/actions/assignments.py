@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from annotation.common.actions.inserting import insert
 from annotation.common.actions.updating import update_rows
-from annotation.labelling.queries.terms import Facts, Terms, facts_of, terms_of
+from annotation.labelling.queries.terms import Facts, Terms, facts_of, terms_of, yields_to_answers
 from annotation.models.projects import Project
 from annotation.models.suggestions import Suggestion
 from annotation.models.work import Annotation, Assignment
@@ -34,6 +34,16 @@ def update_queue(project: Project, item_ids: Collection[int]) -> None:
     if queued:
         Assignment.objects.filter(id__in=queued).update(state=State.QUEUED)
     _create(project, asked, present={(item, group) for _, item, group, *_ in rows})
+
+
+def follow_answers(project: Project, item_id: int, assignments: Collection[Assignment]) -> None:
+    """`update_queue` where nothing but an item's answers has changed. Annotators wait for it."""
+    states = {assignment.state for assignment in assignments}
+    if State.DROPPED in states:  # an answer may have been voided
+        update_queue(project, [item_id])
+    elif State.ANSWERED in states:
+        lagging = [a for a in assignments if a.state != State.ANSWERED and not a.awaited]
+        update_rows(Assignment, ["awaited"], [(True, a.id) for a in lagging if yields_to_answers(a.lane)])
 
 
 def queue_new_items(project: Project, items: Iterable[Facts]) -> None:

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from annotation.labelling.actions.assignments import update_queue
+from annotation.common.actions.projects import mark_stale
+from annotation.labelling.actions.assignments import follow_answers
 from annotation.labelling.actions.outcomes import record_outcome
 from annotation.models.items import MODEL_ORIGINS, Gold, Item, Origin, Status
 from annotation.models.projects import Project
@@ -20,7 +21,8 @@ def settle(project: Project, item: Item, assignments: Sequence[Assignment]) -> N
     if outcome and _differs(outcome, item):
         record_outcome(project, item, outcome)
     else:
-        update_queue(project, [item.id])
+        follow_answers(project, item.id, assignments)
+        mark_stale(project, only_answers=True)  # as a change does, or the worker's activity would tell of one
 
 
 def _due(project: Project, item: Item, assignments: Sequence[Assignment]) -> Gold | None:
@@ -76,6 +78,10 @@ def _confirm(project: Project, item: Item, assignments: Sequence[Assignment]) ->
         and confirms(project.policy, labels, scheme.current(vote.labels), vote.confidence)
     ):
         return None
-    if first.annotations.filter(shown=True).exists() or item.history.exists():
+    # Never a correction: one could try labels until the other group's queue shrinks.
+    if (
+        list(first.annotations.filter(refusal="").values_list("shown", flat=True)) != [False]
+        or item.history.exists()
+    ):
         return None
     return Gold(labels=labels, origin=Origin.CONFIRMED, scheme_version=first.scheme_version or scheme.version)

@@ -35,7 +35,7 @@ def record_outcome(project: Project, item: Item, outcome: Gold) -> None:
     if outcome.labels is not None or item.gold is not None or by_hand:
         outcome.item = item
         outcome.save()
-        mark_stale(project, only_answers=True)
+    mark_stale(project, only_answers=True)
     _take_effect(project, [item], outcome)
 
 
@@ -114,4 +114,8 @@ def _take_effect(project: Project, items: Collection[Item], outcome: Gold) -> No
     Item.objects.filter(Q(id__in=ids) | Q(twin_of__in=ids)).update(
         **columns, spot_check=Q(id__in=checked) if checked else False
     )
-    update_queue(project, ids)
+    all_answered = outcome.origin == Origin.AGREED or (
+        outcome.status == Status.DISPUTED and not outcome.reason
+    )
+    if not all_answered:  # or else nobody was waiting for it
+        update_queue(project, ids)

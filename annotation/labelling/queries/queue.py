@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from django.db import connection
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from msgspec import Struct
 
@@ -14,6 +15,12 @@ from modelling.learning.rules import SURE
 
 State = Assignment.State
 NoSuggestion = Literal["group-unassisted", "tests-the-model", "not-scored"]
+_OFFERED = Assignment.objects.values_list(  # its joins are worked out once
+    "id",
+    "unassisted",
+    *(f"item__suggestion__{field}" for field in ("labels", "confidence", "source", "cells")),
+    *(f"item__{column}" for column in SHOWN_COLUMNS),
+)
 
 
 class Suggested(Struct):
@@ -65,17 +72,14 @@ def is_assisted(member: Member) -> bool:
 
 def offers(member: Member, assignment_ids: Sequence[int]) -> list[tuple[Offer, Handout]]:
     """Each assignment as this member sees it, with the unsaved handout that records what they were shown."""
-    rows = Assignment.objects.filter(id__in=assignment_ids).values_list(
-        "id",
-        "unassisted",
-        *(f"item__suggestion__{field}" for field in ("labels", "confidence", "source", "cells")),
-        *(f"item__{column}" for column in SHOWN_COLUMNS),
-    )
+    if not assignment_ids:
+        return []
+    rows = _OFFERED.filter(id__in=assignment_ids)
     comments, reasons = _what_was_said(member, [row[-len(SHOWN_COLUMNS)] for row in rows])
-    handed = {}
+    handed, assisted = {}, is_assisted(member)
     for id_, unassisted, predicted, confidence, source, cells, *item in rows:
         content, codes = shown(*item), member.project.scheme.codes(predicted or 0)
-        why_not = _no_suggestion(member, codes, unassisted=unassisted)
+        why_not = _no_suggestion(codes, assisted=assisted, tests_model=unassisted)
         offer: Offer = {
             **content,
             "suggestion": None if why_not else Suggested(codes, confidence, source, cells),
@@ -89,26 +93,30 @@ def offers(member: Member, assignment_ids: Sequence[int]) -> list[tuple[Offer, H
     return [handed[id_] for id_ in assignment_ids]
 
 
-def _no_suggestion(member: Member, codes: list[str], *, unassisted: bool) -> NoSuggestion | None:
-    if not is_assisted(member):
+def _no_suggestion(codes: list[str], *, assisted: bool, tests_model: bool) -> NoSuggestion | None:
+    if not assisted:
         return "group-unassisted"
-    if unassisted:
+    if tests_model:
         return "tests-the-model"
     return None if codes else "not-scored"
 
 
 def _what_was_said(member: Member, item_ids: list[int]) -> tuple[dict[int, str], dict[int, str]]:
     """By item: the member's comment on skipping it, and the reason for which someone sent it back."""
-    own = Handout.objects.filter(item__in=item_ids, annotator=member.user_id).values_list("item", "comment")
+    among = f"item_id IN ({', '.join(['%s'] * len(item_ids))})"
+    handouts = f"SELECT item_id, comment FROM {Handout._meta.db_table} WHERE {among} AND annotator_id = %s"
     history = (
-        Gold.objects.filter(item__in=item_ids)
-        .order_by("id")
-        .values_list("item", "status", "author", "reason")
+        f"SELECT item_id, status, author_id, reason FROM {Gold._meta.db_table} WHERE {among} ORDER BY id"
     )
-    latest = {item: (status, author, reason) for item, status, author, reason in history}
-    return dict(own), {
-        item: reason for item, (status, author, reason) in latest.items() if status == Status.OPEN and author
+    with connection.cursor() as cursor:  # through the ORM, these two would add a quarter to each `next/`
+        cursor.execute(handouts, [*item_ids, member.user_id])
+        comments = dict(cursor.fetchall())
+        cursor.execute(history, item_ids)
+        latest = {item: outcome for item, *outcome in cursor.fetchall()}
+    reasons = {
+        item: why for item, (status, author, why) in latest.items() if status == Status.OPEN and author
     }
+    return comments, reasons
 
 
 def held_by(member: Member) -> Held:

@@ -60,9 +60,14 @@ def terms_of(facts: Facts) -> Terms | None:
         lane, place = Lane.PRINTED, facts.item  # ids follow the printed order
     else:
         lane, place = Lane.MODEL, 0
-    awaited = facts.answered and lane != Lane.PRINTED
+    awaited = facts.answered and yields_to_answers(lane)
     unassisted = facts.evaluation or candidacy is not None
     return Terms(facts.priority, facts.paused, awaited, int(lane), place, unassisted)
+
+
+def yields_to_answers(lane: int) -> bool:
+    """Whether an item moves up once another group has answered it."""
+    return lane != Lane.PRINTED
 
 
 def facts_of(item_ids: Collection[int], answered: Collection[int]) -> list[Facts]:

@@ -52,7 +52,8 @@ def check_unblinded(member: Member) -> None:
     """Models and their scores rest on all the gold."""
     if hides_gold(member):
         raise ForbiddenError(
-            "Models stay hidden from you while your group has yet to label some of the gold."
+            "Models stay hidden from you while your group has yet to label some of the gold, "
+            "or you can still correct your answers to it."
         )
 
 

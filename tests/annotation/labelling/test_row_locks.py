@@ -9,6 +9,7 @@ from annotation.common.actions.changes import lock_project
 from annotation.learning.actions.queue_order import write_ranks
 from annotation.models.projects import Project
 from annotation.models.work import Assignment
+from tests.support.steps import state
 from tests.support.team import Team
 
 pytestmark = pytest.mark.skipif(connection.vendor == "sqlite", reason="SQLite has one lock for everything")
@@ -86,3 +87,14 @@ def test_an_answer_does_not_hold_its_item_while_it_waits_for_the_project(team, m
         assert team.harmonizer.post("gold/", item=item, verdict="return").status_code == 201
     assert answered.result().status_code == 201
     assert Project.objects.get().stale
+
+
+def test_a_scheme_edit_waits_for_an_answer_that_is_being_stored_and_then_settles_it(team, meanwhile):
+    [item] = team.add(1)
+    team.a.label(item, "SPECT")
+    team.configure(stale=True)
+    path = f"scheme/labels/{team.project.scheme.label('RX').id}/merge/"
+    with transaction.atomic():
+        team.b.label(item, "RX")
+        merged = meanwhile(lambda: team.manager.post(path, into="SPECT"), 2)
+    assert (merged.result().status_code, state(item)) == (200, ("gold", "agreed"))

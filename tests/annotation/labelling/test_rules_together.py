@@ -1,295 +1,144 @@
-"""All that people can do to a project, in random order. The rules of gold must hold after every step.
+"""The rules of gold must hold whatever people do: one after another, on old pages, and all at once.
 
 `WALKS=200 pytest tests/annotation/labelling/test_rules_together.py` searches further.
 """
 
 import os
+from concurrent.futures import ThreadPoolExecutor
+from copy import copy
 from functools import partial
-from io import BytesIO
-from itertools import count
 from random import Random
+from threading import Event
 
 import pytest
-from django.db.models import F
-from django.utils import timezone
+from django.db import connection
 
-from annotation.formats.base.document import SourceDocument
-from annotation.formats.base.report import Report
-from annotation.importing.actions import labels
-from annotation.importing.actions.imports import store_documents
-from annotation.importing.actions.late_images import add_images
-from annotation.labelling.actions.outcomes import MIRRORED, NO_LONGER_VALID
 from annotation.learning.actions import acceptance
-from annotation.learning.queries.pool import unsettled
 from annotation.managing.actions import reworking
 from annotation.models.items import Item
-from annotation.models.jobs import Job
-from annotation.models.learning import Candidate, Learning
-from annotation.models.projects import Role
-from annotation.models.suggestions import Suggestion
-from annotation.models.work import Annotation, Assignment
-from annotation.worker.running import run_job
-from modelling.core.progress import no_progress
-from modelling.core.tables import Image, Table
+from annotation.models.work import Annotation
 from modelling.learning import bounds
-from tests.support.steps import withdraw
-from tests.support.team import table
+from tests.support.team import Person, Team
+from tests.support.walk import ANSWERS, STEPS, Walk
 
-ANSWERS = [["RX"]] * 5 + [["IDE"], ["RX", "IDE"], ["OTHER"]]
-IDE, RX = 2, 3  # their ids
-UNANSWERED = set(Assignment.UNANSWERED)
-STEPS = []
+WALKS = int(os.environ.get("WALKS", 6))
 
 
-def step(weight):
-    def register(method):
-        STEPS.extend([method] * weight)
-        return method
-
-    return register
-
-
-def drawing(lot):
-    return Table(id="T1", caption=f"Lot {lot}", rows=[[""]], images=[Image(0, 0, "c1")])
-
-
-class Walk:
-    def __init__(self, team, random):
-        self.team, self.project, self.random, self.names = team, team.project, random, count()
-        self.lead = team.join("lead", Role.MANAGER, "A")
-        self.people = [team.a, team.b, self.lead]
-        team.add([*map(table, range(8)), table(1), drawing(0)], gold=[["RX"]])
-        self.choose_policy()
-        self.learn()
-
-    def one(self, values):
-        return self.random.choice(list(values))
-
-    def chance(self, share):
-        return self.random.random() < share
-
-    def item(self):
-        return self.one(self.project.items.order_by("id"))
-
-    def batch(self):
-        return self.one(self.project.batches.order_by("id")).id
-
-    def group(self):
-        return self.one(self.project.groups.all())
-
-    def change(self, method, path, **body):
-        assert self.team.manager.send(method, path, **body).status_code in (200, 201, 204, 400, 409)
-        self.project.refresh_from_db()
-
-    @step(2)
-    def import_a_table(self):
-        new = self.one([*map(table, range(10)), drawing(0), drawing(1)])
-        gold = {"T1": self.one(ANSWERS)} if self.chance(0.3) else {}
-        source = SourceDocument(name=f"NEW{next(self.names)}", items=[new], gold=gold)
-        store_documents(self.project, [source], self.one(["Main", "Later"]))
-
-    @step(1)
-    def images_arrive(self):
-        for item in self.project.items.filter(fingerprint="").order_by("id"):
-            add_images(self.project, item.id, {"c1": "abc"}, Report())
-
-    @step(6)
-    def label_the_next(self):
-        for person in self.random.sample(self.people, 2):
-            for offer in person.post("next/").json()["items"]:
-                own = Annotation.objects.filter(assignment__item=offer["id"], author=person.user, refusal="")
-                assert not own.exclude(assignment__group=person.member.group).exists()
-                assert not (offer["suggestion"] and Item.objects.get(id=offer["id"]).evaluation)
-                if self.chance(0.1):
-                    assert person.label(offer["id"], cannot_label="garbled").status_code == 201
-                else:
-                    assert person.label(offer["id"], *self.one(ANSWERS)).status_code in (201, 400)
-
-    @step(3)
-    def correct_or_answer_unasked(self):
-        person = self.one(self.people)
-        own = Assignment.objects.filter(annotator=person.user).order_by("item").values_list("item", flat=True)
-        assert person.label(self.one([*own, self.item().id]), *self.one(ANSWERS)).status_code < 500
-
-    @step(1)
-    def hold_or_skip(self):
-        person = self.one(self.people)
-        for item in person.next(2)[1:]:
-            person.post("skips/", item=item)
-
-    @step(3)
-    def decide(self):
-        person, verdict = self.one([self.lead, self.team.harmonizer]), self.one(["gold", "exclude", "return"])
-        decided = person.post("gold/", item=self.item().id, labels=self.one(ANSWERS), verdict=verdict)
-        assert decided.status_code < 500
-
-    @step(2)
-    def act_in_bulk(self):
-        action, items = self.one(["reopen", "exclude", "move"]), [self.item().id, self.item().id]
-        self.change("post", "items/bulk/", action=action, items=items, batch=self.batch())
-
-    @step(1)
-    def change_a_batch(self):
-        terms = {"priority": self.one([0, 1]), "order": self.one(["printed", "model"])}
-        self.change("patch", f"batches/{self.batch()}/", paused=self.chance(0.3), **terms)
-
-    @step(1)
-    def withdraw_work(self):
-        withdraw(self.team, self.one([*self.people, self.team.harmonizer]))
-
-    @step(1)
-    def move_a_person(self):
-        self.change("patch", f"members/{self.one(self.people).member.id}/", group=self.group().name)
-
-    @step(1)
-    def add_a_group(self):
-        if self.project.groups.count() < 3:
-            self.change("post", "groups/", name=f"G{next(self.names)}", assisted=True)
-
-    @step(2)
-    def remove_a_group(self):
-        idle = self.project.groups.exclude(assignments__annotations__isnull=False).first()
-        if idle and (other := self.project.groups.exclude(id=idle.id).last()):
-            for member in idle.members.all():
-                self.change("patch", f"members/{member.id}/", group=other.name)
-            self.change("delete", f"groups/{idle.id}/")
-
-    @step(2)
-    def edit_the_scheme(self):
-        if self.chance(0.1):
-            self.change("post", f"scheme/labels/{IDE}/merge/", into="RX")
-        elif self.chance(0.3):
-            self.change("put", "scheme/exclusive/1/", labels=["RX", self.one(["IDE", "PHYS"])])
-        else:
-            label = self.project.scheme.labels[self.one([IDE, RX])]
-            self.change("patch", f"scheme/labels/{label.id}/", retired=not label.retired)
-
-    @step(2)
-    def take_labels_in(self):
-        row = f"{self.item().document.name},T1,{' '.join(self.one(ANSWERS))}"
-        options = labels.Options(group=self.one(["", self.group().name]))
-        file = BytesIO(f"document,table,labels\n{row}\n".encode())
-        labels.import_labels(self.team.manager.member, file, "labels.csv", options, no_progress)
-
-    @step(1)
-    def choose_policy(self):
-        self.change("patch", "effort/", policy=self.one(["two-groups", "second-annotator", *["bounded"] * 2]))
-
-    @step(4)
-    def learn(self):
-        """The worker's part, with a model that is sure of RX everywhere."""
-        acceptance.advance(self.project)
-        if self.project.scheme.allows(1 << RX):
-            items = unsettled(self.project).filter(evaluation=False, suggestion=None)
-            Suggestion.objects.bulk_create(Suggestion(item.id, 1 << RX, 0.9999, "quick") for item in items)
-        Learning.objects.update_or_create(project=self.project, defaults={"audit_wanted": True})
-        acceptance.look_ahead(self.project, 0, 0)
-
-    @step(1)
-    def revoke(self):
-        if lot := self.project.acceptances.filter(state="certified").order_by("id").first():
-            self.change("post", f"effort/audits/{lot.id}/revoke/")
-
-    @step(4)
-    def do_the_jobs(self):
-        for job in self.waiting_jobs():
-            for _ in range(self.one([1, 2])):  # twice, as after a worker's death
-                Job.objects.filter(id=job.id).update(state="waiting")
-                run_job(job.id)
-                assert Job.objects.get(id=job.id).state == "done"
-
-    def waiting_jobs(self):
-        return Job.objects.filter(kind="rework", state="waiting").order_by("id")
-
-    def check(self):
-        related = ("assignments__annotations", "history", "twins__document__batch", "document__batch")
-        items = self.project.items.filter(twin_of=None).prefetch_related(*related).in_bulk()
-        groups, busy = self.project.groups.count(), self.waiting_jobs().exists()
-        for item in items.values():
-            check_record(item)
-            if not busy:
-                check_outcome(self.project.scheme, item, groups)
-        audits = Candidate.objects.filter(
-            acceptance__state__in=["auditing", "certified"], position__lt=F("acceptance__drawn")
-        )
-        for item in (items[audit.item_id] for audit in audits if not busy):
-            if item.status == "open" or item.gold_origin == "accepted":
-                assert {s.unassisted for s in item.assignments.all() if s.state in UNANSWERED} == {True}
-        assignments = Assignment.objects.filter(group=self.lead.member.group_id, state__in=UNANSWERED)
-        queued = set(assignments.values_list("item", flat=True))
-        for row in self.lead.get("items/").json()["results"]:
-            assert (row["twin_of"] or row["id"]) not in queued or row["status"] is row["gold"] is None
-        assert not Assignment.objects.filter(item__twin_of__isnull=False).exclude(state="dropped").exists()
-
-    def finish(self):
-        """A newcomer to each group, and a harmonizer, can reach all that is left."""
-        self.do_the_jobs()
-        self.images_arrive()
-        for batch in self.project.batches.all():
-            self.change("patch", f"batches/{batch.id}/", paused=False)
-        Assignment.objects.filter(state="leased").update(expires=timezone.now())
-        for group in self.project.groups.all():
-            newcomer = self.team.join(f"newcomer-{group.name}", group=group.name)
-            for item in newcomer.next(50):
-                assert newcomer.label(item, "SPECT").status_code == 201
-        for case in self.team.harmonizer.get("disagreements/").json()["results"]:
-            assert self.team.harmonizer.post("gold/", item=case["id"], labels=["SPECT"]).status_code == 201
-        assert set(self.project.items.values_list("status", flat=True)) <= {"gold", "excluded"}
-
-
-def check_record(item):
-    """The item repeats its history, its twins the item, and each assignment its answer or batch."""
-    last = max(item.history.all(), key=lambda row: row.id, default=None)
-    assert (item.gold, item.gold_origin) == ((last.labels, last.origin) if last else (None, ""))
-    assert (item.status == "gold") == (item.gold is not None)
-    assert not (item.evaluation and item.gold_origin in ("confirmed", "accepted"))
-    for twin in item.twins.all():
-        assert all(getattr(twin, name) == getattr(item, name) for name in MIRRORED)
-    batches = [each.document.batch for each in (item, *item.twins.all())]
-    foremost = min((batch.paused, -batch.priority) for batch in batches)
-    authors = []
-    for assignment in item.assignments.all():
-        counted = sorted((a for a in assignment.annotations.all() if not a.refusal), key=lambda a: a.id)
-        authors += {a.author_id for a in counted} - {None}
-        if assignment.state == "answered":
-            assert (assignment.labels, assignment.annotator_id) == (counted[-1].labels, counted[-1].author_id)
-        elif assignment.state in UNANSWERED:
-            assert (assignment.paused, -assignment.priority) == foremost
-            assert assignment.unassisted or not item.evaluation
-    assert len(authors) == len(set(authors))
-
-
-def check_outcome(scheme, item, groups):
-    states = {assignment.state for assignment in item.assignments.all()}
-    answers = {
-        scheme.current(assignment.labels or 0)
-        for assignment in item.assignments.all()
-        if assignment.state == "answered"
-    }
-    assert item.gold is None or scheme.allows(item.gold)
-    if item.status == "open":
-        assert states & UNANSWERED
-        assert "dropped" not in states
-        assert len(item.assignments.all()) == groups
-    elif item.gold_origin in ("agreed", "confirmed"):
-        assert states <= {"answered"} or item.gold_origin == "confirmed"
-        assert answers == {scheme.current(item.gold)}
-    elif item.status == "disputed" and not item.history.filter(reason=NO_LONGER_VALID).exists():
-        assert states == {"answered"}
-        assert len(answers) > 1 or not scheme.allows(*answers)
-    if item.status in ("held", "excluded") or item.gold_origin in ("imported", "confirmed"):
-        assert not states & UNANSWERED
-
-
-@pytest.mark.parametrize("seed", range(int(os.environ.get("WALKS", 6))))
-def test_the_rules_hold_whatever_people_do(team, monkeypatch, seed):
+@pytest.fixture
+def small_scale(monkeypatch, seed):
     monkeypatch.setattr(reworking, "AT_ONCE", 1 if seed % 2 else 200)
     monkeypatch.setattr(bounds, "audit_plan", lambda size, *terms: [1, 3] if size > 2 else [])
     monkeypatch.setattr(acceptance, "default_rng", partial(acceptance.default_rng, seed))
+
+
+@pytest.mark.parametrize("seed", range(WALKS))
+def test_the_rules_hold_whatever_people_do(team, small_scale, seed):
     walk = Walk(team, Random(seed))
-    for _ in range(50):
+    for _ in range(60):
         action = walk.one(STEPS)
         print(action.__name__)
         action(walk)
         walk.check()
     walk.finish()
+
+
+def annotate(walk, person):
+    for item in person.next(2):
+        assert person.label(item, *walk.one(ANSWERS)).status_code in (201, 400, 409)
+    assert person.label(walk.item().id, *walk.one(ANSWERS)).status_code in (201, 400, 409)
+
+
+def harmonize(walk, person):
+    """Returns the state on which a write was stored, if one was."""
+    case = person.get(f"items/{walk.one(walk.project.items.order_by('id')[1:4]).id}/").json()["case"]
+    body = {"item": case["id"], "seen": case["seen"]}
+    if case["undoable"]:
+        response = person.post("gold/undo/", **body)
+    else:
+        response = person.post(
+            "gold/", labels=walk.one(ANSWERS), verdict=walk.one(["gold", "exclude", "return"]), **body
+        )
+    assert response.status_code in (201, 400, 409)
+    return case["seen"] if response.status_code == 201 else None
+
+
+def manage(walk, person):
+    steps = [
+        Walk.edit_the_scheme,
+        Walk.act_in_bulk,
+        Walk.change_a_batch,
+        Walk.withdraw_work,
+        Walk.move_a_person,
+    ]
+    walk.one(steps)(walk)
+
+
+def work_in_the_background(walk, person):
+    walk.project.refresh_from_db()
+    walk.one([Walk.learn, Walk.import_a_table, Walk.do_the_jobs])(walk)
+
+
+@pytest.mark.parametrize("seed", range(WALKS // 3))
+def test_the_rules_hold_when_all_work_at_once(transactional_db, small_scale, seed):
+    team = Team()
+    walk = Walk(team, Random(seed))
+    annotators = [
+        team.a,
+        team.a,
+        team.b,
+        team.join("second", group="B"),
+        walk.lead,
+    ]  # one of them in two tabs
+    tabs = [(annotate, person) for person in annotators] + [(harmonize, team.harmonizer)] * 2
+    tabs += [(manage, team.manager), (work_in_the_background, team.manager)]
+
+    def work(task, person, seed):
+        own = copy(walk)
+        own.random, own.project = Random(seed), person.member.project
+        try:
+            return [task(own, person) for _ in range(4)]
+        finally:
+            connection.close()
+
+    tabs = [(task, Person(person.member)) for task, person in tabs]
+    for _ in range(2):
+        with ThreadPoolExecutor(len(tabs)) as pool:
+            runs = [pool.submit(work, task, person, walk.random.random()) for task, person in tabs]
+        states = [state for run in runs for state in run.result() if state]
+        assert len(states) == len(set(states))  # of two writes on one state, only one was stored
+        walk.project.refresh_from_db()
+        walk.do_the_jobs()
+        walk.check()
+    walk.finish()
+
+
+@pytest.mark.parametrize("edit", ["merge", "retire"])
+def test_answers_given_during_a_scheme_edit_are_settled_under_the_new_scheme(transactional_db, edit):
+    team = Team()
+    team.add(24)
+    people = [
+        (team.join(f"{group}{n}", group=group), code)
+        for group, code in (("A", "RX"), ("B", "SPECT" if edit == "merge" else "RX"))
+        for n in range(3)
+    ]
+    path = f"scheme/labels/{team.project.scheme.label('RX').id}/"
+
+    def work(person, code):
+        while items := person.next():
+            assert person.label(items[0], code, scheme_version=1).status_code == 201
+            if Annotation.objects.count() > 12:
+                halfway.set()
+        halfway.set()
+        connection.close()
+
+    halfway = Event()
+    with ThreadPoolExecutor(len(people)) as pool:
+        runs = [pool.submit(work, *person) for person in people]
+        halfway.wait(60)
+        if edit == "merge":
+            team.manager.post(f"{path}merge/", into="SPECT")
+        else:
+            team.manager.send("patch", path, retired=True)
+    for run in runs:
+        run.result()
+    assert set(Item.objects.values_list("status", flat=True)) == {"gold" if edit == "merge" else "disputed"}
