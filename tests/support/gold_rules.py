@@ -1,7 +1,5 @@
 """What must be true of every item, whatever has happened to it."""
 
-
-
 from annotation.labelling.actions.outcomes import MIRRORED, NO_LONGER_VALID
 from annotation.models.work import Assignment
 

@@ -83,7 +83,7 @@ class Walk:
     @step(1)
     def images_arrive(self):
         for item in self.project.items.filter(fingerprint="").order_by("id"):
-            add_images(self.project, item.id, {"c1": "abc"}, Report())
+            add_images(self.team.manager.member, item.id, {"c1": "abc"}, Report(), replacing=False)
 
     @step(6)
     def label_the_next(self):
