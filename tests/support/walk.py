@@ -4,6 +4,7 @@ from io import BytesIO
 from itertools import count
 from uuid import uuid4
 
+from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
@@ -81,6 +82,7 @@ class Walk:
         store_documents(self.project, [source], self.one(["Main", "Later"]))
 
     @step(1)
+    @transaction.atomic
     def images_arrive(self):
         for item in self.project.items.filter(fingerprint="").order_by("id"):
             add_images(self.team.manager.member, item.id, {"c1": "abc"}, Report(), replacing=False)

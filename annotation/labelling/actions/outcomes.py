@@ -19,9 +19,12 @@ MIRRORED = ("evaluation", "status", "gold", "gold_origin", "gold_version")  # by
 def lock_item(project: Project, item_id: int) -> Item:
     """Lock an item, or its original if it is a twin. Without this, simultaneous answers miss each other."""
     hold_scheme(project)
-    items = Item.objects.select_for_update(no_key=True)
-    item = items.get(project=project, id=item_id)
-    return items.get(id=item.twin_of_id) if item.twin_of_id else item
+    # Never the twin itself: whoever holds its original is waiting to change it.
+    originals = Item.objects.select_for_update(no_key=True).filter(project=project, twin_of=None)
+    try:
+        return originals.get(id=item_id)
+    except Item.DoesNotExist:
+        return originals.get(id=project.items.values_list("twin_of", flat=True).get(id=item_id))
 
 
 def lock_items(ids: Collection[int]) -> list[Item]:

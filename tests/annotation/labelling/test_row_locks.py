@@ -10,7 +10,7 @@ from annotation.learning.actions.queue_order import write_ranks
 from annotation.models.projects import Project
 from annotation.models.work import Assignment
 from tests.support.steps import state
-from tests.support.team import Team
+from tests.support.team import Team, table
 
 pytestmark = pytest.mark.skipif(connection.vendor == "sqlite", reason="SQLite has one lock for everything")
 
@@ -98,3 +98,13 @@ def test_a_scheme_edit_waits_for_an_answer_that_is_being_stored_and_then_settles
         team.b.label(item, "RX")
         merged = meanwhile(lambda: team.manager.post(path, into="SPECT"), 2)
     assert (merged.result().status_code, state(item)) == (200, ("gold", "agreed"))
+
+
+def test_an_answer_to_a_twin_does_not_hold_it_while_it_waits_for_the_original(team, meanwhile):
+    original, twin = team.add([table(0), table(0)])
+    second = team.join("second", group="B")
+    with transaction.atomic():
+        team.a.label(original, "RX")
+        late = meanwhile(lambda: second.label(twin, "RX"), 2)
+        assert team.b.label(original, "RX").status_code == 201
+    assert late.result().status_code == 409
