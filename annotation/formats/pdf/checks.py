@@ -4,11 +4,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from annotation.formats.base.text import Text
 from annotation.formats.pdf.fragments import ReadCell
 from annotation.formats.pdf.wording import DIGIT, POINT
 
 NUMBER = re.compile(r"[-−<>≤≥]? ?(\d+)(?:([.,])(\d+))?")
+SEPARATED = re.compile(r"(?<![^ <>≤≥(])\d+([.,])(\d+)(?![-\d.,])")
 STROKES, RINGS = ("1", "I", "l", "|", "i"), ("0", "O", "o")
 
 
@@ -21,6 +24,7 @@ def check_columns(cells: Sequence[ReadCell]) -> None:
             rows[cell.row].append(cell)
     for column in columns.values():
         _settle_lone_strokes(column)
+    _doubt_separators(cells)
     odd = [
         {id(cell) for line in lines.values() for cell in _without_point(line)} for lines in (columns, rows)
     ]
@@ -33,14 +37,33 @@ def check_columns(cells: Sequence[ReadCell]) -> None:
             cell.text = cell.text.doubted(POINT)
 
 
+def _doubt_separators(cells: Sequence[ReadCell]) -> None:
+    """The one 6,4 in a table of 5.9 and 7.2, or the one 100.000 among 100,000s."""
+    found = [
+        (cell, match[1], len(match[2]) == 3 and match[0][0] != "0")
+        for cell in cells
+        for match in SEPARATED.finditer(cell.text.plain)
+    ]
+    counts = Counter((sign, thousands) for _, sign, thousands in found)
+    for cell, sign, thousands in found:
+        if 0 < counts[sign, thousands] <= counts[",."[sign == ","], thousands]:
+            cell.text = cell.text.doubted(POINT)
+
+
 def _settle_lone_strokes(column: Sequence[ReadCell]) -> None:
     """Alone in a cell, 1 and I look alike, as 0 and O do. The other cells say which it is."""
     others = [cell.text.plain for cell in column if cell.text.plain not in (*STROKES, *RINGS)]
     numbers = sum(bool(NUMBER.fullmatch(text)) for text in others)
     letters = sum(text.isupper() and len(text) <= 4 and text.isalpha() for text in others)
+    roman = sum(text.startswith("I-") for text in others)
+    marks = any(text in "○◯△◎×" for text in others)
     for cell in column:
         text = cell.text.plain
-        if text in STROKES and letters > max(2 * numbers, 1) and cell is not column[0]:
+        if roman > len(others) / 2 and re.match(r"[1l]-\d", text):
+            cell.text = replace(cell.text, plain="I" + text[1:])
+        elif marks and text in ("O", "o", "x", "X") and not numbers:
+            cell.text = Text("○" if text in RINGS else "×")
+        elif text in STROKES and letters > max(2 * numbers, 1) and cell is not column[0]:
             cell.text = Text("I")
         elif text in (*STROKES[1:], *RINGS[1:]) and numbers > max(2 * letters, 1):
             cell.text = Text("1" if text in STROKES else "0").doubted(DIGIT)

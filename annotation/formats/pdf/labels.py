@@ -13,18 +13,23 @@ EASTERN = re.compile(
 )
 PARAGRAPH_NUMBER = re.compile(r"[\[【(]\s?\d{4,5}\s?[\]】)]\s*")
 BRACKETED = re.compile(r"(?i:table|tabelle|tableau) ?\([IVX\d]{1,5}\)")
-SENTENCE = re.compile(r"[にのはをでか及中所显示列给总]")  # 表1に示す, 表1显示
+SENTENCE = re.compile(r"(?: ?[にのはをでか及中所显示列给总])|.*。.|[에은는을를의과와] ")  # 表1に示す, 表1显示
+
+
+def without_number(text: Text) -> Text:
+    return text.after(found.end()) if (found := PARAGRAPH_NUMBER.match(text.plain)) else text
 
 
 def find_label(text: Text) -> tuple[str, Text, bool] | None:
     """The label, the caption that follows it, and whether the table is said to go on. None for other text."""
+    text = without_number(text)
     plain = text.plain
     if CONTINUED.fullmatch(plain):
         return "", EMPTY, True
     if plain.startswith("续表"):
         return plain[1:].replace(" ", ""), EMPTY, True
     if match := EASTERN.match(plain) or BRACKETED.match(plain):
-        if match[0][-1].isdigit() and SENTENCE.match(plain, match.end()):
+        if match[0].strip()[-1].isdigit() and SENTENCE.match(plain, match.end()):
             return None
         label = match[0].strip(" []【】<>〈〉")
         caption = text.after(len(plain) - len(plain[match.end() :].lstrip(" .:：、")))

@@ -9,7 +9,7 @@ import numpy as np
 
 from annotation.formats.base.document import Passage
 from annotation.formats.pdf.fragments import Fragment, PageReading
-from annotation.formats.pdf.grids.finding import Region, find_regions, find_unruled, is_label
+from annotation.formats.pdf.grids.finding import Region, find_labelled, find_regions, find_unruled, is_label
 from annotation.formats.pdf.grids.tables import (
     Found,
     Margins,
@@ -139,9 +139,13 @@ def find_tables(sheet: Sheet, phrases: Sequence[Phrase], sure: bool = False) -> 
     regions, on_page = find_regions(sheet, phrases), not sheet.placing.inset
     free = [phrase for phrase in phrases if not any(region.holds(phrase) for region in regions)]
     gutter = find_gutter(sheet, [*free, *regions]) if on_page else None
-    for zone in in_zones([*free, *regions], gutter, sheet.size):
+    drawings = [box for box in sheet.drawings if not any(region.holds(box) for region in regions)]
+    for zone in in_zones([*free, *regions, *drawings], gutter, sheet.size):
         lines = lines_of((box for box in zone if isinstance(box, Phrase)), sheet.size)
-        for region in find_unruled(sheet, lines):
+        for region in (
+            *find_labelled(sheet, [*lines, *set(zone) & set(drawings)]),
+            *find_unruled(sheet, lines),
+        ):
             regions += [] if any(region.meets(other) for other in regions) else [region]
     pictures = _pictures(sheet, regions)
     if on_page and (regions or pictures) and _lists_documents(sheet, phrases):
@@ -155,6 +159,19 @@ def find_tables(sheet: Sheet, phrases: Sequence[Phrase], sure: bool = False) -> 
             fragments = list(filter(None, [read_region(sheet, box, phrases, margins, sure)]))
         else:
             fragments = _read_inset(sheet, box, margins)
+        roof = min(
+            (phrase.top for phrase in phrases if phrase.y > 0.125 * sheet.height and phrase.across(box) > 0),
+            default=0,
+        )
+        if not box.top < roof + 3 * sheet.size:  # so it can't go on from another
+            fragments = [
+                fragment
+                for fragment in fragments
+                if not fragment.weak
+                or fragment.boxed
+                or fragment.continued
+                or box.bottom > 0.8 * sheet.height
+            ]
         whole = around([box, *margins.above, *margins.below])
         found += [Found(*whole.sides, fragment) for fragment in fragments]
     return found
@@ -208,6 +225,7 @@ def read_picture(gray: np.ndarray, placing: Placing, sure: bool) -> list[Fragmen
 
 def read_whole(sheet: Sheet, phrases: Sequence[Phrase], sure: bool) -> list[Fragment]:
     found = [table.fragment for table in find_tables(sheet, phrases, sure) if table.fragment]
+    found = [fragment for fragment in found if not fragment.weak or (fragment.boxed and not sure)]
     if found or not sure or not phrases:
         return found
     lines = lines_of(phrases, sheet.size)

@@ -105,7 +105,9 @@ def _fill(document: SourceDocument, parts: Sequence[Part]) -> None:
     for part in parts:
         if isinstance(part, Passage):
             passages.append(part)
-        elif len(part) > 1 or not part[0].weak:
+        elif not all(fragment.weak for fragment in part) or (
+            len(part) > 1 and (part[0].boxed or part[1].continued)
+        ):
             reading = assemble(part, f"table-{len(tables) + 1}")
             tables.append(reading.table)
             document.files |= reading.files

@@ -13,8 +13,7 @@ from annotation.formats.base.text import EMPTY, Text, join
 from annotation.formats.patents.wrapping import goes_on
 from annotation.formats.pdf import wording
 from annotation.formats.pdf.fragments import ReadCell
-from annotation.formats.pdf.ink import raster
-from annotation.formats.pdf.ink.boxes import Box, around
+from annotation.formats.pdf.ink.boxes import Box, around, runs
 from annotation.formats.pdf.ink.sheet import Sheet
 from annotation.formats.pdf.text import lettering
 from annotation.formats.pdf.text.layout import Line
@@ -42,10 +41,8 @@ class CellReader:
         self.by_ocr = False
 
     def line(self, line: Line, column: int = 0, columns: int = 1) -> ReadCell:
-        runs = line.runs(1.8 * self.size)
-        words = lettering.together(
-            [lettering.read(self.sheet, self.sheet.joined(run), self.size) for run in runs]
-        )
+        phrases = map(self.sheet.joined, line.runs(1.8 * self.size))
+        words = lettering.together([lettering.read(self.sheet, phrase, self.size) for phrase in phrases])
         return self.cell(words, line, column, columns)
 
     def cell(self, words: lettering.Words, box: Box, column: int, columns: int = 1) -> ReadCell:
@@ -187,17 +184,18 @@ def numbered(rows: Sequence[Row], top: int, bottom: int, start: int = 0) -> list
         for cell in row:
             cell.row = start + number
         if number:
-            gap = max(cell.bottom for cell in rows[number - 1]), min(cell.top for cell in row)
+            above = max((cell.bottom for cell in rows[number - 1] if cell.rows == 1), default=edges[-1])
+            gap = above, min((cell.top for cell in row), default=above)
             edges.append(min(max(sum(gap) // 2, edges[-1]), bottom))
     return [*edges, bottom]
 
 
 def stands_on_end(sheet: Sheet, lines: Sequence[Line], size: float) -> bool:
-    """Whether a scan's cell holds text that runs up it."""
-    marks = [mark for line in lines for phrase in line.phrases for mark in phrase.marks]
+    """Whether a scan's cell holds text that runs up it: a narrow stack, closer than lines are ever set."""
     box = around(lines)
+    if sheet.glyphs or len(lines) < 2 or not box.width < 1.9 * size < 0.8 * box.height:
+        return False
+    inked = sheet.ink[box.pixels].any(1)
     return (
-        not sheet.glyphs
-        and box.width < 1.6 * size < box.height / 2
-        and raster.runs_down(sheet.sides[marks], size)
+        len(runs(inked)) > 2 and float(np.median([end - start for start, end in runs(~inked)])) < 0.25 * size
     )

@@ -23,7 +23,7 @@ class Region(Box, frozen=True, eq=False):
 
 
 def is_label(sheet: Sheet, line: Line) -> bool:
-    return find_label(read_line(sheet, line, 12).text) is not None
+    return find_label(read_line(sheet, line, 16).text) is not None
 
 
 def find_regions(sheet: Sheet, phrases: Sequence[Phrase]) -> list[Region]:
@@ -74,7 +74,7 @@ class Band:
         lines = self.lines if self.sheet.glyphs else [*self.lines[:1], *self.lines[-4:]]
         for line in lines:
             if len(line.runs(4 * self.sheet.size)) == 1 and not self.is_cell(line):
-                text = read_line(self.sheet, line, 12).text
+                text = read_line(self.sheet, line, 16).text
                 if find_label(text) or PARAGRAPH_NUMBER.match(text.plain):
                     return True
         return False
@@ -115,19 +115,31 @@ def _between_rules(
             del bands[-1], rules[-1]
         if not any(band.has_cells or (band.lines and (labelled or is_heavy(top, size))) for band in bands):
             return []
-    if not bands and not labelled and not is_heavy(top, size) and top.top < 0.12 * sheet.height:
-        return []  # the rule under a running head
+    if not bands and not is_heavy(top, size):
+        return []  # under a running head, or in a table that has no other rules
+    if not is_heavy(top, size) and _has_cells_beside(sheet, around(rules), phrases):
+        return []  # they underline headings
     head: list[Box] = []
     for line in reversed(above[-3:]):  # a header with no rule over it
         close = (head[-1] if head else top).top - line.bottom < 1.3 * size
         wide = len(line.runs(2 * size)) > 1 and line.left > top.left - size and line.right < top.right + size
-        if not (close and wide) or labelled or len(bands) > 1 or is_head(sheet, line):
+        if not (close and wide) or is_heavy(top, size) or is_head(sheet, line) or is_label(sheet, line):
             break
         head.append(line)
     whole = around([*rules, *tail, *head])
     return [
         Region(top.left - round(size), whole.top, top.right + round(size), whole.bottom, rules=tuple(rules))
     ]
+
+
+def _has_cells_beside(sheet: Sheet, box: Box, phrases: Sequence[Phrase]) -> bool:
+    """In the same column of the page, where no prose stands."""
+    level = [p for p in phrases if box.top < p.y < box.bottom and p.across(box) < 0]
+    close = [p for p in level if p.across(box) > -12 * sheet.size]
+    framed = any(rule.across(box) < 0 and rule.width > 20 * sheet.size for rule in sheet.rules)
+    return (
+        len(close) > 2 and not framed and not sheet.drawings and all(p.width < 15 * sheet.size for p in level)
+    )
 
 
 def is_heavy(rule: Rule, size: float) -> bool:
@@ -198,33 +210,86 @@ def find_unruled(sheet: Sheet, lines: Sequence[Line]) -> Iterator[Region]:
     """Runs of lines whose gaps stand under one another, in one column of a page."""
     size = sheet.size
     left = min((line.left for line in lines), default=0)
-    stretches: list[list[Line]] = []
-    since = 0
-    for line in lines:
-        runs = [around(run) for run in line.runs(1.7 * size)]
-        row = (
-            len(runs) > 1
-            and min(run.width for run in runs[1:]) < 14 * size
-            and not is_prose(line, left, size)
-        )
-        goes_on = (
-            bool(stretches) and since < 3 and line.top - stretches[-1][-1].bottom < 3.5 * size * (since + 1)
-        )
-        if row and goes_on:
-            stretches[-1].append(line)
-        elif row:
-            stretches.append([line])
-        since = 0 if row else 9 if is_prose(line, left, size) or line.width > 45 * size else since + 1
+    stretches: list[list[int]] = []
+    going = False
+    for number, line in enumerate(lines):
+        going = going and line.top - lines[number - 1].bottom < 3.5 * size and number - stretches[-1][-1] < 8
+        runs = [around(run) for run in line.runs((1.2 if going else 1.7) * size)]
+        prose = is_prose(line, left, size)
+        if len(runs) > 1 and not prose and min(run.width for run in runs[not going :]) < 14 * size:
+            stretches += [] if going else [[]]
+            stretches[-1].append(number)
+            going = True
+        elif prose or (going and line.top - lines[number - 1].bottom > 1.3 * size and is_label(sheet, line)):
+            going = False
     for stretch in stretches:
-        while stretch and is_head(sheet, stretch[0]):
+        while stretch and is_head(sheet, lines[stretch[0]]):
             del stretch[0]
-        gaps = [[(a[-1].right, b[0].left) for a, b in pairwise(line.runs(1.7 * size))] for line in stretch]
+        gaps = [[(a.right, b.left) for a, b in pairwise(lines[number].phrases)] for number in stretch]
         aligned = sum(
             any(min(b, d) - max(a, c) > size for a, b in upper for c, d in lower)
             for upper, lower in pairwise(gaps)
         )
         if aligned >= max(2, 0.7 * (len(stretch) - 1)):
-            yield Region(*around(stretch).grown(1).sides)
+            yield Region(*around(_with_wrapped_ends(sheet, lines, stretch[0], stretch[-1])).grown(1).sides)
+
+
+def _with_wrapped_ends(sheet: Sheet, lines: Sequence[Line], first: int, last: int) -> Sequence[Line]:
+    """With the lone lines of a header above, and of a last cell below, right of the first column."""
+    size, body = sheet.size, around(lines[first : last + 1])
+
+    def belongs(line: Line, neighbour: Line) -> bool:
+        close = -line.down(neighbour) < 1.6 * size
+        return close and line.left > body.left + 4 * size and line.right < body.right + 4 * size
+
+    start = first
+    while (
+        start > max(first - 3, 0)
+        and belongs(lines[start - 1], lines[start])
+        and not is_label(sheet, lines[start - 1])
+    ):
+        if abs(lines[start - 1].x - body.x) < 2 * size and lines[start - 1].width > 12 * size:
+            break  # a caption
+        start -= 1
+    while (
+        last + 1 < len(lines)
+        and belongs(lines[last + 1], lines[last])
+        and not is_label(sheet, lines[last + 1])
+    ):
+        last += 1
+    return lines[start : last + 1]
+
+
+def find_labelled(sheet: Sheet, boxes: Sequence[Box]) -> Iterator[Region]:
+    """Drawings under a label, with no rules, down to the next prose. Takes one column's lines and drawings."""
+    size = sheet.size
+    boxes = sorted(boxes, key=lambda box: box.top)
+    left = min((box.left for box in boxes), default=0)
+    for number, line in enumerate(boxes):
+        drawn = any(
+            not isinstance(box, Line) and box.top < line.bottom + 8 * size
+            for box in boxes[number + 1 : number + 4]
+        )
+        if not (
+            drawn and isinstance(line, Line) and 2 * size < line.width < 40 * size and is_label(sheet, line)
+        ):
+            continue
+        taken: list[Box] = []
+        for box in boxes[number + 1 :]:
+            lone = (
+                isinstance(box, Line)
+                and taken
+                and box.top > around(taken).bottom + size
+                and len(box.phrases) < 3
+            )
+            if isinstance(box, Line) and (is_prose(box, left, size) or (lone and box.width > 4 * size)):
+                break
+            taken.append(box)
+        drawings = [box for box in taken if not isinstance(box, Line)]
+        # On a page with its own text, a picture with none beside it is read as a picture.
+        beside = [box for box in taken if isinstance(box, Line) and any(d.down(box) > 0 for d in drawings)]
+        if drawings and (len(beside) > 1 or not sheet.glyphs):
+            yield Region(*around(taken).grown(1).sides)
 
 
 def is_sequence(sheet: Sheet, lines: Sequence[Line]) -> bool:

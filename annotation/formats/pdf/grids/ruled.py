@@ -92,7 +92,8 @@ def is_chart(lattice: Lattice, phrases: Sequence[Phrase], drawings: Sequence[Box
     cells = set(places.values())
     # The boxes of a flow chart hang together by their arrows, with no rule running across them all.
     longest = sorted(rule.width for rule in lattice.horizontals)[-1]
-    if len(written | drawn) < max(2, 0.22 * len(cells)) or longest < 0.7 * lattice.box.width:
+    filled = len({place[0] for place in written}) > 0.8 * (len(walls.ys) - 1) and not drawn
+    if (len(written | drawn) < max(2, 0.22 * len(cells)) and not filled) or longest < 0.7 * lattice.box.width:
         return True
     return len(written) < max(0.3 * len(drawn), 1) and len(cells) > len(drawn) + 2
 
@@ -163,12 +164,12 @@ def _read_lines(reader: CellReader, boxes: list[Box], place: Place) -> Row:
         # The bonds of a chain, and counter-ions, lie apart from the rings.
         whole = around(drawings)
         loose = [p for p in phrases if p.marks[0] >= len(reader.sheet.glyphs) and p.width < 6 * size]
-        while close := [p for p in loose if whole.grown(0.8 * size, 0.3 * size).meets(p)]:
+        while close := [p for p in loose if whole.grown(1.6 * size, 0.3 * size).meets(p)]:
             whole, loose = around([whole, *close]), [p for p in loose if p not in close]
             phrases = [p for p in phrases if p not in close]
         cells.append(reader.drawing(whole, *across))
     lines = lines_of(phrases, size)
-    if len(lines) > 2 and stands_on_end(reader.sheet, lines, size):
+    if lines and stands_on_end(reader.sheet, lines, size):
         return [reader.cell(lettering.read_turned(reader.sheet, around(lines), size), around(lines), *across)]
     return cells + [reader.line(line, *across) for line in lines]
 

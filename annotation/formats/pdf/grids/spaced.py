@@ -48,7 +48,7 @@ def read_spaced(
     caption = _take_caption(reader, region, bands, underlines)
     grid = Grid(cells=[], row_edges=[], column_edges=[], caption=caption)
     rows: list[Row] = []
-    blocks = _blocks(reader, bands, underlines)
+    blocks = _blocks(reader, bands, underlines, bool(region.rules))
     for header, body in blocks:
         columns = _columns(reader, header, [box for band in body for box in band])
         if len(columns) >= len(grid.column_edges):
@@ -58,9 +58,11 @@ def read_spaced(
                 region.right,
             ]
         headings = _header(reader, header, columns, underlines)
+        if not as_printed:
+            _raised(headings)
         if rows:
             grid.later_headers += range(len(rows), len(rows) + len(headings))
-        elif region.rules:
+        elif region.rules or headings:
             grid.header_end = len(headings)
         rows += headings
         for band in body:
@@ -117,6 +119,15 @@ def _underline(box: Box, underlines: Sequence[Box], size: float) -> Box | None:
     )
 
 
+def _is_underlined(line: Line, band: Band, underlines: Sequence[Box], size: float) -> bool:
+    """From the first column on: a heading over a group of columns is underlined too."""
+    under = [rule for phrase in line.phrases if (rule := _underline(phrase, underlines, size))]
+    return (
+        len(under) > max(1, len(line.phrases) / 2)
+        and under[0].left < min(box.left for box in band) + 5 * size
+    )
+
+
 def _is_data(reader: CellReader, box: Box) -> bool:
     if not isinstance(box, Line):
         return True
@@ -125,7 +136,7 @@ def _is_data(reader: CellReader, box: Box) -> bool:
 
 
 def _blocks(
-    reader: CellReader, bands: list[Band], underlines: Sequence[Box]
+    reader: CellReader, bands: list[Band], underlines: Sequence[Box], ruled: bool
 ) -> list[tuple[Band, list[Band]]]:
     """Each header with the bands under it. A wide table is printed in blocks, each with its own columns."""
     size = reader.size
@@ -134,11 +145,20 @@ def _blocks(
         ends = [
             n + 1
             for n, box in enumerate(lines[:5])
-            if isinstance(box, Line)
-            and sum(bool(_underline(p, underlines, size)) for p in box.phrases) > max(1, len(box.phrases) / 2)
+            if isinstance(box, Line) and _is_underlined(box, lines, underlines, size)
         ]
         if ends and ends[-1] < len(lines):
             bands = [lines[: ends[-1]], lines[ends[-1] :]]
+    if len(bands) == 1 and not ruled:  # the header ends where the values begin
+        end = next((n for n, box in enumerate(bands[0][:7]) if _is_data(reader, box)), 0)
+        while (
+            end > 1
+            and isinstance(over := bands[0][end - 1], Line)
+            and len(over.phrases) == 1
+            and over.left < bands[0][end].left + size
+        ):
+            end -= 1  # a subheading
+        bands = [bands[0][:end], bands[0][end:]] if end else bands
     blocks: list[tuple[Band, list[Band]]] = [([], [])]
     for number, band in enumerate(bands):
         header, body = blocks[-1]
@@ -261,15 +281,34 @@ def _centred_over(
     return pair if abs((columns[pair[0]][0] + columns[pair[1]][1]) / 2 - words.x) < 1.2 * size else []
 
 
+def _alone_over(cell: Cell, line: Row, below: Cell) -> bool:
+    end = below.column + below.columns
+    over = [other for other in line if other.column < end and below.column < other.column + other.columns]
+    return len(over) == 1 and below.column <= cell.column and cell.column + cell.columns <= end
+
+
+def _raised(rows: list[Row]) -> None:
+    """A heading with none above it spans the header's rows, as in the XML of all but US patents."""
+    for number, row in enumerate(rows[1:], 1):
+        for cell in list(row):
+            above = [other for upper in rows[:number] for other in upper]
+            if not any(other.column <= cell.column < other.column + other.columns for other in above):
+                row.remove(cell)
+                cell.rows = number + 1
+                rows[0].append(cell)
+    for row in rows:
+        row.sort(key=lambda cell: cell.column)
+
+
 def _folded(lines: list[Row]) -> list[Row]:
     """Drops each heading onto those below it, so that its lines follow one another, and joins them."""
     levels: list[list[Cell]] = []
     lowest: dict[int, ReadCell] = {}
     heights: dict[int, int] = {}
-    for cell in (cell for line in reversed(lines) for cell in line):
+    for line, cell in ((line, cell) for line in reversed(lines) for cell in line):
         across = range(cell.column, cell.column + cell.columns)
         below = lowest.get(cell.column)
-        if below and below.column <= cell.column and below.column + below.columns >= across.stop:
+        if below and _alone_over(cell, line, below):
             # The first line of a heading whose last line is underlined.
             cell.column, cell.columns = below.column, below.columns
             across, cell.bottom = range(cell.column, cell.column + cell.columns), below.bottom

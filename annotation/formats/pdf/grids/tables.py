@@ -1,6 +1,7 @@
 """From a region to a fragment: its grid, the label and notes around it, and its picture."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from msgspec import Struct
@@ -9,19 +10,19 @@ from annotation.formats.base.drafts import is_note
 from annotation.formats.base.text import Text, join
 from annotation.formats.pdf.fragments import Fragment
 from annotation.formats.pdf.grids.cells import CellReader, Grid, as_png, is_value
-from annotation.formats.pdf.grids.finding import Region, is_heavy, is_label, is_sequence
+from annotation.formats.pdf.grids.finding import Region, is_heavy, is_sequence
 from annotation.formats.pdf.grids.ruled import is_chart, read_ruled
 from annotation.formats.pdf.grids.spaced import read_spaced
 from annotation.formats.pdf.ink.boxes import Box, around
 from annotation.formats.pdf.ink.sheet import Phrase, Sheet
-from annotation.formats.pdf.labels import PARAGRAPH_NUMBER, find_label
+from annotation.formats.pdf.labels import PARAGRAPH_NUMBER, find_label, without_number
 from annotation.formats.pdf.text.layout import Line, is_head, lines_of, read_line
 from annotation.formats.pdf.wording import UNCLEAR, run_on
 from modelling.core.tables import Piece
 
 SHOWN_SIZE = 15  # pixels of a letter's height in the picture that is kept
 NOTE = re.compile(r"[※＊]|[注備备]\s*[:：\d考注]|\d\) ?\S|\+{1,4} ?[:=a-z]|[A-E] ?[:=]")
-AMOUNT = re.compile(r"[<>≤≥~]? ?\d[\d.,]*(?: ?(?:[-–~]|to) ?[\d.,]+)? ?(?:%|[a-zA-Zμ°%./ ]{1,14})?")
+AMOUNT = re.compile(r"[-<>≤≥~]? ?\d[\d.,]*(?!\d*[-,][(\[a-z]).{0,16}")
 
 
 class Margins(Struct):
@@ -50,18 +51,18 @@ def find_margins(sheet: Sheet, box: Box, free: Sequence[Phrase], others: Sequenc
 
 def _caption_lines(sheet: Sheet, box: Box, lines: list[Line]) -> list[Line]:
     size, edge = sheet.size, box.top
-    for count, line in enumerate(reversed(lines[-6 if sheet.glyphs else -4 :]), 1):
-        if edge - line.bottom > (5 if count == 1 else 3.2) * size:
+    taken: list[Line] = []
+    for line in reversed(lines[-6 if sheet.glyphs else -4 :]):
+        if edge - line.bottom > (3.2 if taken else 5) * size:
             break
-        if is_label(sheet, line):
-            taken = lines[-count:]
-            # A paragraph may begin with "Table 2: ..." too, but then its number follows.
-            return (
-                []
-                if any(PARAGRAPH_NUMBER.match(read_line(sheet, under, 12).text.plain) for under in taken[1:])
-                else taken
-            )
-        edge = line.top
+        edge, text = line.top, read_line(sheet, line, 16).text
+        if find_label(text):
+            return [line, *taken]
+        if PARAGRAPH_NUMBER.fullmatch(text.plain):
+            continue  # a picture is a paragraph of its own
+        if PARAGRAPH_NUMBER.match(text.plain) and (line.width > 0.7 * sheet.width or taken):
+            break
+        taken.insert(0, line)
     if not lines or is_head(sheet, last := lines[-1]):
         return []
     centred = (
@@ -76,7 +77,7 @@ def _note_lines(sheet: Sheet, box: Box, lines: list[Line]) -> list[Line]:
         gap = line.top - (taken[-1] if taken else box).bottom
         if gap > (1.7 if taken else 2.6) * size:
             break
-        text = read_line(sheet, line, 12).text
+        text = read_line(sheet, line, 16).text
         if find_label(text) or PARAGRAPH_NUMBER.match(text.plain):
             break
         small = _is_small(sheet, line) and gap < 1.7 * size
@@ -107,68 +108,54 @@ def read_region(
         box for box in sheet.drawings if region.holds(box) and box.width < region.width + 4 * sheet.size
     ]
     reader = CellReader(sheet, sheet.size_of(inside))
-    named = any(is_label(sheet, line) for line in margins.above[:1])
+    label = next(
+        filter(None, (find_label(read_line(sheet, line, 16).text) for line in margins.above[:1])), None
+    )
     grid = None
     if region.lattice:
         if not is_chart(region.lattice, inside, drawings, reader.size):
             grid = read_ruled(reader, region.lattice, inside, drawings)
-    elif inside or drawings:
-        if not sure and not _has_number(sheet, margins) and is_sequence(sheet, lines_of(inside, reader.size)):
+    elif inside:
+        if not (sure or (label and label[0])) and is_sequence(sheet, lines_of(inside, reader.size)):
             return None
         if (
             region.rules
-            or named
+            or label
             or sure
             or not any(box.grown(2 * sheet.size).meets(region) for box in sheet.drawings)
         ):
             grid = read_spaced(reader, region, inside, drawings)
-    if grid and sum(UNCLEAR in cell.text.doubts for cell in grid.cells) > 0.6 * len(grid.cells):
-        grid = None
-    if not (grid and grid.cells):
-        return as_fragment(sheet, region, margins) if named else None
-    junk = sum(
-        bool(c.text.doubts) or not (c.text.images or is_value(c) or any(map(str.isalnum, c.text.plain)))
-        for c in grid.cells
-    )
-    if not (named or sure) and junk > 0.45 * len(grid.cells):
-        return None  # the ticks and the legend of a chart
-    rows, columns = len({cell.row for cell in grid.cells}), len({cell.column for cell in grid.cells})
-    if not (named or sure or region.lattice or _is_tabular(grid, region, sheet.size)):
-        return None
+    if not grid or sum(UNCLEAR in cell.text.doubts for cell in grid.cells) >= 0.6 * len(grid.cells):
+        return as_fragment(sheet, region, margins) if label else None
     fragment = as_fragment(sheet, region, margins, grid)
     fragment.files |= reader.files
     fragment.by_ocr = reader.by_ocr
-    fragment.closed = (
-        bool(region.rules)
-        and len(region.rules) > 2
-        and region.rules[-1].bottom >= region.bottom
-        and is_heavy(region.rules[-1], sheet.size)
+    last = region.rules[-1] if len(region.rules) > 1 else None
+    fragment.closed = bool(last and last.bottom >= region.bottom and is_heavy(last, sheet.size))
+    fragment.weak = not (
+        fragment.label
+        or (sure and (region.lattice or region.rules))
+        or _stands_alone(grid, region, sheet.size, sure)
     )
-    fragment.weak = not (fragment.label or sure) and (rows < 2 or (columns < 2 and len(region.rules) < 2))
     return fragment
 
 
-def _has_number(sheet: Sheet, margins: Margins) -> bool:
-    return any(
-        (found := find_label(read_line(sheet, line, 12).text)) and found[0] for line in margins.above[:1]
-    )
-
-
-def _is_tabular(grid: Grid, region: Region, size: float) -> bool:
-    """Without a label: columns between rules, or else a column of amounts."""
-    columns = len(grid.column_edges) - 1
-    if len(region.rules) > 1 and (columns > 1 or is_heavy(region.rules[0], size)):
+def _stands_alone(grid: Grid, region: Region, size: float, sure: bool) -> bool:
+    """Whether it is a table even without a label: rows of cells between rules, or else a column of amounts."""
+    cells = [c for c in grid.cells if c.text.images or is_value(c) or any(map(str.isalnum, c.text.plain))]
+    cells = [cell for cell in cells if UNCLEAR not in cell.text.doubts]
+    if len(cells) < 0.55 * len(grid.cells):
+        return False  # the ticks and the legend of a chart
+    heavy = bool(region.rules) and is_heavy(region.rules[0], size)
+    rows = Counter(cell.row for cell in cells)
+    if sum(count > 1 for count in rows.values()) < 2:
+        return heavy and len(region.rules) > 1 and len(rows) > 1
+    if region.lattice or len(region.rules) > 1 or heavy or sure:
         return True
-    if len(region.rules) == 1 and is_heavy(region.rules[0], size):
-        return columns > 1
-    rows = len(grid.row_edges) - 1
-    for column in range(1, columns):
-        amounts = [
-            c for c in grid.cells if c.column == column and (is_value(c) or AMOUNT.fullmatch(c.text.plain))
-        ]
-        if len(amounts) >= max(3, 0.5 * rows):
-            return True
-    return False
+    amounts = Counter(
+        cell.column for cell in cells if cell.column and (is_value(cell) or AMOUNT.fullmatch(cell.text.plain))
+    )
+    return max(amounts.values(), default=0) >= max(3, 0.5 * len(rows))
 
 
 def as_fragment(sheet: Sheet, box: Box, margins: Margins, grid: Grid | None = None) -> Fragment:
@@ -218,7 +205,7 @@ def _lift_margins(fragment: Fragment) -> None:
 
 def add_margins(fragment: Fragment, sheet: Sheet, margins: Margins) -> None:
     above, below = ([read_line(sheet, line) for line in lines] for lines in (margins.above, margins.below))
-    titles = [words.text for words in above]
+    titles = [without_number(words.text) for words in above]
     if titles and (found := find_label(titles[0])):
         label, titles[0], continued = found
         fragment.label, fragment.continued = label or fragment.label, continued or fragment.continued

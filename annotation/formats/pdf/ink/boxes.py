@@ -83,7 +83,9 @@ def near(sides: np.ndarray, others: np.ndarray, across: float, down: float) -> n
     return shapely.STRtree(shapely.box(*others.T)).query(reach)
 
 
-def chains(sides: np.ndarray, across: float, down: float, accept: Pairs | None = None) -> list[np.ndarray]:
+def chains(
+    sides: np.ndarray, across: float, down: float, accept: Pairs | None = None, least: int = 1
+) -> list[np.ndarray]:
     """Groups the indices of boxes that lie within reach of one another, directly or through others."""
     if not len(sides):
         return []
@@ -94,7 +96,8 @@ def chains(sides: np.ndarray, across: float, down: float, accept: Pairs | None =
     links = coo_array((np.ones(len(first), bool), (first, second)), shape=(len(sides), len(sides)))
     labels = connected_components(links, directed=False)[1]
     order = np.argsort(labels, kind="stable")
-    return np.split(order, np.flatnonzero(np.diff(labels[order])) + 1)
+    order = order[np.bincount(labels)[labels[order]] >= least]
+    return np.split(order, np.flatnonzero(np.diff(labels[order])) + 1) if len(order) else []
 
 
 def clusters(boxes: Sequence[B], across: float, down: float) -> list[list[B]]:

@@ -47,19 +47,28 @@ def letter_size(sides: np.ndarray, otherwise: float = USUAL_SIZE) -> float:
 
 def whitened(gray: np.ndarray) -> np.ndarray:
     """Gray paper and tinted cells made white, and white letters on a dark bar made black."""
-    small = np.ascontiguousarray(gray[::4, ::4])
-    bars = blots(cv2.morphologyEx((small < 110).view(np.uint8), cv2.MORPH_OPEN, block(25, 2)))
-    for sides in bars.tolist() if len(bars) < 200 else ():
-        bar = Box(*(4 * side for side in sides))
-        if 36 < bar.height < 300 and bar.width > 200 and 0.6 < (gray[bar.pixels] < 110).mean() < 0.995:
-            inside = bar.grown(-5).pixels
-            gray[inside] = 255 - gray[inside]
-            small = np.ascontiguousarray(gray[::4, ::4])
-    paper = cv2.morphologyEx(small, cv2.MORPH_CLOSE, block(7, 7))
+    dark = (gray[::4, ::4] < 110).view(np.uint8)
+    solid = cv2.morphologyEx(dark, cv2.MORPH_OPEN, np.ones((2, 5), np.uint8))
+    outlines = cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    for outline in outlines:
+        x, y, width, height = cv2.boundingRect(outline)
+        bar = Box(4 * x, 4 * y, 4 * (x + width), 4 * (y + height))
+        if 36 < bar.height < 300 and bar.width > 200 and 0.55 < (gray[bar.pixels] < 110).mean() < 0.995:
+            _invert(gray[bar.pixels], 4 * (cv2.convexHull(outline) - (x, y)))
+    paper = cv2.morphologyEx(np.ascontiguousarray(gray[::4, ::4]), cv2.MORPH_CLOSE, block(7, 7))
     if ((paper > 90) & (paper < 235)).mean() < 0.002:
         return gray
     paper = np.maximum(cv2.resize(cv2.dilate(paper, block(3, 3)), gray.shape[::-1]), 90)
     return cv2.divide(gray, paper, scale=255)
+
+
+def _invert(bar: np.ndarray, outline: np.ndarray) -> None:
+    """In place, but for its rim, which stays as a rule."""
+    mask = cv2.fillConvexPoly(np.zeros_like(bar), outline.astype(np.int32), 1)
+    inside = cv2.erode(mask, block(9, 9), borderValue=0).view(bool)
+    if inside.any():
+        dark, light = np.percentile(bar[inside], (50, 99))
+        bar[inside] = np.interp(bar[inside], (dark + 0.2 * (light - dark), light + 1), (255, 0))
 
 
 def without_halftone(gray: np.ndarray, patches: np.ndarray) -> np.ndarray | None:
@@ -99,11 +108,12 @@ def runs_down(sides: np.ndarray, size: float) -> bool:
 
 def skew(ink: np.ndarray) -> float:
     """The degrees by which lines fall to the right: the slope along which the ink piles up most sharply."""
-    ys, xs = np.nonzero(np.ascontiguousarray(ink[:, ::12]).view(bool))
+    thinned = np.ascontiguousarray(ink[:, ::12])
+    ys, xs = np.nonzero(thinned[:-4] > thinned[4:])  # the lower edges, of which a photograph has few
     if len(ys) < 200:
         return 0.0
-    step = len(ys) // 15_000 + 1
-    down, across = ys[::step] + float(ink.shape[1]), xs[::step] * 12.0
+    chosen = np.random.default_rng(0).permutation(len(ys))[:15_000]
+    down, across = ys[chosen] + float(ink.shape[1]), xs[chosen] * 12.0
 
     def sharpness(angle: float) -> float:
         piles = np.bincount((down - across * np.tan(np.radians(angle))).astype(np.intp))
@@ -112,7 +122,7 @@ def skew(ink: np.ndarray) -> float:
         return float(peaks @ peaks)
 
     best = 0.0
-    for reach, count in ((MOST_SKEW, 33), (0.2, 11), (0.03, 5)):
+    for reach, count in ((MOST_SKEW, 41), (0.16, 9), (0.03, 5)):
         best = max(best + np.linspace(-reach, reach, count), key=sharpness)
     return float(best) if sharpness(best) > 1.05 * sharpness(0) else 0.0
 

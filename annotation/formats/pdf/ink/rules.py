@@ -51,17 +51,29 @@ def _held(rules: list[Rule], by: list[Rule], size: float, upright: bool) -> list
 
 def _solid(rule: Rule, ink: np.ndarray) -> bool:
     """The serifs of bold letters also make a long stroke, but with the letters standing all along it."""
-    above, below = rule.top - 3, rule.bottom + 2
-    beside = [ink[y, rule.left : rule.right].mean() for y in (above, below) if 0 <= y < len(ink)]
-    return max(beside, default=0) < 0.3
+    over, under = (
+        ink[max(start, 0) : start + 8, rule.left : rule.right] for start in (rule.top - 10, rule.bottom + 2)
+    )
+    return all(not beside.size or beside.mean(1).min() < 0.25 for beside in (over, under))
 
 
-def take_rules(ink: np.ndarray, size: float) -> tuple[list[Lattice], list[Rule]]:
-    """Erases the rules from `ink`. Returns the lattices, and the horizontal rules that are in none."""
+def fill_dotted(ink: np.ndarray, patches: np.ndarray, size: float) -> None:
+    """Draws dotted and dashed rules through."""
+    extents = patches[:, 2:] - patches[:, :2]
+    dots = patches[(extents.min(1) < 0.2 * size) & (extents.max(1) < 0.8 * size)]
+    for along in (0, 1) if 30 < len(dots) < 20_000 else ():
+        for chain in chains(dots, *((0.5 * size, 0) if along == 0 else (0, 0.5 * size)), least=7):
+            box = Box(*hull(dots[chain]))
+            if max(box.width, box.height) > 3 * size and min(box.width, box.height) < 0.3 * size:
+                ink[box.grown(*((0.2 * size, 0) if along == 0 else (0, 0.2 * size))).pixels] = 1
+
+
+def take_rules(ink: np.ndarray, size: float) -> tuple[list[Lattice], list[Rule], bool]:
+    """Erases the rules from `ink`. Returns the lattices, the other horizontals, and whether it erased any."""
     horizontals, flat = strokes(ink, 2.2 * size, size, upright=False)
     long = [rule for rule in horizontals if rule.width >= LONG * size and _solid(rule, ink)]
     if not long:
-        return [], []
+        return [], [], False
     verticals, steep = strokes(ink, 1.2 * size, size, upright=True)
     horizontals = long + [rule for rule in horizontals if rule.width < LONG * size]
     verticals = _held(verticals, horizontals, size, upright=True)
@@ -82,7 +94,7 @@ def take_rules(ink: np.ndarray, size: float) -> tuple[list[Lattice], list[Rule]]
             lattices.append(Lattice(box, across, down))
         else:
             loose += [rule for rule in across if rule.width >= LONG * size]
-    return lattices, loose
+    return lattices, loose, True
 
 
 def _in_columns(verticals: list[Rule], size: float) -> list[Rule]:

@@ -14,7 +14,7 @@ from msgspec import Struct
 from annotation.formats.pdf.ink import raster
 from annotation.formats.pdf.ink.boxes import Box, around, as_array, chains, clusters, hull, level, near
 from annotation.formats.pdf.ink.glyphs import Glyph
-from annotation.formats.pdf.ink.rules import Lattice, Rule, take_rules
+from annotation.formats.pdf.ink.rules import Lattice, Rule, fill_dotted, take_rules
 
 PHRASE_GAP = 0.95  # in letter heights; a space is about half of one
 MOST_MARKS = 40_000  # more are the grain of a photograph
@@ -67,8 +67,10 @@ class Sheet:
         self.gray, self.ink, self.placing, self.size, self.glyphs = gray, ink, placing, size, glyphs
         self.height, self.width = gray.shape
         self.lattices: list[Lattice]
-        self.lattices, self.rules = take_rules(ink, size)
-        if patches is None or self.lattices or self.rules:
+        patches = raster.blots(ink) if patches is None else patches
+        fill_dotted(ink, patches, size)
+        self.lattices, self.rules, erased = take_rules(ink, size)
+        if erased:
             patches = raster.blots(ink)
         patches = self._without_dirt(patches) if len(patches) < MOST_MARKS else patches[:0]
         self.sides = patches if glyph_sides is None else np.vstack([glyph_sides, patches])
@@ -78,7 +80,9 @@ class Sheet:
         turned = [number for number, glyph in enumerate(glyphs) if glyph.turn]
         written = np.concatenate([np.array([not glyph.turn for glyph in glyphs], bool), ~drawn])
         self.turned = turned  # glyphs that run up or down, as in a narrow column's header
-        self.drawings, self.phrases = self._with_labels(seeds, self.link(np.flatnonzero(written)))
+        self.drawings, self.phrases = self._with_labels(
+            seeds, self.link(np.flatnonzero(written)), bool(drawn.any())
+        )
         self.dashes = [Rule(*p.sides, p.height) for p in self.phrases if self._is_dash(p)]
         self.phrases = [phrase for phrase in self.phrases if not self._is_dash(phrase)]
         self.rules += [rule for rule in self.dashes if rule.width > 12 * size]
@@ -122,7 +126,12 @@ class Sheet:
         members = {phrase: [phrase] for phrase in whole}
         for found, owner in homes.items():
             members[owner].append(found)
-        alone = [c for c in crumbs if c not in homes and max(c.width, c.height) > 0.25 * size]
+        alone = [
+            c
+            for c in crumbs
+            if c not in homes
+            and (max(c.width, c.height) > 0.25 * size or c.width > max(0.16 * size, 1.5 * c.height))
+        ]
         return [*map(self.joined, members.values()), *alone]
 
     def _single_lines(self, phrase: Phrase) -> list[Phrase]:
@@ -169,20 +178,36 @@ class Sheet:
         """Rings and chains of bonds are larger than any letter, or far emptier."""
         width, height = (patches[:, 2:] - patches[:, :2]).T / self.size
         drawn = (height > 3.2) & (width > 0.8)
-        for index in np.flatnonzero(~drawn & (height > 1.5) & (width > 1.5)).tolist():
-            drawn[index] = self.ink[Box(*patches[index].tolist()).pixels].mean() < 0.15
+        for index in np.flatnonzero(~drawn & (height > 0.5) & (width > 1.5)).tolist():
+            ink = self.ink[Box(*patches[index].tolist()).pixels]
+            zigzag = (
+                width[index] > 2
+                and np.percentile(ink.sum(0), 85) < 0.3 * self.size
+                and ink.mean(1).max() < 0.6
+            )
+            drawn[index] = zigzag or (height[index] > 1.5 and ink.mean() < 0.15)
         return drawn
 
     def _is_dash(self, phrase: Phrase) -> bool:
         return phrase.height < 0.35 * self.size and phrase.width > 2.6 * self.size
 
-    def _with_labels(self, seeds: list[Box], phrases: list[Phrase]) -> tuple[list[Box], list[Phrase]]:
-        """Gives drawings their atoms' letters and loose bonds. Returns them, and the other phrases."""
+    def _with_labels(
+        self, seeds: list[Box], phrases: list[Phrase], traced: bool
+    ) -> tuple[list[Box], list[Phrase]]:
+        """Gives drawings their atoms' letters and loose bonds. Returns them, and the other phrases.
+
+        `traced` says that some are drawn in lines, so that their letters may be the PDF's own.
+        """
         size, pictures = self.size, len(seeds)
-        short = [p for p in phrases if p.width < 6 * size and p.marks[0] >= len(self.glyphs)]
         if not seeds:
             return [], phrases
-        walls = self.walls()
+        short = [
+            p
+            for p in phrases
+            if p.width < 6 * size
+            and (p.marks[0] >= len(self.glyphs) or (traced and self.glyphs[p.marks[0]].char.isupper()))
+        ]
+        walls, lefts = self.walls(), [seed.left for seed in seeds]
 
         def unwalled(first: np.ndarray, second: np.ndarray) -> np.ndarray:
             ends = np.stack([(first[:, :2] + first[:, 2:]) // 2, (second[:, :2] + second[:, 2:]) // 2])
@@ -190,7 +215,9 @@ class Sheet:
             free[near(np.hstack([ends.min(0), ends.max(0)]), walls, 0, 0)[0]] = False
             # Two phrases belong together only if one is a bond; else whole columns of values would follow.
             tall = np.maximum(first[:, 3] - first[:, 1], second[:, 3] - second[:, 1]) > 1.45 * size
-            return free & (tall | level(first, second))
+            return free & (
+                tall | level(first, second) | np.isin(first[:, 0], lefts) | np.isin(second[:, 0], lefts)
+            )
 
         members = [*seeds, *short]
         groups = chains(as_array(members), 0.55 * size, 0.55 * size, unwalled)
@@ -222,6 +249,8 @@ def from_scan(gray: np.ndarray, placing: Placing, turn: int | None = None) -> Sh
     if scale == 1 and abs(np.radians(slant)) * gray.shape[1] < 4:
         return Sheet(gray, ink, placing, size, patches=None if turn else patches)
     gray, matrix = raster.turned(gray, -slant, scale)
+    if scale > 1:  # a coarse picture's points and thin strokes are only gray
+        gray = cv2.LUT(gray, (255 * (np.arange(256) / 255) ** 1.5).astype(np.uint8))
     return Sheet(gray, raster.ink_of(gray), placing.then(matrix, -slant), size * scale)
 
 

@@ -99,6 +99,8 @@ def without_margins(sheet: Sheet) -> list[Phrase]:
         for p in outside
         if not any(0.6 * size < abs(p.y - q.y) < 5 * size and p.across(q) > 0 for q in outside)
     }
+    if 45 < sheet.placing.rotation % 180 < 135:  # the head and the foot of a turned page run down its sides
+        numbers = set(outside)
     phrases = [phrase for phrase in sheet.phrases if phrase not in numbers]
     floor = max((box.bottom for box in (*frames, *sheet.drawings)), default=0)
     lines = lines_of(phrases, size)

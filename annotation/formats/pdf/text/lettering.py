@@ -7,7 +7,7 @@ sub- and superscripts and lone signs, and says when a point, a minus or a digit 
 import re
 import unicodedata
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import cast
 
 import cv2
@@ -17,7 +17,7 @@ from msgspec.structs import replace
 
 from annotation.formats.base.text import EMPTY, Level, Text, TextBuilder, join
 from annotation.formats.pdf.ink import raster
-from annotation.formats.pdf.ink.boxes import Box, around
+from annotation.formats.pdf.ink.boxes import Box, around, runs
 from annotation.formats.pdf.ink.glyphs import NARROW, UNKNOWN, spell
 from annotation.formats.pdf.ink.sheet import Phrase, Sheet
 from annotation.formats.pdf.text import ocr
@@ -28,7 +28,8 @@ from annotation.formats.pdf.wording import DIGIT, GRADE, MICRO, MINUS, POINT, RE
 NUMERIC = re.compile(r"[-−–+<>≤≥≦≧~=±×x%()/:.,\d\s]*\d[-−–+<>≤≥≦≧~=±×x%()/:.,\d\s*]*")
 RELATIONS = "<>≤≥≦≧±~"
 SURE = 0.9
-LOOK_ALIKES = dict(zip("井一十士土〇€∈ー", "#—+±±○εε—", strict=True))
+SHORT, DESCENDING = "acemnorsuvwxz", "gjpqyμγβρφχηψ"
+LOOK_ALIKES = dict(zip("井一十士土〇€∈ー∆", "#—+±±○εε—Δ", strict=True))
 
 
 class Words(Struct, frozen=True):
@@ -118,22 +119,12 @@ def _cut(sheet: Sheet, phrase: Phrase, size: float) -> Line:
 
 
 def _line(gray: np.ndarray, marks: list[Box], size: float) -> Line:
-    if not marks:
+    letters = _letters(marks, size)
+    if not letters:
         return Line(gray, [], size, 0)
-    letters: list[Box] = []
-    for mark in marks:  # the parts of an i, a % or a ≤ stand over one another
-        if (
-            letters
-            and mark.across(letters[-1]) > 0.55 * min(mark.width, letters[-1].width)
-            and (mark.down(letters[-1]) <= 1 or min(mark.height, letters[-1].height) > 0.3 * size)
-        ):
-            letters[-1] = around((letters[-1], mark))
-        else:
-            letters.append(mark)
     whole = around(letters)
-    tall = [letter for letter in letters if letter.height > 0.8 * size]
-    if tall:
-        size = min(max(size, float(np.percentile([letter.height for letter in tall], 25))), 3 * size)
+    if tall := [letter.height for letter in letters if letter.height > 0.8 * size]:
+        size = min(max(size, float(np.percentile(tall, 25))), 3 * size)
         baseline = _baseline(letters, size)
     elif small := [letter.bottom for letter in letters if letter.height > 0.55 * size]:
         baseline = small[0]
@@ -147,6 +138,30 @@ def _line(gray: np.ndarray, marks: list[Box], size: float) -> Line:
     dx = margin - whole.left
     moved = [Box(box.left + dx, box.top - top, box.right + dx, box.bottom - top) for box in letters]
     return Line(picture, moved, size, baseline - top)
+
+
+def _letters(marks: list[Box], size: float) -> list[Box]:
+    """Joins the parts of an i, a % or a ≤, and of a letter that the scan has broken."""
+    letters: list[Box] = []
+    for mark in marks:
+        letters.append(mark)
+        while len(letters) > 1 and _one_letter(*letters[-2:], size):
+            letters[-2:] = [around(letters[-2:])]
+    for end in (0, -1):  # a speck
+        while letters and max(letters[end].width, letters[end].height) < 0.115 * size:
+            del letters[end]
+    return letters
+
+
+def _one_letter(first: Box, second: Box, size: float) -> bool:
+    both, shared = around((first, second)), first.across(second)
+    low, high = sorted((first.height, second.height))
+    if shared > 0.55 * min(first.width, second.width):
+        kerned = low < 0.4 * size and both.bottom - second.y < 0.25 * size and both.width > first.width + 1
+        return not kerned or first.down(second) <= 1  # a point under the arm of a 7 or a V stays apart
+    halves = low > 0.7 * size and max(first.width, second.width) < 0.36 * size
+    reach = 0.13 * size if halves else 0 if low < 0.4 * size and second.height == low else 0.05 * size
+    return -shared <= reach and both.width < 0.76 * size and both.height < min(1.12 * size, high + 0.6 * size)
 
 
 def _baseline(letters: list[Box], size: float) -> float:
@@ -229,7 +244,7 @@ def _plain(chars: list[Char]) -> list[Char]:
     """The model's raised and lowered digits yield to the ink's word on that; so do its wide signs."""
     wide = any(is_wide(char.char) and char.char not in LOOK_ALIKES for char in chars)
     for char in chars:
-        if not wide or char.char == "€":
+        if not wide or char.char in "€∆":
             char.char = LOOK_ALIKES.get(char.char, char.char)
         if (
             unicodedata.decomposition(char.char).startswith(("<su", "<compat> 03BC"))
@@ -274,18 +289,163 @@ def _paired(line: Line, chars: list[Char]) -> list[Box | None]:
 
 
 def _level(char: str, box: Box | None, line: Line) -> Level | None:
-    if box is None or is_wide(char) or box.height > 0.97 * line.size:
+    if box is None or is_wide(char) or box.height > (0.85 if char in SHORT else 0.97) * line.size:
         return None
     foot, head = (line.baseline - box.bottom) / line.size, (line.baseline - box.top) / line.size
     if char.isalnum() and foot > 0.28 and head > 0.9:
         return "sup"
     if (char in "-−–" and foot > 0.66) or (char in "+()" and foot > 0.25 and head > 1.0):
         return "sup"
-    if char in "acemnorsuvwxz" and box.height > 0.85 * line.size:
-        return None  # the box is a neighbour's, with a descender
-    if char.isalnum() and foot < -0.1 and head < (0.45 if char in "gjpqyμγβρφχηψ" else 0.76):
+    if (char.isalnum() or char == "/") and foot < -0.1 and head < (0.45 if char in DESCENDING else 0.78):
         return "sub"
     return None
+
+
+def _by_shape(char: Char, box: Box, line: Line) -> None:
+    """Settles the characters that differ only in size or place, which the model can't judge in a short line."""
+    size, ink = line.size, raster.ink_of(line.picture[box.pixels])
+    foot = (box.bottom - line.baseline) / size
+    if char.char in "uμ" and box.height > 0.8 * size and foot > 0.17:
+        char.char = "μ"
+    elif char.char in "cosvwxzCOSVWXZE" and abs(foot) < 0.1 and not 0.79 * size < box.height < 0.9 * size:
+        small = box.height < 0.8 * size
+        tallest = max(letter.height for letter in line.letters)
+        if small and (len(line.letters) == 1 or tallest > 0.9 * size):
+            char.char = {"E": "ε"}.get(char.char, char.char.lower())
+        elif not small and box.width < 1.5 * size and char.sure < 0.99:
+            char.char = char.char.upper()
+    elif char.char in ".," and box.height < 0.55 * size:
+        if foot > 0.1 and box.height > 1.3 * box.width and box.height > 0.22 * size:
+            char.char, char.rival = ",", "."
+        elif abs(foot) < 0.08 and box.height <= 1.25 * box.width:
+            char.char, char.rival = ".", ","
+    elif char.char == "8" and box.width > 1.3 * box.height and len(line.letters) == 1:
+        char.char = "∞"
+    elif (
+        char.char == "1"
+        and (char.rival == "/" or char.sure < 0.99)
+        and box.width > 0.25 * box.height
+        and ink.any()
+    ):
+        ys, xs = np.nonzero(ink)
+        char.char = "/" if np.ptp(xs) and np.ptp(ys) and np.corrcoef(xs, ys)[0, 1] < -0.9 else "1"
+    elif (is_wide(char.char) or char.char in "x×") and box.height < 0.65 * size and len(line.letters) < 5:
+        if is_wide(char.char) and 0.7 < box.width / box.height < 1.3:
+            char.char, char.sure = "*", SURE
+
+
+def _parted_from_subscripts(line: Line, chars: list[Char], boxes: list[Box | None]) -> Line:
+    """A capital that reaches below the line has a subscript hanging on to it."""
+    letters = list(line.letters)
+    for char, box in zip(chars, boxes, strict=True):
+        if (
+            box
+            and char.char in "ABCDEFGHKLMRSTVXk"
+            and box.bottom > line.baseline + 0.17 * line.size
+            and box.height > 1.1 * line.size
+        ):
+            ink = raster.ink_of(line.picture[box.pixels])
+            cut = int(ink[round(line.baseline + 0.1 * line.size) - box.top :].any(0).argmax())
+            if cut > 0.5 * line.size and ink[:, cut + 2 :].any():
+                top = box.top + max(int(ink[:, cut + 2 :].any(1).argmax()), round(0.3 * line.size))
+                at = letters.index(box)
+                letters[at : at + 1] = (
+                    Box(box.left, box.top, box.left + cut, round(line.baseline)),
+                    Box(box.left + cut + 1, top, box.right, box.bottom),
+                )
+    return line if len(letters) == len(line.letters) else replace(line, letters=letters)
+
+
+def _with_subscripts(line: Line, found: list[Char], chars: list[Char], boxes: list[Box | None]) -> list[Char]:
+    """The model often drops a small subscript, as in Kᵢ, or takes it for a comma. Enlarged, it reads it."""
+    read = {box: char for char, box in zip(chars, boxes, strict=True)}
+    size = line.size
+
+    def lowered(box: Box) -> bool:
+        return (
+            box.bottom > line.baseline + 0.1 * size
+            and 0.2 * size < line.baseline - box.top < 0.75 * size
+            and 0.42 * size < box.height < 0.85 * size
+        )
+
+    for low, group in groupby(line.letters[1:], lowered):
+        run = list(group)
+        if not low or all(
+            box in read and read[box].char.isalnum() and read[box].sure > SURE and not _is_dotted(line, box)
+            for box in run
+        ):
+            continue
+        if any(box in read and (is_wide(read[box].char) or read[box].char in ";gpqyμ，；") for box in run):
+            continue
+        whole = around(run)
+        if len(run) == 1 and whole in read and read[whole].char == "," and not _is_dotted(line, whole):
+            continue
+        again = [Char("i", 0, 1)]
+        if len(run) > 1 or not _is_dotted(line, whole):
+            again = _plain(ocr.recognise(_line_of(line.picture[whole.pixels], whole.height).picture))
+        if len(again) >= len(run) and all(
+            char.char.isalnum() and char.char.isascii() and char.sure > 0.6 for char in again
+        ):
+            old = [read[box] for box in run if box in read]
+            found = [
+                char
+                for char in found
+                if not (
+                    any(char is other for other in old)
+                    or (
+                        whole.left < char.x < whole.right
+                        and char.char.strip()
+                        and not any(char is c for b, c in read.items() if b)
+                    )
+                )
+            ]
+            found += [
+                Char(c.char, whole.left + (n + 0.5) * whole.width / len(again), c.sure)
+                for n, c in enumerate(again)
+            ]
+            found.sort(key=lambda char: char.x)
+    return found
+
+
+def _is_dotted(line: Line, box: Box) -> bool:
+    """Whether it is an i: a stem, and a dot above."""
+    parts = runs(raster.ink_of(line.picture[box.pixels])[:, box.width // 3 :].any(1))
+    return len(parts) == 2 and box.width < 0.55 * box.height and parts[0][1] < 0.3 * box.height
+
+
+def _levels(line: Line, chars: list[Char], boxes: list[Box | None], spaced: list[bool]) -> list[Level | None]:
+    # Small letters often touch, and then share a box.
+    shared = [
+        box or next((b for b in line.letters if b.left - 3 < char.x < b.right + 3), None)
+        for char, box in zip(chars, boxes, strict=True)
+    ]
+    levels = [_level(char.char, box, line) for char, box in zip(chars, shared, strict=True)]
+    for number in range(1, len(chars) - 1):
+        if (
+            chars[number].char in ".,-/"
+            and levels[number - 1] == levels[number + 1]
+            and not spaced[number + 1]
+        ):
+            levels[number] = levels[number - 1]
+    if all(levels):
+        return [None] * len(chars)
+    for before, char, level in zip(chars, chars[1:], levels[1:], strict=False):
+        if level and char.char in "oO" and (before.char.isdigit() or char is chars[-1]):
+            char.char, char.sure = "0", max(char.sure, SURE)
+    return levels
+
+
+def _spaces(line: Line, chars: list[Char], boxes: list[Box | None], spaced: list[bool]) -> list[bool]:
+    """The model's spaces, but for those that the ink plainly gainsays."""
+    following = dict(pairwise(line.letters))
+    spaced = list(spaced)
+    for number, (before, box) in enumerate(pairwise(boxes), 1):
+        pair = chars[number - 1].char + chars[number].char
+        if before and box and following.get(before) is box and not any(map(is_wide, pair)):
+            gap = (box.left - before.right) / line.size
+            narrow = sum(char in "1.,:;iIl()[]" for char in pair)  # these stand in much white
+            spaced[number] = gap > (0.2 + 0.08 * narrow if spaced[number] else 0.5 + 0.22 * narrow)
+    return spaced
 
 
 def _checked(line: Line, found: list[Char]) -> Words:
@@ -293,36 +453,23 @@ def _checked(line: Line, found: list[Char]) -> Words:
     chars = [char for char in found if char.char.strip()]
     if not chars:
         return Words(Text(UNKNOWN).doubted(UNCLEAR), 0, True)
-    spaced = [not a.char.strip() for a, b in pairwise([chars[0], *found]) if b.char.strip()]
     boxes = _paired(line, chars)
+    if (parted := _parted_from_subscripts(line, chars, boxes)) is not line:
+        line, boxes = parted, _paired(parted, chars)
+    if (mended := _with_subscripts(line, found, chars, boxes)) is not found:
+        found, chars = mended, [char for char in mended if char.char.strip()]
+        boxes = _paired(line, chars)
     for char, box in zip(chars, boxes, strict=True):
-        if box and char.char in "uμ" and box.height > 0.55 * line.size and not _level("u", box, line):
-            char.char = "μ" if box.bottom > line.baseline + 0.17 * line.size else char.char
-        if box and char.char == "8" and box.width > 1.3 * box.height and len(chars) == 1:
-            char.char = "∞"
-    levels = [_level(char.char, box, line) for char, box in zip(chars, boxes, strict=True)]
-    for char, box, level in zip(chars, boxes, levels, strict=True):
-        if level and box and char.char in "oO" and box.height > 1.25 * box.width:
-            char.char, char.sure = "0", max(char.sure, SURE)
-    for number in range(1, len(chars) - 1):
-        if (
-            chars[number].char in ".,-"
-            and levels[number - 1] == levels[number + 1]
-            and not spaced[number + 1]
-        ):
-            levels[number] = levels[number - 1]
-    if all(levels):
-        levels = [None] * len(chars)
-    following = dict(pairwise(line.letters))
-    for number, (before, box) in enumerate(pairwise(boxes), 1):
-        pair = chars[number - 1].char + chars[number].char
-        if before and box and following.get(before) is box and not any(map(is_wide, pair)):
-            gap = (box.left - before.right) / line.size
-            narrow = sum(char in "1.,:;iIl()[]" for char in pair)  # these stand in much white
-            spaced[number] = gap > (0.2 + 0.08 * narrow if spaced[number] else 0.5 + 0.22 * narrow)
-    letters = respell([char.char for char in chars], levels, spaced)
+        if box:
+            _by_shape(char, box, line)
+    spaced = _spaces(
+        line, chars, boxes, [not a.char.strip() for a, b in pairwise([chars[0], *found]) if b.char.strip()]
+    )
+    levels = _levels(line, chars, boxes, spaced)
     builder = TextBuilder()
-    for letter, level, space in zip(letters, levels, spaced, strict=True):
+    for letter, level, space in zip(
+        respell([char.char for char in chars], levels, spaced), levels, spaced, strict=True
+    ):
         builder.gap = space
         builder.add(letter, level)
     text = builder.build()
@@ -339,67 +486,89 @@ def _same_shape(char: Char) -> bool:
 
 
 def _doubt(line: Line, chars: list[Char], boxes: list[Box | None], text: str) -> str:
-    size = line.size
-    unread = [letter for letter in line.letters if letter not in boxes]
-    between = {number for number in range(1, len(chars) - 1) if chars[number + 1].char.isdigit()}
-    for letter in unread:
-        before = [char.char for char in chars if char.x < letter.x][-1:]
-        after = [char.char for char in chars if char.x > letter.x][:1]
-        if "".join(after).isdigit() and letter.height < 0.35 * size:
-            if abs(letter.bottom - line.baseline) < 0.15 * size and letter.width < 0.35 * size:
-                if all(map(str.isdigit, before)):
-                    return POINT
-            elif letter.width > 1.7 * letter.height and letter.width > 0.25 * size:
-                return MINUS
     numeric = bool(NUMERIC.fullmatch(text))
-    for number, (char, box) in enumerate(zip(chars, boxes, strict=True)):
-        unsure = char.sure < SURE
-        if char.char in ".," and number in between and chars[number - 1].char.isdigit():
-            if (unsure and char.rival not in ".,") or char.sure < 0.6:
-                return POINT
-            if (
-                box
-                and box.height < 0.6 * size
-                and (char.char == ",") != (box.bottom > line.baseline + 0.12 * size)
-            ):
-                return POINT
-        elif char.char in "-−–" and numeric and unsure and char.rival not in "-−–—":
-            return MINUS
-        elif char.char in RELATIONS and unsure and char.rival not in "＜＞～":
-            return RELATION
-        elif (
-            char.char in "μmun"
-            and unsure
-            and char.rival in "μmun"
-            and re.search(r"[μmun](?:[MmgLls]|mol)\b", text)
-        ):
-            return MICRO
-        elif (
-            char.char.isdigit()
-            and char.sure < (SURE if numeric else 0.6)
-            and (numeric or not _same_shape(char))
-        ):
-            return DIGIT
-    if "++" in text and not numeric:
-        return GRADE
-    if numeric and any(letter.height > 0.5 * size for letter in unread) and "%" not in text:
-        return DIGIT
-    if (
-        numeric
-        and any(
-            box and char.char.isdigit() and box.width > 1.25 * size
+    reasons = [
+        *(_unread(line, chars, letter, numeric) for letter in line.letters if letter not in boxes),
+        *(_unsure(chars, number, text, numeric) for number in range(len(chars))),
+        *(
+            _misfit(line, char, box)
             for char, box in zip(chars, boxes, strict=True)
+            if numeric and None not in boxes
+        ),
+        _too_far_apart(line, chars, boxes),
+        GRADE if "++" in text else "",
+        UNCLEAR
+        if min(c.sure for c in chars) < 0.35 or sum(c.sure for c in chars) < 0.75 * len(chars)
+        else "",
+    ]
+    return next(filter(None, reasons), "")
+
+
+def _unread(line: Line, chars: list[Char], letter: Box, numeric: bool) -> str:
+    """Ink for which the model gave no character."""
+    size = line.size
+    others = [other for other in line.letters if other is not letter and other.height > 0.5 * size]
+    if any(
+        around((letter, other)).width < 0.76 * size and letter.across(other) > -0.08 * size
+        for other in others
+    ):
+        return ""  # a piece of a broken letter
+    before = "".join([char.char for char in chars if char.x < letter.x][-1:])
+    after = "".join([char.char for char in chars if char.x > letter.x][:1])
+    if after.isdigit() and letter.height < 0.35 * size:
+        if abs(letter.bottom - line.baseline) < 0.15 * size and letter.width < 0.35 * size:
+            return POINT if before.isdigit() or not before else ""
+        return MINUS if letter.width > max(1.7 * letter.height, 0.25 * size) else ""
+    counted = len(others) + 1 > sum(char.char not in ".,-−–" for char in chars) + sum(
+        c.char == "%" for c in chars
+    )
+    return DIGIT if numeric and letter.height > 0.7 * size and counted else ""
+
+
+def _unsure(chars: list[Char], number: int, text: str, numeric: bool) -> str:
+    """A character that matters, and of which the model was not sure."""
+    char = chars[number]
+    if char.sure >= SURE:
+        return ""
+    if char.char in ".,":
+        inside = 0 < number < len(chars) - 1 and (chars[number - 1].char + chars[number + 1].char).isdigit()
+        return POINT if inside and char.rival not in ".,，．" else ""
+    if char.char in "-−–":
+        return MINUS if numeric and char.rival not in "-−–—" and char.sure < 0.7 else ""
+    if char.char in RELATIONS:
+        return RELATION if char.rival not in "＜＞～⩽⩾≦≧" else ""
+    if char.char in "μmun" and char.rival in "μmun":
+        return (
+            MICRO
+            if re.search(r"[μmun](?:[MmgLls]|mol)\b", text) and {char.char, char.rival} != {"μ", "u"}
+            else ""
         )
-        and None not in boxes
-    ):
+    if char.char.isdigit() and not _same_shape(char):
+        return DIGIT if (numeric and (char.rival.isdigit() or char.sure < 0.7)) or char.sure < 0.6 else ""
+    return ""
+
+
+def _too_far_apart(line: Line, chars: list[Char], boxes: list[Box | None]) -> str:
+    """Room between two digits for a point that the scan has lost, or before an exponent for its minus."""
+    for number, (before, box) in enumerate(pairwise(boxes)):
+        pair = chars[number].char + chars[number + 1].char
+        if not (before and box and pair.isdigit()):
+            continue
+        gap = (box.left - before.right) / line.size
+        if box.bottom < before.bottom - 0.3 * line.size:
+            if gap > 0.33:
+                return MINUS
+        elif (
+            0.42 + 0.15 * pair.count("1") < gap < 1
+            and len(chars) < 9
+            and all(c.char.isdigit() for c in chars[: number + 1])
+        ):
+            return POINT
+    return ""
+
+
+def _misfit(line: Line, char: Char, box: Box | None) -> str:
+    """A digit as wide as two, or a point as high as a digit."""
+    if box and char.char.isdigit() and box.width > 1.25 * line.size:
         return DIGIT
-    if (
-        re.search(r"(?<![\d.,])0\d\d*(?![\d.,])", text)
-        and numeric
-        and ":" not in text
-        and any(b.left - a.right > 0.35 * size for a, b in pairwise(line.letters[:2]))
-    ):
-        return POINT
-    worst = min(char.sure for char in chars)
-    mean = sum(char.sure for char in chars) / len(chars)
-    return UNCLEAR if worst < 0.4 or mean < 0.8 else ""
+    return POINT if box and char.char in ".," and box.height > 0.7 * line.size else ""
