@@ -70,7 +70,8 @@ def marked_up(text, scripts, size):
     for script in sorted(scripts, key=lambda script: -script.start):
         inner = text[script.start : script.end].translate(LEVELLED)
         rise = (0.35 if script.kind == "sup" else 0.18) * size
-        text = f"{text[: script.start]}\0{script.kind} size='{0.7 * size}' rise='{rise}'\1{inner}\0/{script.kind}\1{text[script.end :]}"
+        tagged = f"\0{script.kind} size='{0.7 * size}' rise='{rise}'\1{inner}\0/{script.kind}\1"
+        text = text[: script.start] + tagged + text[script.end :]
     return escape(text).replace("\0", "<").replace("\1", ">")
 
 

@@ -235,7 +235,7 @@ def find_unruled(sheet: Sheet, lines: Sequence[Line]) -> Iterator[Region]:
 
 
 def _with_wrapped_ends(sheet: Sheet, lines: Sequence[Line], first: int, last: int) -> Sequence[Line]:
-    """With the lone lines of a header above, and of a last cell below, right of the first column."""
+    """With the lone lines of a header above and of a last cell below."""
     size, body = sheet.size, around(lines[first : last + 1])
 
     def belongs(line: Line, neighbour: Line) -> bool:
@@ -261,7 +261,7 @@ def _with_wrapped_ends(sheet: Sheet, lines: Sequence[Line], first: int, last: in
 
 
 def find_labelled(sheet: Sheet, boxes: Sequence[Box]) -> Iterator[Region]:
-    """Drawings under a label, with no rules, down to the next prose. Takes one column's lines and drawings."""
+    """Drawings under a label, with no rules, down to the next prose. Takes one column of the page."""
     size = sheet.size
     boxes = sorted(boxes, key=lambda box: box.top)
     left = min((box.left for box in boxes), default=0)

@@ -305,7 +305,7 @@ def _folded(lines: list[Row]) -> list[Row]:
     levels: list[list[Cell]] = []
     lowest: dict[int, ReadCell] = {}
     heights: dict[int, int] = {}
-    for line, cell in ((line, cell) for line in reversed(lines) for cell in line):
+    for line, cell in [(row, cell) for row in reversed(lines) for cell in row]:
         across = range(cell.column, cell.column + cell.columns)
         below = lowest.get(cell.column)
         if below and _alone_over(cell, line, below):

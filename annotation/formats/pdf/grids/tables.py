@@ -141,7 +141,7 @@ def read_region(
 
 
 def _stands_alone(grid: Grid, region: Region, size: float, sure: bool) -> bool:
-    """Whether it is a table even without a label: rows of cells between rules, or else a column of amounts."""
+    """Whether it is a table even without a label: rows of cells between rules, or a column of amounts."""
     cells = [c for c in grid.cells if c.text.images or is_value(c) or any(map(str.isalnum, c.text.plain))]
     cells = [cell for cell in cells if UNCLEAR not in cell.text.doubts]
     if len(cells) < 0.55 * len(grid.cells):

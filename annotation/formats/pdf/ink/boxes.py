@@ -6,6 +6,7 @@ from typing import TypeVar
 import numpy as np
 import shapely
 from msgspec import Struct
+from numpy.typing import ArrayLike
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
@@ -121,7 +122,7 @@ def in_lines(boxes: Iterable[B], size: float) -> list[list[B]]:
     return [sorted(line, key=lambda box: box.left) for line in lines]
 
 
-def runs(flags: np.ndarray) -> list[tuple[int, int]]:
+def runs(flags: ArrayLike) -> list[tuple[int, int]]:
     """The start and the end of each stretch of true values."""
     edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).tolist()
     return list(zip(edges[::2], edges[1::2], strict=True))

@@ -62,10 +62,11 @@ def fill_dotted(ink: np.ndarray, patches: np.ndarray, size: float) -> None:
     extents = patches[:, 2:] - patches[:, :2]
     dots = patches[(extents.min(1) < 0.2 * size) & (extents.max(1) < 0.8 * size)]
     for along in (0, 1) if 30 < len(dots) < 20_000 else ():
-        for chain in chains(dots, *((0.5 * size, 0) if along == 0 else (0, 0.5 * size)), least=7):
+        across, down = 0.5 * size * (1 - along), 0.5 * size * along
+        for chain in chains(dots, across, down, least=7):
             box = Box(*hull(dots[chain]))
             if max(box.width, box.height) > 3 * size and min(box.width, box.height) < 0.3 * size:
-                ink[box.grown(*((0.2 * size, 0) if along == 0 else (0, 0.2 * size))).pixels] = 1
+                ink[box.grown(0.4 * across, 0.4 * down).pixels] = 1
 
 
 def take_rules(ink: np.ndarray, size: float) -> tuple[list[Lattice], list[Rule], bool]:

@@ -145,7 +145,7 @@ def _letters(marks: list[Box], size: float) -> list[Box]:
     letters: list[Box] = []
     for mark in marks:
         letters.append(mark)
-        while len(letters) > 1 and _one_letter(*letters[-2:], size):
+        while len(letters) > 1 and _one_letter(letters[-2], letters[-1], size):
             letters[-2:] = [around(letters[-2:])]
     for end in (0, -1):  # a speck
         while letters and max(letters[end].width, letters[end].height) < 0.115 * size:
@@ -302,7 +302,7 @@ def _level(char: str, box: Box | None, line: Line) -> Level | None:
 
 
 def _by_shape(char: Char, box: Box, line: Line) -> None:
-    """Settles the characters that differ only in size or place, which the model can't judge in a short line."""
+    """Settles characters that differ only in size or place, which the model can't judge in a short line."""
     size, ink = line.size, raster.ink_of(line.picture[box.pixels])
     foot = (box.bottom - line.baseline) / size
     if char.char in "uμ" and box.height > 0.8 * size and foot > 0.17:
@@ -329,9 +329,13 @@ def _by_shape(char: Char, box: Box, line: Line) -> None:
     ):
         ys, xs = np.nonzero(ink)
         char.char = "/" if np.ptp(xs) and np.ptp(ys) and np.corrcoef(xs, ys)[0, 1] < -0.9 else "1"
-    elif (is_wide(char.char) or char.char in "x×") and box.height < 0.65 * size and len(line.letters) < 5:
-        if is_wide(char.char) and 0.7 < box.width / box.height < 1.3:
-            char.char, char.sure = "*", SURE
+    elif (
+        is_wide(char.char)
+        and box.height < 0.65 * size
+        and 0.7 < box.width / box.height < 1.3
+        and len(line.letters) < 5
+    ):
+        char.char, char.sure = "*", SURE
 
 
 def _parted_from_subscripts(line: Line, chars: list[Char], boxes: list[Box | None]) -> Line:
