@@ -5,7 +5,9 @@ import re
 import pytest
 from django.db import connection
 
+from annotation.labelling.queries.queue import available_to
 from annotation.models.projects import Role
+from annotation.models.work import Assignment
 from tests.site.routes import furnished, project_reads, values_of
 
 WIDE = re.compile(r"^SCAN|\((author_id|annotator_id|project_id|group_id)=\?( AND (state|status)=\?)?\)$")
@@ -29,3 +31,10 @@ def test_subqueries_that_run_for_each_row_use_a_narrow_index(db):
     assert {
         step for read in reads if read[0].startswith("SELECT") for step in wide_steps_run_per_row(*read)
     } == set()
+
+
+def test_the_next_item_is_read_off_the_queues_index(team):
+    if connection.vendor != "sqlite":
+        pytest.skip("PostgreSQL plans by statistics, so a small project shows nothing")
+    plan = available_to(team.a.member).order_by(*Assignment.QUEUE_ORDER).explain()
+    assert "USING INDEX queue" in plan and "TEMP B-TREE" not in plan

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from annotation.common.actions.inserting import insert
 from annotation.common.actions.updating import update_rows
@@ -78,6 +78,13 @@ def adopt_answer(assignment: Assignment, answer: Annotation) -> None:
         "final",
     ]
     assignment.save(update_fields=changed)
+
+
+def keep_compared_final(item_ids: Collection[int]) -> None:
+    """For items whose decision falls: it showed the groups each other's answers, so none may change."""
+    answers = Assignment.objects.filter(state=State.ANSWERED)
+    others = answers.filter(item=OuterRef("item")).exclude(id=OuterRef("id"))
+    answers.filter(Exists(others), item__in=item_ids).update(final=True)
 
 
 def void(assignments: QuerySet[Assignment]) -> None:

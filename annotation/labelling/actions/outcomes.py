@@ -7,7 +7,7 @@ from django.db.models import Q
 from annotation.common.actions.inserting import insert
 from annotation.common.actions.projects import mark_stale
 from annotation.common.actions.scheme_lock import hold_scheme
-from annotation.labelling.actions.assignments import update_queue
+from annotation.labelling.actions.assignments import keep_compared_final, update_queue
 from annotation.models.items import Gold, Item, Origin, Status
 from annotation.models.projects import Project
 
@@ -107,6 +107,7 @@ def _columns(outcome: Gold) -> dict[str, object]:
 
 def _take_effect(project: Project, items: Collection[Item], outcome: Gold) -> None:
     ids, columns = [item.id for item in items], _columns(outcome)
+    were_decided = [item for item in items if item.decided]
     for item in items:
         for name, value in columns.items():
             setattr(item, name, value)
@@ -117,6 +118,8 @@ def _take_effect(project: Project, items: Collection[Item], outcome: Gold) -> No
     Item.objects.filter(Q(id__in=ids) | Q(twin_of__in=ids)).update(
         **columns, spot_check=Q(id__in=checked) if checked else False
     )
+    if undecided := [item.id for item in were_decided if not item.decided]:
+        keep_compared_final(undecided)
     all_answered = outcome.origin == Origin.AGREED or (
         outcome.status == Status.DISPUTED and not outcome.reason
     )

@@ -62,7 +62,7 @@ def correction_obstacle(member: Member, item: Item, assignment: Assignment, *, a
     if assignment.group_id != member.group_id:
         return "You gave this answer in another group."
     if assignment.final or (finalizes_at_once(member) and item.status != Status.OPEN and not alone):
-        return "You may see this item's outcome, so your answer is final."
+        return "The other answers to this item have been open to you, so yours is final."
     return ""
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from annotation.models.projects import Role
-from tests.support.steps import patch, state
+from tests.support.steps import patch, state, withdraw
 from tests.support.team import Team
 
 
@@ -82,3 +82,15 @@ def test_with_a_single_group_there_is_nothing_to_hide(db):
     lead = team.join("lead", Role.MANAGER, "Solo")
     lead.label(item, "RX")
     assert (status(lead), lead.label(item, "IDE").status_code) == ("gold", 201)
+
+
+@pytest.mark.parametrize("verdict", ["exclude", "gold"])
+def test_a_decision_that_falls_does_not_let_those_who_read_it_correct_again(team, item, verdict):
+    team.a.label(item, "SPECT")
+    team.harmonizer.post("gold/", item=item, verdict=verdict, labels=["PHARM"])
+    assert len(team.a.get(f"items/{item}/").json()["case"]["answers"]) == 2
+    if verdict == "exclude":
+        team.harmonizer.post("gold/undo/", item=item)
+    else:
+        withdraw(team, team.harmonizer)
+    assert (team.a.label(item, "PHARM").status_code, state(item)) == (409, ("disputed", ""))
