@@ -5,14 +5,16 @@ from itertools import accumulate
 from operator import attrgetter
 from typing import Any
 
+from lxml import etree
 from msgspec import Struct
 
 from annotation.formats.base import limits
 from annotation.formats.base.grid import Cell, flow
-from annotation.formats.base.text import Element, Markup, Text
+from annotation.formats.base.text import EMPTY, Element, Markup, Text, collapse
 
 POINTS = {"pt": 1.0, "mm": 72 / 25.4, "cm": 72 / 2.54, "in": 72.0, "pi": 12.0}
 WIDTH = re.compile(r"\s*(\d{1,6}(?:\.\d+)?)\s*([a-z*]*)")
+SPANS_ROWS = etree.XPath("boolean(*/*/*/@morerows)")
 SKIPPED = "skipped"
 PAGE = 441.0  # points that a table of relative widths is taken to fill
 
@@ -40,8 +42,12 @@ class Line(Struct, eq=False):
 
 def numbered(parent: Element) -> list[Element]:
     """Its column specifications, with a bare one for each column that a `colnum` skips."""
+    written = list(parent.iterchildren("{*}colspec"))
+    if not any(colspec.get("colnum") for colspec in written):
+        limits.check_grid(1, len(written))
+        return written
     colspecs: list[Element] = []
-    for colspec in parent.iterchildren("{*}colspec"):
+    for colspec in written:
         number = colspec.get("colnum", "").strip()
         place = int(number) - 1 if number.isdecimal() and len(number) < 9 and int(number) else len(colspecs)
         limits.check_grid(1, place + 1)
@@ -116,7 +122,7 @@ def read_lines(table: Element, markup: Markup) -> tuple[list[Line], bool]:
                 for row in section.iterchildren("{*}row"):
                     rows.append((row, part == "thead"))
                     read.append(read_row(row, own, spans, markup))
-        if tgroup.find("*/*/*[@morerows]") is not None:
+        if SPANS_ROWS(tgroup):
             drop_placeholders([cells for cells, _ in read], len(colspecs))
         placed = flow(cells for cells, _ in read)
         group = Group(edges_of(colspecs, max((cell.column + cell.columns for cell in placed), default=0)))
@@ -146,7 +152,10 @@ def read_row(
     named = 0
     for entry in row:
         if isinstance(entry.tag, str):
-            cell = Cell(markup.text(entry))
+            # Most entries hold bare text, and bulk files have millions.
+            cell = Cell(
+                markup.text(entry) if len(entry) else Text(collapse(t)) if (t := entry.text) else EMPTY
+            )
             if items := entry.items():
                 attributes: dict[Any, Any] = dict(items)
                 if spans and attributes.get("spanname") in spans:
