@@ -100,10 +100,10 @@ class Page:
         return blocks(self.root, MARKUP, self.drafts, self.roles)
 
     def drop_hidden(self, document: SourceDocument) -> list[tuple[str, str]]:
-        """Returns remarks by table. A hidden one with a label of its own opens on a click, and stays."""
+        """Returns remarks by table. A hidden one stays if no other shows, or if it has a label of its own."""
         hidden = {self.drafts[table].id for table in self.hidden.tables if table in self.drafts}
         tables = [table for table in document.items if isinstance(table, Table)]
-        shown = {"", *(table.label for table in tables if table.id not in hidden)}
+        shown = {label for table in tables if table.id not in hidden for label in ("", table.label)}
         leave_out(document, {table.id: "" for table in tables if table.id in hidden and table.label in shown})
         kept = {table.id for table in document.items}
         remarks = []

@@ -35,6 +35,7 @@ MARKUP = Markup(
     images={"graphic": HREF, "inline-graphic": HREF},
     inline=frozenset(INLINE.split()),
 )
+HIDES_ROWS = "Rows that its styles hide were left out."
 BEST_FORM = ["table", "math", "textual-form", "tex-math"]
 
 
@@ -69,8 +70,10 @@ def _simplify(root: Element) -> None:
         for sign in wrap.iter("private-char"):
             sign.tag = "span"
             doubt_in(sign, "One of its characters is given only as a picture.")
-        if wrap.xpath(".//*[@style or self::strike or self::overline]"):
-            resolve_styles(wrap)
+        is_styled = wrap.xpath(".//*[@style or self::strike or self::overline]")
+        if is_styled and resolve_styles(wrap).rows.total():
+            caption = wrap.find("caption")
+            doubt_in(etree.SubElement(wrap, "caption") if caption is None else caption, HIDES_ROWS)
 
 
 def _raise_mark(link: Element, labels: dict[str | None, str | None]) -> None:

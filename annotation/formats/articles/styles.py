@@ -88,11 +88,14 @@ class Rewriter:
         declared = self.declared.get(element, {})
         own = _with_variables(_given_by_markup(element) | declared.get(None, {}), outer)
         if not in_table and _is_closed(own) and (tables := list(element.iter("table"))):
-            self.hidden.tables.update(tables)
-            own = {}
+            # A page that hides all of itself is waiting for a script to show it.
+            self.hidden.tables.update(() if element.tag in ("html", "body") else tables)
+            own = {name: value for name, value in own.items() if not _is_closed({name: value})}
         elif own and _is_gone(element, own):
             self._remove(element)
             return
+        if element.tag == "table":  # layouts set the size to 0 around a table, to close up white space
+            outer = replace(outer, unseen=outer.unseen - {"font-size"})
         style = _computed(own, outer) if own or outer.stacks else outer
         in_table = in_table or element.tag == "table"
         if in_table and element.tag == "ol":
@@ -100,7 +103,7 @@ class Rewriter:
         for child in () if element.tag == "math" else list(element.iterchildren("*")):
             self.visit(child, style, in_table=in_table)
         _show(element, style)
-        if in_table:
+        if in_table and (declared or element.attrib):
             self._decorate(element, own, declared, style)
         if (own or outer.stacks) and element.tag not in FRAME:
             _place(element, own, outer.stacks)

@@ -80,12 +80,15 @@ class Cascade:
                 self._add(tinycss2.parse_stylesheet(self._counted(element.text or ""), True, True))
             elif element.get("rel", "").lower() == "stylesheet":
                 self._link(element.get("href", ""))
+        self.has_rules = bool(self.matcher.order)
         self.classes -= self.styled
-        self._add(tinycss2.parse_stylesheet(USUAL + USUAL_IF_LINKED * self.incomplete, True, True))
+        if self.classes:
+            self._add(tinycss2.parse_stylesheet(USUAL + USUAL_IF_LINKED * self.incomplete, True, True))
 
     def declared(self, wrapper: Any) -> dict[str | None, Declared]:
         """The winning values for the element, under None, and for its pseudo-elements."""
-        matched = [(pseudo, declarations) for _, _, pseudo, declarations in self.matcher.match(wrapper)]
+        rules = self.matcher.match(wrapper) if self.has_rules or wrapper.etree_element.get("class") else ()
+        matched = [(pseudo, declarations) for _, _, pseudo, declarations in rules]
         if style := wrapper.etree_element.get("style"):
             matched.append((None, _inline(style)))
         found: dict[str | None, Declared] = {}

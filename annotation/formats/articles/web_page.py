@@ -17,6 +17,11 @@ from modelling.core.errors import UserError
 
 # KaTeX, MathJax and MediaWiki draw a formula in one way, and give it as MathML too.
 TYPESET = re.compile(r"(?:^| )(?:katex|mwe-math-element|MathJax(?:_[A-Z]\w+)?|mjx-chtml)(?: |$)")
+# The parser would keep these, and then refuse any change to the text that holds them.
+CONTROL = re.compile(
+    r"(?i)[\x01-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
+    r"|&#0*(?:[1-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d);?|&#x0*(?:[1-8bcef]|1[\da-f]|fff[ef])(?![\da-f]);?"
+)
 EMBEDDED = ("svg", "canvas", "object", "embed", "iframe", "video", "audio", "meter", "progress")
 CHARACTER_FILE = re.compile(r"(?:^|/)char_(?!d[89a-f]|00[01]|fff)([\da-f]{4})\.gif$")  # as the RSC names them
 BONDS = {"double bond": "=", "triple bond": "≡"}
@@ -36,10 +41,7 @@ def parse_page(data: bytes, encoding: str | None = None) -> Element:
     mended = re.sub(r"(?i)(?=<t[dhr][\s>])", "</td></th>", mended)
     mended = re.sub(r"(?i)(?=<tr[\s>])", "</tr>", mended)
     mended = re.sub(r"(?i)(?=<t(?:head|body|foot)[\s>])", "</td></th></tr></thead></tbody></tfoot>", mended)
-    # A browser keeps these, but the parser's text can't be set to them again.
-    mended = re.sub(
-        "[\x01-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", lambda c: " " if c[0].isspace() else "\ufffd", mended
-    )
+    mended = CONTROL.sub(lambda control: " " if control[0].isspace() else "\ufffd", mended)
     root = etree.fromstring(mended.encode(errors="replace") or b" ", parser)
     if parser.error_log.filter_from_fatals():
         raise UserError("It is over the limit of 256 levels of nesting, or of 10 MB in one run of text.")

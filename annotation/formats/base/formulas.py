@@ -31,6 +31,7 @@ ACCENTS = {
 }
 RAISED_BY_SHAPE = {"∘": "°", "°": "°", "′": "′", "″": "″", "'": "′", "′′": "″"}
 UNWRITTEN = {"\u2062": "×", "\u2063": ", ", "\u2064": " "}  # operators that only two numbers need spelt
+DEEPEST = 30
 NUMBER = r"\d[\d.,]*"
 BRACKETED = r"\([^()]*\)|\[[^][]*]"
 
@@ -69,6 +70,7 @@ def overlined(text: str) -> str:
 class Formula:
     def __init__(self) -> None:
         self.doubts: list[str] = []
+        self.depth = 0
         self.layouts: dict[str, Callable[[Element], Term]] = {
             **dict.fromkeys(ROWS, self.row),
             **dict.fromkeys(TOKENS, self.token),
@@ -89,7 +91,13 @@ class Formula:
         }
 
     def term(self, node: Element) -> Term:
-        return self.layouts.get(_name(node), self.unknown)(node)
+        if self.depth >= DEEPEST:
+            self.doubts.append(NOT_LINEAR)
+            return _word(" ".join(map(str, node.itertext())))
+        self.depth += 1
+        term = self.layouts.get(_name(node), self.unknown)(node)
+        self.depth -= 1
+        return term
 
     def terms(self, node: Element) -> list[Term]:
         """Its children's, and any text that stands loose among them."""

@@ -22,7 +22,8 @@ LOWERED = str.maketrans("0123456789+-−–", "₀₁₂₃₄₅₆₇₈₉₊
 NUMERIC = re.compile(r"[(\[]?[0-9+\-−–][0-9+\-−–.,;)\] ]*")
 # A soft hyphen before a number may be a minus sign that a converter mistook. It stays, and makes a doubt.
 INVISIBLE = re.compile(
-    "[\u034f\u061c\u200b-\u200f\u202a-\u202d\u2060-\u2069\ufeff]|\xad(?!\\d)|(?<=[^\\W\\d]|-)\xad"
+    "[\u034f\u061c\u200b\u200e\u200f\u202a-\u202d\u2060-\u2069\ufeff]|\xad(?!\\d)|(?<=[^\\W\\d]|-)\xad"
+    "|(?<![^\0-\u058f])[\u200c\u200d]"  # Arabic, Indic scripts and emoji need their joiners
 )
 # No text means these control codes: they are Windows-1252 under the name of ISO-8859-1, as browsers know.
 WINDOWS = {code: bytes([code]).decode("cp1252", "ignore") or code for code in range(0x80, 0xA0)}

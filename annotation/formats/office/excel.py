@@ -186,12 +186,12 @@ def _extras(sheet: Sheet) -> tuple[set[int], dict[tuple[int, int], Any]]:
             hidden.add(row)
         for cell in line:
             column = coordinate_to_tuple(place)[1] - 1 if (place := cell.get("r")) else column + 1
-            if (value := _extra(cell)) is not None:
+            if (value := _extra(cell, sheet.is_stale)) is not None:
                 values[row, column] = value
     return hidden, values
 
 
-def _extra(cell: Element) -> Text | CellRichText | None:
+def _extra(cell: Element, is_stale: bool) -> Text | CellRichText | None:
     if cell.get("vm") and cell.get("t") == "e":
         return Text(images=("picture placed in the cell",))
     first = cell[0] if len(cell) else cell
@@ -199,8 +199,12 @@ def _extra(cell: Element) -> Text | CellRichText | None:
         for text in first.iter("{*}t"):
             text.text = unescaped(text.text or "")
         return CellRichText(CellRichText.from_tree(first))  # type: ignore[arg-type]
-    if first.tag.endswith("}f") and first.text and cell.get("t", "n") == "n" and not cell.findtext("{*}v"):
-        return plain(f"={first.text}").doubted("No spreadsheet has computed its formula yet.")
+    if not first.tag.endswith("}f") or cell.get("t", "n") != "n":
+        return None
+    if not (stored := cell.findtext("{*}v")) or (is_stale and stored == "0"):
+        return plain(f"={first.text}" if first.text else "").doubted(
+            "No spreadsheet has computed its formula yet."
+        )
     return None
 
 

@@ -28,6 +28,8 @@ CELL = re.compile(rb"<(?:\w+:)?c[\s/>]")
 EXTRAS = re.compile(rb"""hidden=["'][1t]|ht=["']0|[<:]r>|vm=|f>\s*<(?:/|(?:\w+:)?v ?(?:/>|></))""")
 # openpyxl refuses a whole workbook for one value in these that its schema lacks.
 UNUSED_STYLES = "family charset scheme borders cellStyles cellStyleXfs dxfs tableStyles alignment extLst"
+# Chinese, Japanese and Korean Excel have built-in dates and times that openpyxl would give as bare numbers.
+ASIAN_MOMENTS = {str(number): "14" for number in (*range(27, 37), *range(50, 59))} | {"32": "20", "33": "21"}
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,7 @@ class Sheet:
     layout: Element
     cell_count: int
     has_extras: bool  # see EXTRAS
+    is_stale: bool  # the program that wrote it computes nothing, and gives 0 as each formula's result
 
     def ranges(self, path: str) -> Iterator[tuple[Element, range, range]]:
         """The elements at `path`, once for each range of rows and columns that they refer to."""
@@ -96,6 +99,7 @@ def copy_for_openpyxl(package: Package) -> tuple[IO[bytes], list[Sheet]]:
     book, links = package.xml(package.main), package.links(package.main)
     if book.find("{*}sheets") is None:
         raise UserError("It is an Office file, but not a workbook.")
+    is_stale = any(each.get("fullCalcOnLoad") in ("1", "true") for each in book.iterfind("{*}calcPr"))
     for child in list(book):
         if etree.QName(child).localname not in ("workbookPr", "sheets"):
             book.remove(child)
@@ -108,11 +112,13 @@ def copy_for_openpyxl(package: Package) -> tuple[IO[bytes], list[Sheet]]:
             if not link or link.kind != "worksheet":
                 entry.getparent().remove(entry)  # type: ignore[union-attr]
                 continue
-            if any(sheet.part == link.part for sheet in sheets):
-                raise UserError("It is damaged: two of its sheets are one.")
+            if link.part in ("xl/styles.xml", package.main, *(sheet.part for sheet in sheets)):
+                raise UserError("It is damaged: one of its sheets is another of its parts.")
             layout, rows = _parted(package.checked(link.part, "row"))
-            extras = bool(EXTRAS.search(rows))
-            sheets.append(Sheet(package, link.part, layout, sum(1 for _ in CELL.finditer(rows)), extras))
+            extras = bool(EXTRAS.search(rows)) or (is_stale and b"f><v>0<" in rows)
+            sheets.append(
+                Sheet(package, link.part, layout, sum(1 for _ in CELL.finditer(rows)), extras, is_stale)
+            )
             copy.writestr(link.part, _without_escapes(rows))
         if "sharedStrings" in parts:
             strings = re.sub(rb"<family [^>]*/>", b"", package.checked(parts["sharedStrings"], "si"))
@@ -150,7 +156,10 @@ def _bare_styles(styles: Element) -> bytes:
         pattern = "none" if not len(fill) or fill.find("{*}patternFill") is not None else "solid"
         pattern = next((each.get("patternType", pattern) for each in fill), pattern)
         fill[:] = [fill.makeelement("patternFill", {"patternType": pattern})]
+    own = {code.get("numFmtId") for code in styles.iterfind("{*}numFmts/*")}
     for style in styles.iter("{*}xf"):
+        if (number := style.get("numFmtId", "")) in ASIAN_MOMENTS and number not in own:
+            style.set("numFmtId", ASIAN_MOMENTS[number])
         for name in set(style.attrib) - {"numFmtId", "fontId", "fillId"}:
             del style.attrib[name]
     # Without a named style, openpyxl warns.

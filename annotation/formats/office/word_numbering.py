@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 
 from annotation.formats.base.counting import spell
-from annotation.formats.base.text import Element
+from annotation.formats.base.fonts import symbol_font
+from annotation.formats.base.text import Element, Format, Text, plain
 from annotation.formats.office.word import W, WordFile, is_on, value, visible
 from annotation.formats.office.word_styles import Settings, whole
 
@@ -28,6 +29,13 @@ class Numbering:
                 if start := value(override, "startOverride"):
                     self.restarts[own, whole(override.get(W + "ilvl"))] = whole(start)
         self.numbers: defaultdict[str | None, dict[int, int]] = defaultdict(dict)
+
+    def bullet(self, paragraph: Settings) -> Text:
+        """The sign itself, where `next` gives any bullet as •."""
+        level = self.lists[paragraph["numId"]][1][whole(paragraph.get("ilvl"))]
+        look = Format(font=symbol_font(value(level, "rPr/rFonts", "ascii")))
+        sign, doubt = look.shown((value(level, "lvlText") or "")[:9])
+        return plain(sign).doubted(doubt)
 
     def next(self, paragraph: Settings) -> str:
         counter, levels = self.lists.get(paragraph.get("numId", ""), (None, {}))

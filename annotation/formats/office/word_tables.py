@@ -146,8 +146,11 @@ class Reader:
         return self.predicted.get(paragraph, "")
 
     def text(self, paragraphs: list[Element]) -> Text:
-        number = self.numbering.next(self.styles.paragraph(paragraphs[-1])).strip("•")
-        return join((plain(number), self.runs.text(paragraphs)))
+        own = self.styles.paragraph(paragraphs[-1])
+        number, text = self.numbering.next(own), self.runs.text(paragraphs)
+        if number == "•" and not text and paragraphs[-1].xpath("count(../*) < 3"):
+            return self.numbering.bullet(own)  # alone in its cell, it is a tick
+        return join((plain(number.strip("•")), text)) if number else text
 
     def table(self, table: Element) -> list[Draft]:
         drafts = [draft := Draft(id=f"table-{next(self.numbers)}", cells=[])]

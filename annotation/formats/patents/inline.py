@@ -1,7 +1,10 @@
 """The markup inside a patent's text that changes what it says: deletions, overbars and fractions."""
 
+import re
+
 from lxml import etree
 
+from annotation.formats.base.formulas import overlined
 from annotation.formats.base.text import Element, Format, doubt_in, restyle
 
 # Tags that give just their content, in ST.36 and in the USPTO's two older formats.
@@ -19,6 +22,29 @@ LOOKS = {
 }
 DELETION = {"delete-start": True, "DEL-S": True, "delete-end": False, "DEL-E": False}
 DELETED = "Text that a reissue deletes, and prints in brackets, was left out."
+SPELT_OUT = re.compile(r"(√?){(overscore|fraction|(?:square root|circumflex|tilde|dot) over) ?\(([^{}]*)\)}")
+ACCENTS = {"circumflex over": "\u0302", "tilde over": "\u0303", "dot over": "\u0307"}
+BRACED_TEXTS = etree.XPath("self::*[contains(., ')}')]//text()[contains(., ')}')]")
+
+
+def resolve_spelt_out(table: Element) -> None:
+    """The USPTO describes what it prints over a character: P{overscore (1)}, 2{square root over (3)}."""
+    for text in BRACED_TEXTS(table):  # type: ignore[union-attr]
+        holder, side = text.getparent(), "tail" if text.is_tail else "text"  # type: ignore[union-attr]
+        setattr(holder, side, SPELT_OUT.sub(_printed, str(text)))
+
+
+def _printed(match: re.Match[str]) -> str:
+    sign, kind, inner = match[1], match[2], match[3].strip()
+    joins_next = match.string[match.end() : match.end() + 1].isalnum()
+    if kind == "square root over":
+        return f"√{inner}" if re.fullmatch(r"[\d.]+|\w", inner) and not joins_next else f"√({inner})"
+    if kind == "fraction":
+        after_number = match.string[match.start() - 1 : match.start()].isdecimal()
+        return sign + " " * after_number + inner + " " * joins_next
+    if kind == "overscore":
+        return sign + overlined(inner)
+    return sign + ("^" if (kind, inner) == ("circumflex over", "") else inner + ACCENTS[kind])
 
 
 def resolve_inline(root: Element) -> None:

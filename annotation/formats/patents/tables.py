@@ -12,7 +12,7 @@ from annotation.formats.base.xml import outermost
 from annotation.formats.patents.cals import Line, read_lines, width_of
 from annotation.formats.patents.columns import align, find_columns
 from annotation.formats.patents.headers import LONGEST_HEADER, marked_header, split_blocks
-from annotation.formats.patents.inline import INLINE
+from annotation.formats.patents.inline import INLINE, resolve_spelt_out
 from annotation.formats.patents.wrapping import fold_body, fold_header, unwrap
 from modelling.core.tables import Table
 
@@ -29,6 +29,7 @@ def read_table(wrapper: Element, id: str, markup: Markup, prose: str | None = No
     titles: list[Text] = []
     closed = False
     markup = replace(markup, inline=INLINE)
+    resolve_spelt_out(wrapper)
     for part in outermost(wrapper, {"table", *markup.images}):
         if part.tag == "table":
             more, closed = read_lines(part, markup)

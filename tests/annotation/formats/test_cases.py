@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from django.core.management import call_command
 
+from tests.support.reading import tables
+
 CASES = Path(__file__).parent / "cases"
 YIELDS = ("Yield", "45", "61")
 # By a file's number: the heading of its second column, and the two values beneath it.
@@ -55,3 +57,21 @@ def test_a_case_gives_its_values(number, monkeypatch, capfd):
     assert line["rows"] == ROWS[number]
     assert [(doubt["row"], doubt["column"]) for doubt in line["doubtful"]] == [(1, 1)] * (number in (8, 9))
     assert REMARKS[number] in err if number in REMARKS else not err
+
+
+FORMATTED = ["IC50", "10⁻⁵", "5 μM", "✓", "54"]
+WRITER = [*FORMATTED, "45", "45¹", "2√3", "1 1/2", "10⁶", "chloropyridine", "toluene"]
+
+
+@pytest.mark.parametrize(
+    ("name", "column"),
+    [
+        ("calc.xlsx", [*FORMATTED, ">10", "5 nM", "n.d.", "50-00-0", "3"]),
+        ("writer.docx", WRITER),
+        ("writer.html", [*WRITER[:7], "", "", "", *WRITER[10:]]),  # its formulas are pictures
+    ],
+)
+def test_files_that_libreoffice_saved(name, column):
+    (table,) = tables(name, (CASES.with_name("saved") / name).read_bytes())
+    assert [row[1] for row in table.rows] == column
+    assert [doubt.row for doubt in table.doubtful] == [4]

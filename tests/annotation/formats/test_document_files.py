@@ -8,6 +8,7 @@ import random
 import re
 from collections import Counter
 from contextlib import suppress
+from pathlib import Path
 from zipfile import ZipFile
 
 import docx
@@ -105,6 +106,7 @@ def samples():
         "a.jsonl": b"".join(jsonl.encoded(exported)),
         "a.xlsx": written(workbook_export.write_one, exported, [], None),
         "a.docx": written(word.save),
+        **{path.name: path.read_bytes() for path in sorted(Path(__file__).with_name("saved").iterdir())},
     }
 
 
@@ -142,4 +144,4 @@ def test_damaged_files_are_read_or_refused(name, rounds=150):
             for document in results(name, damaged(data, chance)):
                 assert all(len(set(map(len, table.rows))) <= 1 for table in getattr(document, "items", ()))
             read += 1
-    assert 0 < read < rounds or name == "a.html"
+    assert 0 < read < rounds or name.endswith(".html")

@@ -274,3 +274,12 @@ def test_a_bundle_gets_no_message_for_its_chemistry_files(team):
         **{f"US09900001-C{n}.{kind}": b"x" for n in range(3) for kind in ("MOL", "CDX")},
     }
     assert bring(team, files={"p.zip": zipped(bundle)}).remarks == []
+
+
+def test_the_report_names_doubtful_cells(team):
+    page = b"<table><tr><th>Ex<th>mp<tr><td>1<td><s>45</s>54</table>"
+    report = bring(team, files={"p.html": page})
+    (remark,) = report.remarks
+    assert (report.items, report.failed) == (1, False)
+    assert remark.reason == "Marked as doubtful: Struck text was left out."
+    assert remark.names[0].endswith("table-1 (row 2, column 2)")

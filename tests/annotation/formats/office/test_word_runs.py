@@ -130,6 +130,17 @@ def test_a_list_may_start_again_at_any_number():
     assert table.rows == [["Ex. 01"], ["Ex. 02"], ["Ex. 08"], ["Ex. 09"]]
 
 
+def test_a_bullet_alone_in_its_cell_is_a_sign():
+    level = (
+        '<w:numFmt w:val="bullet"/><w:lvlText w:val="\uf0fc"/><w:rPr><w:rFonts w:ascii="Wingdings"/></w:rPr>'
+    )
+    numbering = f'<w:abstractNum w:abstractNumId="0"><w:lvl w:ilvl="0">{level}</w:lvl></w:abstractNum>'
+    numbering += '<w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>'
+    assert table_of('<w:pPr><w:numPr><w:numId w:val="1"/></w:numPr></w:pPr>', numbering=numbering).rows == [
+        ["x", "✓"]
+    ]
+
+
 def test_what_a_merge_covers_is_not_joined_to_it():
     rows = [
         [f"<w:tcPr><w:vMerge{m}/></w:tcPr><w:p>{run(t)}</w:p>", run("x")]

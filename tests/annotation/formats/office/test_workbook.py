@@ -202,6 +202,21 @@ def test_files_that_openpyxl_alone_would_refuse_or_choke_on(changes):
     assert tables("b.xlsx", data)[0].rows == [["a", "b"], ["1", "2"]]
 
 
+def test_an_asian_built_in_date_is_a_date():
+    book = book_of([45293])
+    book.active["A1"].number_format = "0.00"
+    assert tables("b.xlsx", edited(written(book.save), ('numFmtId="2"', 'numFmtId="31"')))[0].rows == [
+        ["2024-01-02"]
+    ]
+
+
+def test_a_result_that_only_holds_a_place_is_not_read_as_zero():
+    data = edited(written(book_of([1, "=A1+1"]).save), ("<v></v>", "<v>0</v>"))
+    (table,) = tables("b.xlsx", data)
+    assert (table.rows, len(table.doubtful)) == ([["1", "=A1+1"]], 1)
+    assert tables("b.xlsx", edited(data, (' fullCalcOnLoad="1"', "")))[0].rows == [["1", "0"]]
+
+
 def test_rows_out_of_order_are_not_dropped():
     data = edited(written(book_of(["a"], [1]).save), ('<row r="1"', '<row r="5"'))
     with pytest.raises(UserError, match="out of order"):
