@@ -6,6 +6,7 @@ Each element's CSS is resolved to a `Format`; what is hidden goes, and scripts b
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 import cssselect2
@@ -44,6 +45,11 @@ COUNTERS = {
     **{f"{case}-{kind}": f"{case}Letter" for case in ("lower", "upper") for kind in ("alpha", "latin")},
     **{f"{case}-roman": f"{case}Roman" for case in ("lower", "upper")},
 }
+# Most elements have only properties that can't change their text, or can't hide them.
+LAYOUT = frozenset(
+    {"width", "height", "vertical-align", "padding-left", "padding-right", "margin-left", "margin-right"}
+)
+HIDING = frozenset({"display", "visibility", "position", "overflow", "text-indent"})
 WHITE = (1, 1, 1, 1)
 GENERATED = "Its style sheet adds something to it that could not be read."
 UNSTYLED = "The page's style sheet is missing, and may set apart digits that are joined here."
@@ -91,12 +97,12 @@ class Rewriter:
             # A page that hides all of itself is waiting for a script to show it.
             self.hidden.tables.update(() if element.tag in ("html", "body") else tables)
             own = {name: value for name, value in own.items() if not _is_closed({name: value})}
-        elif own and _is_gone(element, own):
+        elif not HIDING.isdisjoint(own) and _is_gone(element, own):
             self._remove(element)
             return
         if element.tag == "table":  # layouts set the size to 0 around a table, to close up white space
             outer = replace(outer, unseen=outer.unseen - {"font-size"})
-        style = _computed(own, outer) if own or outer.stacks else outer
+        style = _computed(own, outer) if outer.stacks or not LAYOUT.issuperset(own) else outer
         in_table = in_table or element.tag == "table"
         if in_table and element.tag == "ol":
             _number(element, style.marker)
@@ -146,7 +152,7 @@ def _given_by_markup(element: Element) -> Declared:
 
 
 def _with_variables(own: Declared, outer: Style) -> Declared:
-    if not any("var(" in value for value in own.values()):
+    if not own or "var(" not in "".join(own.values()):
         return own
 
     def known(use: re.Match[str]) -> str:
@@ -230,6 +236,7 @@ def _computed(own: Declared, outer: Style) -> Style:
     )
 
 
+@lru_cache(maxsize=256)
 def _colour(value: str) -> tuple[float, ...] | None:
     colour = parse_color(value[:100])
     return tuple(colour) if isinstance(colour, tuple) else None

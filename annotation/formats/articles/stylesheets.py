@@ -91,8 +91,10 @@ class Cascade:
         matched = [(pseudo, declarations) for _, _, pseudo, declarations in rules]
         if style := wrapper.etree_element.get("style"):
             matched.append((None, _inline(style)))
+        if not (matched := [pair for pair in matched if pair[1]]):
+            return {}
         found: dict[str | None, Declared] = {}
-        for important in (False, True) if matched else ():
+        for important in (False, True):
             for pseudo, declarations in matched:
                 found.setdefault(pseudo, {}).update((k, v) for k, v, i in declarations if i == important)
         return found

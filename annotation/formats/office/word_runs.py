@@ -99,7 +99,8 @@ class Runs:
             if child.tag in EQUATIONS:
                 before = child.getprevious()
                 yield from [Run(" ")] if before is not None and before.tag == child.tag else []
-                yield Run(settings=base[0] | base[1], formula=node("math", mathml(child, read_run)))
+                settings = self.styles.run(base, next(child.iter(M + "r"), child))
+                yield Run(settings=settings, formula=node("math", mathml(child, read_run)))
             elif child.tag == W + "fldSimple":
                 result = list(self._inside(child, base))
                 yield from result or self._field(Field(code=child.get(W + "instr", "")), {})
