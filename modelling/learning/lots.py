@@ -20,8 +20,7 @@ from modelling.learning.training_set import Ids
 FIRST_SHARE = 0.75  # of a project's risk goes to its first lot: most need no other
 FEWEST_EXAMPLES = 100  # a model that has seen fewer offers no lot unasked
 READY_BUT_FOR = 10  # a lot is frozen unasked when no more items than this are worth labelling first
-LEARNING = 1.0  # the model's errors fall with this power of the number of labels
-MISJUDGED = np.array([0.6, 1.0, 1.6])  # factors by which a lot's error rate may differ from the estimate
+MISJUDGED = np.array([0.6, 0.9, 1.2])  # factors by which a lot's error rate may differ from the estimate
 NOISE = 0.5  # errors that an audit finds in right labels, for each dispute per answer
 FOLLOW_UP = 0.02  # of a certified lot is audited at once, and as much again each month
 DOUBT_BANDS = (0.003, 0.01, 0.03, 0.1)
@@ -82,43 +81,60 @@ def propose(candidates: Candidates, rules: Rules, record: Record) -> Proposal:
     risk = attempt_risk(rules.confidence, len(record.lots) + 1)
     unlabelled = ~candidates.confirmed & ~candidates.evaluation
     doubtful = np.flatnonzero(unlabelled)[np.argsort(-candidates.doubt[unlabelled], kind="stable")]
-    counts = np.unique(np.linspace(0, len(doubtful) ** 0.5, 50) ** 2 // 1).astype(np.intp)
+    movable = candidates.evaluation & (not rules.fixed_evaluation_set)
+    counts = np.unique((np.linspace(0, 1, 50) ** 2 * len(doubtful)).astype(np.intp))
+    # The evaluation set's items are in a lot if the model is as sure of them as of another in it.
+    most_doubt = np.append(candidates.doubt[doubtful], -1)[counts]
+    options = _Options(
+        doubt=candidates.doubt[doubtful],
+        labelled_first=counts,
+        confirmed=int(candidates.confirmed.sum()),
+        shared=np.searchsorted(np.sort(candidates.doubt[movable]), most_doubt, side="right"),
+    )
     plan = bounds.audit_plan(int((~candidates.evaluation).sum()), rules.error_limit, risk)
-    costs = _costs(candidates.doubt[doubtful], counts, int(candidates.confirmed.sum()), plan, rules, record)
-    first = counts[costs.argmin()]
+    costs, chances = _costs(options, plan, rules, record)
+    best = costs.argmin()
 
-    kept = ~candidates.evaluation
-    kept[doubtful[:first]] = False
-    if first < len(doubtful) and not rules.fixed_evaluation_set:
-        kept |= candidates.evaluation & (candidates.doubt <= candidates.doubt[doubtful[first]])
+    kept = ~candidates.evaluation | (movable & (candidates.doubt <= most_doubt[best]))
+    kept[doubtful[: counts[best]]] = False
     plan = bounds.audit_plan(int(kept.sum()), rules.error_limit, risk)
-    trained = record.trained_on >= FEWEST_EXAMPLES or not len(doubtful)
-    ready = bool(plan) and trained and first <= READY_BUT_FOR
-    return Proposal(candidates.take(kept), plan, ready, float(costs.min()))
+    due = record.trained_on >= FEWEST_EXAMPLES and counts[best] <= READY_BUT_FOR and chances[best] > 0.5
+    # With only confirmed gold left, an audit asks for no answer that would not be needed without it.
+    ready = plan and (due or not len(doubtful))
+    return Proposal(candidates.take(kept), plan, bool(ready), float(costs[best]))
 
 
-def _costs(
-    doubt: NDArray, counts: NDArray[np.intp], confirmed: int, plan: list[int], rules: Rules, record: Record
-) -> NDArray:
-    """Decisions to go, if so many of the most doubtful items are labelled before the audit."""
-    all_groups = rules.groups * (1 + record.disputes)
-    doubt_labelled = np.concatenate([[0], np.cumsum(doubt)])[counts]
-    labelling = counts + doubt_labelled * (all_groups - 1)
-    seconded = confirmed + (counts - doubt_labelled) * (rules.groups > 1)
-    accepted = len(doubt) - counts
-    by_experts = accepted * all_groups + seconded * (all_groups - 1)
+@dataclass(frozen=True)
+class _Options:
+    doubt: NDArray  # of the unlabelled items, highest first
+    labelled_first: NDArray[np.intp]  # how many of those, for each option
+    confirmed: int
+    shared: NDArray[np.intp]  # items of the evaluation set in the lot, for each option
+
+
+def _costs(options: _Options, plan: list[int], rules: Rules, record: Record) -> tuple[NDArray, NDArray]:
+    """The decisions that each option is expected to take, and its chance to be certified."""
+    all_groups, counts = rules.groups * (1 + record.disputes), options.labelled_first
+    disagreements = np.concatenate([[0], np.cumsum(options.doubt)])[counts]
+    labelling = counts + disagreements * (all_groups - 1)
+    confirmed = options.confirmed + (counts - disagreements) * (rules.groups > 1)
+    accepted = len(options.doubt) - counts
+    by_experts = accepted * all_groups + confirmed * (all_groups - 1)
     if not plan:
-        return labelling + by_experts
+        return labelling + by_experts, np.zeros(len(counts))
 
     failures = len(list(takewhile("failed".__eq__, reversed(record.lots))))
-    improvement = ((record.trained_on + 1) / (record.trained_on + 1 + counts)) ** LEARNING
-    errors = (doubt.sum() - doubt_labelled) * improvement * 2**failures
-    size = np.maximum(seconded + accepted, 1)
+    errors = (options.doubt.sum() - disagreements) * 2**failures
+    size = np.maximum(confirmed + accepted, 1)
     rates = errors / size + NOISE * record.disputes
-    audits, passed = bounds.expected_audits(plan, rules.error_limit, rates[:, None] * MISJUDGED)
-    audited = np.minimum(audits / size[:, None], 1)
-    # What fails is mostly left to the experts.
-    return labelling + by_experts * (audited + (1 - passed) * (1 - audited) / 2).mean(axis=1)
+    audits, passed = bounds.expected_audits(plan, rules.error_limit, rates * MISJUDGED[:, None])
+    audited = np.minimum(audits / size, 1)
+    auditing = by_experts * audited - np.minimum(audited * accepted, options.shared) * all_groups
+    rest = by_experts * (1 - audited)
+    # After a failed audit the experts label the rest or, if that is cheaper, the safest option is taken.
+    safest = (labelling + (auditing + (1 - passed) * rest).mean(axis=0)).min()
+    after_failure = np.minimum(rest, np.maximum(safest - labelling, 0) + by_experts * audited)
+    return labelling + (auditing + (1 - passed) * after_failure).mean(axis=0), passed.mean(axis=0)
 
 
 def in_audit_order(lot: Candidates, random: np.random.Generator) -> Candidates:

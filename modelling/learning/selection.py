@@ -51,7 +51,7 @@ def by_coverage(choice: Choice) -> NDArray[np.intp]:
 
     Once an item is chosen its near-copies have little left to bring, so they fall back.
     """
-    weights = np.sqrt(doubt(choice.probabilities)) + 1e-6
+    weights = doubt(choice.probabilities) + 1e-6
     candidates = np.argsort(choice.random.exponential(size=len(weights)) / weights)[:CANDIDATES]
     sketches = choice.sketches(candidates)
     neighbours, similarities = nearest(sketches, sketches, REACH)
