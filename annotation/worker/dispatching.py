@@ -64,7 +64,8 @@ def start_learning() -> None:
                 Learning.objects.filter(project=project).update(catch_up=None)
                 title, arguments = "Learn and order the queue", {"only_answers": bool(only_answers)}
                 start_once(Member.operator(project), LEARN, Queue.QUICK, title, arguments)
-        start_indexing(project)
+        if not only_answers:
+            start_indexing(project)
 
 
 def show_sign_of_life(queues: Sequence[str]) -> None:

@@ -1,7 +1,8 @@
-"""The learn job after one new label: `python -m tests.benchmarks.relearning [TABLES:GOLD...]`.
+"""What learning costs the workers: `python -m tests.benchmarks.relearning [TABLES:GOLD...]`.
 
-Folds 1 to 4 are repeated to the size asked for, with their features cached. The job runs in a process of its
-own while this one labels. Processor time includes SQLite's, and leaves out starting Python.
+Folds 1 to 4 are repeated to the size asked for, with their features cached. First a full run, in a process
+of its own while this one labels. Then two groups answer in turn, and after each answer the workers do what is
+due, until they have made two full runs. Processor time includes SQLite's, and leaves out starting Python.
 """
 
 import multiprocessing
@@ -41,9 +42,7 @@ def build(size, gold):
     features = CachedFeatures.objects.in_bulk()
     while chunk := list(islice(originals, 2000)):
         with transaction.atomic():
-            new = (
-                Item(project=team.project, document_id=o.document_id, evaluation=o.evaluation) for o in chunk
-            )
+            new = (Item(project=team.project, document_id=o.document_id) for o in chunk)
             pairs = list(zip(Item.objects.bulk_create(new), chunk, strict=True))
             ItemContent.objects.bulk_create(ItemContent(item.id, old.content.json) for item, old in pairs)
             cached = ((item.id, features[old.id]) for item, old in pairs)
@@ -56,7 +55,7 @@ def build(size, gold):
     return team
 
 
-def learn(project_id, name):
+def learn(project_id):
     django.setup()
     from annotation.learning.jobs import learn
     from annotation.models.jobs import Job
@@ -65,9 +64,7 @@ def learn(project_id, name):
     learn.run(Job(project_id=project_id), lambda done, total: reports.append(time.process_time() - start))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     total = time.process_time() - start
-    print(
-        f"  {name}: head of the queue after {reports[-1]:.1f} s, all after {total:.1f} s, peak {peak:.0f} MB"
-    )
+    print(f"  full run: the head after {reports[0]:.1f} s, all after {total:.1f} s, peak {peak:.0f} MB")
 
 
 def label(team):
@@ -81,6 +78,27 @@ def label(team):
     return took
 
 
+def per_answer(team, size):
+    from annotation.models.jobs import Job
+    from modelling.learning.pacing import answers_per_full_run
+    from tests.support.team import run_jobs
+
+    for _ in range(2):
+        run_jobs()
+    answers, seconds = 2 * answers_per_full_run(size) + 40, []
+    for turn in range(answers):
+        person = (team.a, team.b)[turn % 2]
+        person.label(person.next()[0], "OTHER")
+        start = time.process_time()
+        run_jobs()
+        seconds.append(time.process_time() - start)
+    assert not Job.objects.filter(state="failed").exists()
+    print(
+        f"  worker CPU over {answers} answers: {np.mean(seconds):.3f} s each on average,",
+        f"median {np.median(seconds):.3f} s, longest {max(seconds):.1f} s",
+    )
+
+
 def main(cases):
     from django.conf import settings
     from django.core.management import call_command
@@ -91,13 +109,13 @@ def main(cases):
     for case in cases:
         team = build(*map(int, case.split(":")))
         print(case, flush=True)
-        for name in ("first ranking", "after new labels"):
-            idle, busy = [label(team) for _ in range(20)], []
-            worker = processes.Process(target=learn, args=(team.project.id, name))
-            worker.start()
-            while worker.is_alive():
-                busy.append(label(team))
-            print(f"  ms to get and answer a table: idle {percentiles(idle)}, meanwhile {percentiles(busy)}")
+        idle, busy = [label(team) for _ in range(20)], []
+        worker = processes.Process(target=learn, args=(team.project.id,))
+        worker.start()
+        while worker.is_alive():
+            busy.append(label(team))
+        print(f"  ms to get and answer a table: idle {percentiles(idle)}, meanwhile {percentiles(busy)}")
+        per_answer(team, team.project.items.count())
         for path in ("effort/", "label-errors/"):
             team.manager.page(path)
             start = time.process_time()
@@ -110,4 +128,4 @@ if __name__ == "__main__":
         os.environ.update(CHEMTABLES_HOME=home, DJANGO_SETTINGS_MODULE="chemtables_site.settings")
         os.environ.pop("DATABASE_URL", None)
         django.setup()
-        main(sys.argv[1:] or ["6000:500", "6000:5000", "100000:2000"])
+        main(sys.argv[1:] or ["30000:500", "30000:3000"])

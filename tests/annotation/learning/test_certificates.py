@@ -7,6 +7,7 @@ import pytest
 from annotation.learning.actions import acceptance
 from annotation.models.items import Item
 from annotation.models.learning import Acceptance, Learning, Suspect
+from annotation.worker.running import run_job
 from modelling.learning import bounds
 from tests.support.exporting import exported
 from tests.support.steps import agree, dispute, patch, state, suggest
@@ -90,10 +91,7 @@ def test_a_revised_audit_withdraws_the_certificate_at_once_until_further_audits_
     for item in drawn[:2]:
         agree(team, item)
     acceptance.advance(team.project)
-    team.manager.post("releases/", name="before")
-    team.project.jobs.filter(kind="learn").delete()
-    team.configure(stale=False)
-    run_jobs()
+    run_job(team.manager.post("releases/", name="before").json()["id"])
     assert (report(team)["state"], reasons(team)) == ("certified", {"Certified"})
 
     overrule(team, drawn[0], "IDE")

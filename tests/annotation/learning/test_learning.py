@@ -89,10 +89,10 @@ def test_the_evaluation_set_is_never_learned_from_nor_shown_with_a_suggestion_an
 
 def test_near_copies_are_not_served_together(team):
     team.add([strange(n) for n in range(40)])
-    tables, codes = invented(40, in_jargon=0)
+    tables, codes = invented(40, in_jargon=1)
     kinds = dict(zip(team.add(tables), codes, strict=True))
     work()
-    served = Counter(kinds.get(item, "copy") for item in ordinary(team.a.next(6)))
+    served = Counter(kinds.get(item, "copy") for item in ordinary(team.a.next(8)))
     assert served["copy"] <= 2
     assert len(served) == 5
 

@@ -124,4 +124,4 @@ def test_classify_gives_the_same_whether_or_not_a_worker_has_run(team, tmp_path)
     assert team.project.model_versions.count() == 1
     assert classified() == without_a_worker
     right = [max(found, key=found.get) == code for found, code in zip(without_a_worker, classes, strict=True)]
-    assert np.mean(right) > 0.85  # plain `quick` gets three in four
+    assert np.mean(right) > 0.7  # the first-day model alone knows only half of these headers

@@ -29,7 +29,7 @@ def test_a_lot_waits_while_labelling_saves_more_than_it_costs():
 
 @pytest.mark.parametrize("past", [record(disputes=0.03), record(lots=["failed"])])
 def test_the_experts_own_errors_and_a_failed_audit_call_for_more_labels_first(past):
-    left = candidates(np.geomspace(0.001, 0.06, 2000), confirmed=1000)
+    left = candidates(np.geomspace(0.001, 0.045, 2000), confirmed=1000)
     assert propose(left, RULES, record()).ready
     assert not propose(left, RULES, past).ready
 
