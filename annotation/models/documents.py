@@ -3,12 +3,15 @@ from django.db import models
 from django.utils import timezone
 
 from annotation.models.projects import Project
+from annotation.models.seen import Edited
 
 
-class Batch(models.Model):
+class Batch(Edited, models.Model):
     class Order(models.TextChoices):
         MODEL = "model", "The model's order"
         PRINTED = "printed", "Patent by patent, as printed"
+
+    EDITED = ("name", "priority", "due", "paused", "order")
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="batches")
     name = models.CharField(max_length=200)

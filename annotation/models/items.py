@@ -10,7 +10,7 @@ from modelling.core.content import Content
 
 class Status(models.TextChoices):
     HELD = "held", "Waiting for its image"
-    OPEN = "open", "Being labelled"
+    OPEN = "open", "Awaiting labels"
     DISPUTED = "disputed", "Awaiting a decision"
     GOLD = "gold", "Gold"
     EXCLUDED = "excluded", "Excluded"

@@ -5,6 +5,7 @@ import msgspec
 from django.conf import settings
 from django.db import models
 
+from annotation.models.seen import Edited
 from modelling.core.scheme import Scheme
 
 
@@ -20,7 +21,7 @@ def _parse_scheme(definition: str) -> Scheme:
     return msgspec.json.decode(definition, type=Scheme)
 
 
-class Project(models.Model):
+class Project(Edited, models.Model):
     class Kind(models.TextChoices):
         TABLE = "table"
         PARAGRAPH = "paragraph"
@@ -29,6 +30,8 @@ class Project(models.Model):
         TWO_GROUPS = "two-groups", "Every group labels everything"
         SECOND_ANNOTATOR = "second-annotator", "The model as second annotator"
         BOUNDED = "bounded", "Bounded acceptance"
+
+    EDITED = ("name", "lease_minutes", "self_harmonization")
 
     slug = models.SlugField(unique=True)
     name = models.CharField(max_length=200)
@@ -68,7 +71,9 @@ class SchemeVersion(models.Model):
         return _parse_scheme(self.definition)
 
 
-class Group(models.Model):
+class Group(Edited, models.Model):
+    EDITED = ("name", "assisted")
+
     project = models.ForeignKey(Project, models.CASCADE, related_name="groups")
     name = models.CharField(max_length=50)
     assisted = models.BooleanField(default=False)
@@ -78,8 +83,10 @@ class Group(models.Model):
         constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_group_per_name")]
 
 
-class Member(models.Model):
+class Member(Edited, models.Model):
     """A person's roles in a project. Whoever is in a group annotates; a manager may also harmonize."""
+
+    EDITED = ("group_id", "harmonizes", "manages", "trainee", "active")
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="members")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="memberships")
@@ -113,4 +120,5 @@ class Event(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="events")
     actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     text = models.TextField()
+    count = models.PositiveIntegerField(default=0)  # that the text gives, for work that is done in steps
     created = models.DateTimeField(auto_now_add=True)

@@ -18,6 +18,7 @@ class Attempt(models.Model):
     item = models.ForeignKey(Item, models.CASCADE, related_name="attempts")
     labels = models.BigIntegerField()
     gold = models.BigIntegerField()
+    scheme_version = models.PositiveIntegerField(null=True)  # release 0.1.0 didn't record it
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["member", "item"], name="one_attempt_per_exercise")]

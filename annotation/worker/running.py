@@ -26,6 +26,7 @@ JOBS = {
     "review": "annotation.learning.jobs.review",
     "score_models": "annotation.learning.jobs.score_models",
     "train_model": "annotation.learning.jobs.train_model",
+    "follow_batch": "annotation.managing.jobs.follow_batch",
     "rework": "annotation.managing.jobs.rework",
     "compare": "annotation.reports.jobs.compare",
     "count_tokens": "annotation.reports.jobs.count_tokens",

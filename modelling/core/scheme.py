@@ -28,6 +28,7 @@ class Label(Struct, frozen=True, kw_only=True):
     cues: tuple[str, ...] = ()
     since: int = 1  # the version that added it: on answers to earlier versions it is unknown, not absent
     retired: bool = False
+    retired_in: tuple[int, ...] = ()  # versions before it was restored: on answers to them it is unknown too
     merged_into: int | None = None
     measures: bool | None = None  # whether its tables hold measurements, and so have records
 
@@ -62,7 +63,10 @@ class Scheme(Struct, frozen=True, kw_only=True, dict=True):
 
     def known(self, version: int) -> int:
         """The mask of today's labels that could be chosen under `version`."""
-        return self.current(sum(label.bit for label in self.labels if label.since <= version))
+        offered = (
+            label for label in self.labels if label.since <= version and version not in label.retired_in
+        )
+        return self.current(sum(label.bit for label in offered))
 
     def stored_as(self, label: Label) -> int:
         """The bits that mean `label` in a stored mask: its own and those merged into it."""

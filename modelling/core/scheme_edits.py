@@ -11,6 +11,9 @@ from modelling.core.errors import UserError
 from modelling.core.scheme import MAX_LABELS, Label, Scheme
 
 RESERVED_KEYS = "abcdefghmprsx?/"  # the labelling and harmonizing pages' own
+# A comma parts cue words, but not inside 1,2-diol, N,N'-dimethyl, (2R,3S) or 1,000.
+_LOCANT = r"(?:\d{1,3}[^\W\d]{0,2}|[^\W\d]\d?|cis|trans)['′]{0,3}"
+_CUE = re.compile(rf"(?:\b{_LOCANT}(?:,{_LOCANT}){{1,20}}[-)\]]|\b\d+(?:,\d+)+|[^,;，；、\n])+")
 
 
 class LabelText(Struct):
@@ -118,9 +121,10 @@ def merge(scheme: Scheme, label_id: int, into: str) -> Scheme:
 
 
 def set_exclusive(scheme: Scheme, index: int, codes: Sequence[str] | None) -> Scheme:
-    """Replace a set, add one after the last, or remove one by giving None."""
+    """Replace a set, add one after the last, or remove one by giving None. Retired labels stay in it."""
     sets = list(scheme.exclusive)
-    sets[index : index + 1] = [] if codes is None else [_exclusive_set(scheme, codes)]
+    replaced = sets[index] if index < len(sets) else ()
+    sets[index : index + 1] = [] if codes is None else [_exclusive_set(scheme, codes, replaced)]
     return replace(scheme, exclusive=tuple(sets))
 
 
@@ -130,11 +134,11 @@ def to_file(scheme: Scheme) -> SchemeFile:
         for label in scheme.active
     ]
     return SchemeFile(
-        guideline=scheme.guideline, labels=texts, exclusive=[s for s in exclusive_codes(scheme) if s[1:]]
+        guideline=scheme.guideline, labels=texts, exclusive=[s for s in _exclusive_codes(scheme) if s[1:]]
     )
 
 
-def exclusive_codes(scheme: Scheme) -> list[list[str]]:
+def _exclusive_codes(scheme: Scheme) -> list[list[str]]:
     codes = {label.id: label.code for label in scheme.active}
     return [[codes[id_] for id_ in ids if id_ in codes] for ids in scheme.exclusive]
 
@@ -145,7 +149,8 @@ def adopt(scheme: Scheme, file: SchemeFile, retire: bool) -> Scheme:
     next_id, labels = max(label.id for label in scheme.labels) + 1, []
     for text in file.labels:
         if known := unmatched.pop(text.code.strip().casefold(), None):
-            labels.append(replace(known, retired=False, **asdict(text)))
+            measures = known.measures if text.measures is None else text.measures
+            labels.append(replace(known, retired=False, **asdict(text) | {"measures": measures}))
         else:
             labels.append(Label(id=next_id, since=scheme.version + 1, **asdict(text)))
             next_id += 1
@@ -153,8 +158,35 @@ def adopt(scheme: Scheme, file: SchemeFile, retire: bool) -> Scheme:
         raise UserError(f"It lacks {', '.join(lacking)}. Add them, or choose to retire what it lacks.")
     labels += (replace(label, retired=True) for label in unmatched.values())
     labels += (label for label in scheme.labels if label.merged_into is not None)
-    scheme = replace(scheme, labels=tuple(map(_tidy, labels)), guideline=file.guideline)
-    return replace(scheme, exclusive=tuple(_exclusive_set(scheme, codes) for codes in file.exclusive))
+    new = replace(scheme, labels=tuple(map(_tidy, labels)), guideline=file.guideline.strip())
+    new = replace(new, exclusive=_adopted_sets(new, file.exclusive))
+    return scheme if to_file(new) == to_file(scheme) else new
+
+
+def _adopted_sets(scheme: Scheme, listed: list[list[str]]) -> tuple[tuple[int, ...], ...]:
+    """A file holds no retired labels. They stay with a set that shares a label with theirs."""
+    left, sets = list(scheme.exclusive), []
+    for codes in listed:
+        ids = {scheme.label(code).id for code in codes}
+        replaced = next((old for old in left if ids & set(old)), ())
+        left = [old for old in left if old is not replaced]
+        sets.append(_exclusive_set(scheme, codes, replaced))
+    active, taken = {label.id for label in scheme.active}, {id_ for ids in sets for id_ in ids}
+    dormant = (old for old in left if len(active & set(old)) < 2 and not taken & set(old))
+    return (*sets, *dormant)
+
+
+def with_gaps(scheme: Scheme, history: Sequence[Scheme]) -> Scheme:
+    """What was answered while a label was retired says nothing about it. `history` is oldest first."""
+
+    def dated(label: Label) -> Label:
+        forms = {old.version: form for old in history for form in old.labels if form.id == label.id}
+        if label.retired or not forms:
+            return label
+        gap = tuple(version for version, form in forms.items() if form.retired)
+        return replace(label, since=forms[min(forms)].since, retired_in=gap)
+
+    return replace(scheme, labels=tuple(map(dated, scheme.labels)))
 
 
 def describe(old: Scheme, new: Scheme) -> str:
@@ -189,16 +221,20 @@ def _unmerged(scheme: Scheme) -> list[Label]:
     return [label for label in scheme.labels if label.merged_into is None]
 
 
-def _exclusive_set(scheme: Scheme, codes: Sequence[str]) -> tuple[int, ...]:
-    ids = tuple(dict.fromkeys(scheme.label(code).id for code in codes))
+def _exclusive_set(scheme: Scheme, codes: Sequence[str], replaced: Sequence[int]) -> tuple[int, ...]:
+    ids = list(dict.fromkeys(scheme.label(code).id for code in codes))
+    retired = {label.id for label in scheme.labels if label.retired}
+    for place, id_ in enumerate(replaced):
+        if id_ in retired:
+            ids.insert(place, id_)
     if len(ids) < 2:
         raise UserError("An exclusive set needs at least two labels.")
-    return ids
+    return tuple(ids)
 
 
 def _tidy(label: Label) -> Label:
-    """Cue words may come as one text, parted by lines or by a comma and a space."""
-    cues = (cue.strip() for text in label.cues for cue in re.split(r",\s|\n", text))
+    """Cue words may come as one text, parted by lines commas or semicolons."""
+    cues = (cue.strip() for text in label.cues for cue in _CUE.findall(text))
     return replace(
         label,
         code=label.code.strip(),

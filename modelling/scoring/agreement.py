@@ -51,16 +51,12 @@ class Confusion(Struct):
 
 
 def marks_of(scheme: Scheme, masks: NDArray, versions: NDArray) -> NDArray[np.int8]:
-    """Stored label sets as rows of marks in today's scheme. A label added since is unknown."""
+    """Stored label sets as rows of marks in today's scheme. A label not offered then is unknown."""
     bits = np.array([scheme.stored_as(label) for label in scheme.active])
-    since = np.array([offered_since(scheme, stored) for stored in bits.tolist()])
-    known = (masks != MISSING)[:, None] & (versions[:, None] >= since)
+    distinct, places = np.unique(versions, return_inverse=True)
+    offered = np.array([scheme.known(version) for version in distinct.tolist()], np.int64)[places]
+    known = (masks != MISSING)[:, None] & (offered[:, None] & bits != 0)
     return np.where(known, masks[:, None] & bits != 0, np.int8(MISSING))
-
-
-def offered_since(scheme: Scheme, bits: int) -> int:
-    """The first version in which any of these labels could be chosen."""
-    return min(label.since for label in scheme.labels if label.bit & bits)
 
 
 def given(marks: NDArray) -> NDArray[np.bool_]:

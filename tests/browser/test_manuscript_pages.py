@@ -47,6 +47,17 @@ class TestParagraphs:
         page.get_by_role("link", name="All").click()
         expect(page.locator(".settled")).to_contain_text("harmonized gold")
 
+    def test_a_threshold_that_a_colleague_has_set_is_not_replaced_unseen(self, team, visit):
+        upload(team.manager, {"m.docx": word_file(), "p.xml": JATS})
+        page = visit(team.manager, "alignments/?show=all")
+        team.manager.post("alignments/thresholds/", role="body", value=0.93)
+        page.get_by_label("Threshold for body", exact=True).fill("0.71")
+        page.get_by_role("button", name="Set the threshold for body").click()
+        expect(page.locator(".stale")).to_contain_text("The threshold for body is now 0.93.")
+        page.get_by_role("button", name="Set the threshold for body").click()
+        expect(page.locator("#outcome")).to_have_text("Done")
+        assert team.project.thresholds.get().value == 0.71
+
     def test_send_the_tables_to_another_project(self, team, visit):
         tables = Team("tables")
         tables.join(team.manager.user.username, Role.MANAGER)

@@ -6,7 +6,8 @@ from msgspec.structs import asdict
 
 from annotation.common.actions.events import log
 from annotation.common.errors import ConflictError
-from annotation.models.projects import Member, Project
+from annotation.models.documents import Batch
+from annotation.models.projects import Group, Member, Project
 
 
 def lock_project(project: Project) -> Project:
@@ -23,15 +24,35 @@ def claim_name(actor: Member, others: QuerySet[Any], name: str) -> str:
     return name
 
 
+def check_seen(seen: str | None, current: str, now: str) -> None:
+    """Refuse a write to what is no longer as its author saw it. Hold its lock. Programs may omit `seen`."""
+    if seen is not None and seen != current:
+        raise stale(now)
+
+
+def stale(now: str) -> ConflictError:
+    return ConflictError(f"Nothing was saved: this has changed since you opened it. {now}")
+
+
+def check_row(row: Batch | Group | Project, seen: str | None) -> None:
+    values = (f"{_name(field)} {_word(getattr(row, field))}" for field in row.EDITED)
+    check_seen(seen, row.seen, f"Now: {', '.join(values)}.")
+
+
 def apply_change(actor: Member, row: Model, change: Struct, what: str) -> None:
     """Save and log those fields of `change` that are set and differ from the row's."""
     given = {field: v.strip() if isinstance(v, str) else v for field, v in asdict(change).items()}
     new = {field: value for field, value in given.items() if value not in (UNSET, getattr(row, field))}
     if new:
-        told = (f"{f.replace('_', ' ')} from {_word(getattr(row, f))} to {_word(v)}" for f, v in new.items())
+        told = (f"{_name(f)} from {_word(getattr(row, f))} to {_word(v)}" for f, v in new.items())
         log(actor, f"Changed {what}: {', '.join(told)}.")
-        vars(row).update(new)
+        for field, value in new.items():
+            setattr(row, field, value)
         row.save(update_fields=new)
+
+
+def _name(field: str) -> str:
+    return field.replace("_", " ")
 
 
 def _word(value: object) -> str:

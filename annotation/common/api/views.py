@@ -3,11 +3,18 @@ from functools import cached_property
 from typing import Any, cast
 
 from django.contrib.auth.models import User
+from drf_spectacular.utils import OpenApiParameter
 from rest_framework.views import APIView
 
 from annotation.common.api.permissions import IsManager
 from annotation.common.queries.memberships import member_with_role
 from annotation.models.projects import Member, Role
+
+SEEN = OpenApiParameter(
+    "X-Seen",
+    location=OpenApiParameter.HEADER,
+    description="The `seen` of what you are changing, or the scheme's version. 409 if it is no longer so.",
+)
 
 
 class SignedInView(APIView):
@@ -25,3 +32,8 @@ class ProjectView(SignedInView):
     @cached_property
     def member(self) -> Member:
         return member_with_role(self.user, self.kwargs["slug"], Role.MEMBER)
+
+    @property
+    def seen(self) -> str | None:
+        """For calls that list SEEN among their parameters."""
+        return self.request.headers.get(SEEN.name)

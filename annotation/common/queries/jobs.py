@@ -5,8 +5,9 @@ from django.conf import settings
 from django.utils import timezone
 from msgspec import Struct
 
+from annotation.models.items import Item
 from annotation.models.jobs import Job, Queue, WorkerSign
-from annotation.models.projects import Member
+from annotation.models.projects import Event, Member
 
 
 class JobStatus(Struct):
@@ -19,14 +20,34 @@ class JobStatus(Struct):
     result: Any
     created: datetime
     finished: datetime | None
+    kept: int | None  # the items that it had imported or changed when it was cancelled, or failed
 
 
 def job_status(member: Member, job: Job) -> JobStatus:
     # Someone else's result may rest on labels that are hidden from a member of a group.
     result = job.result if job.author_id == member.user_id or member.group_id is None else None
     return JobStatus(
-        job.id, job.kind, job.title, job.state, job.progress, job.error, result, job.created, job.finished
+        job.id,
+        job.kind,
+        job.title,
+        job.state,
+        job.progress,
+        job.error,
+        result,
+        job.created,
+        job.finished,
+        _kept(job),
     )
+
+
+def _kept(job: Job) -> int | None:
+    if job.state not in (Job.State.CANCELLED, Job.State.FAILED):
+        return None
+    if entry := job.arguments.get("entry"):
+        return Event.objects.filter(id=entry["event"]).values_list("count", flat=True).first()
+    if job.kind == "import_files" and (record := job.arguments.get("record")):
+        return Item.objects.filter(imported_by=record).count()
+    return None
 
 
 def recent_jobs(member: Member, kind: str = "", count: int = 20) -> list[JobStatus]:

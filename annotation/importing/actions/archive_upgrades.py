@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import msgspec
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
@@ -11,6 +12,7 @@ from annotation.models.items import Gold, Status
 from annotation.models.learning import Acceptance
 from annotation.models.projects import Project
 from annotation.models.work import Annotation, Handout
+from modelling.core.scheme_edits import with_gaps
 
 MODELS_IN_VERSION_1 = {"handout": "lease"}
 UNRANKED_IN_VERSION_1 = 1e9  # and ranks beyond it, or below 0, were places in an audit
@@ -32,6 +34,7 @@ def upgrade_project(version: int, project: Project) -> None:
     """Once all its rows are in."""
     if version != 1:
         return
+    _date_restored_labels(project)
     project.acceptances.filter(state__in=Acceptance.ENDED).update(ended=timezone.now())
     originals = project.items.filter(twin_of=None).values_list("id", flat=True)
     in_short_transactions(list(originals), lambda ids: update_queue(project, ids))
@@ -45,3 +48,13 @@ def upgrade_project(version: int, project: Project) -> None:
     skipped.filter(withdrawn).update(skipped=False, barred=Handout.Bar.WITHDRAWN)
     returned = Exists(rounds.filter(item=OuterRef("item"), author=OuterRef("annotator")))
     skipped.filter(returned, ~Exists(answers)).update(skipped=False, barred=Handout.Bar.SAW_ANSWERS)
+
+
+def _date_restored_labels(project: Project) -> None:
+    """A restored label counted as newly added."""
+    versions = project.scheme_versions.order_by("number")
+    dated = with_gaps(project.scheme, [version.scheme for version in versions])
+    if dated != project.scheme:
+        project.scheme_definition = definition = msgspec.json.encode(dated).decode()
+        project.save(update_fields=["scheme_definition"])
+        versions.filter(number=dated.version).update(definition=definition)

@@ -7,7 +7,7 @@ from typing import IO
 from django.core.files import File
 from msgspec import Struct
 
-from annotation.common.actions.events import log
+from annotation.common.actions.events import COUNT, CountingEntry
 from annotation.common.actions.jobs import start_job
 from annotation.common.actions.scheme_lock import hold_scheme
 from annotation.common.actions.transactions import in_short_transactions
@@ -77,9 +77,12 @@ def import_labels(actor: Member, file: IO[bytes], name: str, options: Options, p
     )
     report = Report(notes=labels.notes)
     wanted = _by_item(Finder(actor.project), labels.rows, report)
+    role = f"the work of group {group.name}" if group else "gold"
+    entry = CountingEntry.begin(actor, f"Imported labels from {name} as {role}: {COUNT}.", actor.project.kind)
 
     def write(chunk: list[tuple[int, list[Labelled]]]) -> None:
         hold_scheme(actor.project)
+        before = report.added
         items = {item.id: item for item in lock_items(dict(chunk))}
         by_gold: defaultdict[int | None, list[Item]] = defaultdict(list)
         for item_id, rows in chunk:
@@ -101,12 +104,10 @@ def import_labels(actor: Member, file: IO[bytes], name: str, options: Options, p
             gold = Gold(labels=mask, origin=Origin.IMPORTED, scheme_version=actor.project.scheme.version)
             gold.author_id, gold.reason = actor.user_id, f"From {name}"
             record_outcomes(actor.project, lacking, gold)
+        entry.add(report.added - before)
 
     in_short_transactions(reporting(sorted(wanted.items()), len(wanted), progress), write, first=10)
     report.problems.sort(key=lambda problem: (problem.sheet, problem.row))
-    log(
-        actor, f"Imported labels from {name} as " + (f"the work of group {group.name}." if group else "gold.")
-    )
     return report
 
 

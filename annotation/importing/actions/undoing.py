@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from msgspec import Struct
 
-from annotation.common.actions.events import log
+from annotation.common.actions.events import COUNT, CountingEntry, log
 from annotation.common.actions.jobs import start_job
 from annotation.common.actions.projects import mark_stale
 from annotation.common.actions.transactions import in_short_transactions
@@ -24,7 +24,7 @@ from annotation.labelling.queries.visibility import annotated_by, queued_for
 from annotation.managing.actions.reworking import AT_ONCE, Changed
 from annotation.manuscripts.queries.manuscripts import word_files
 from annotation.models.documents import Correction, Document, Import
-from annotation.models.items import Item
+from annotation.models.items import Item, Status
 from annotation.models.jobs import Queue
 from annotation.models.projects import Member
 from modelling.core.progress import Progress, reporting
@@ -40,23 +40,30 @@ class Undoing(Struct):
     documents: list[int]
     record: int | None = None  # only what this import brought
     reason: str = ""
+    entry: CountingEntry | None = None
 
     def run(self, actor: Member, progress: Progress) -> None:
         documents = reporting(self.documents, len(self.documents), progress)
         in_short_transactions(documents, partial(self.apply, actor), first=1)
 
-    def apply(self, actor: Member, documents: list[int]) -> None:
+    def apply(self, actor: Member, documents: list[int]) -> int:
+        """Returns how many items it took effect on."""
         storing.take_turn(actor.project)
         brought = {"imported_by": self.record} if self.record else {}
         items = actor.project.items.filter(document__in=documents, **brought)
         if self.action == "remove":
+            count = items.count()
             _remove(actor, items)
         elif self.action == "exclude":
+            count = items.exclude(status=Status.EXCLUDED).count()
             revising.exclude(actor, set(items.values_list("id", flat=True)), self.reason)
         else:
-            for correction in Correction.objects.filter(document__in=documents, **brought):
-                _replace(actor, correction)
+            corrections = Correction.objects.filter(document__in=documents, **brought)
+            count = sum(_replace(actor, correction).reopened for correction in corrections)
+        if self.entry:
+            self.entry.add(count)
         mark_stale(actor.project)
+        return count
 
 
 def remove(actor: Member, source: Document | Import) -> Changed:
@@ -67,7 +74,7 @@ def remove(actor: Member, source: Document | Import) -> Changed:
     with transaction.atomic():
         if isinstance(source, Import):
             source.corrections.all().delete()
-        return _start(actor, "remove", source, f"Removed {_described(actor, source)}.")
+        return _start(actor, "remove", source, f"Removed {_name(source)}: {COUNT}.")
 
 
 @transaction.atomic
@@ -78,7 +85,7 @@ def exclude(actor: Member, source: Document | Import, reason: str = "") -> Chang
     if source.items.filter(barred).exists():
         raise ForbiddenError("You annotated some of these, or your group has yet to, so someone else must.")
     reason = reason or f"Its {'import' if isinstance(source, Import) else 'document'} was excluded."
-    return _start(actor, "exclude", source, f"Excluded {_described(actor, source)}.", reason)
+    return _start(actor, "exclude", source, f"Excluded {_name(source)}: {COUNT}.", reason)
 
 
 @transaction.atomic
@@ -111,9 +118,8 @@ def _waiting(actor: Member, document_id: int, correction_id: int) -> Correction:
     raise ConflictError("This version no longer waits: it was taken or dropped, or a later one came.")
 
 
-def _described(actor: Member, source: Document | Import) -> str:
-    name = f"“{source.title}”" if isinstance(source, Import) else source.name
-    return f"{name}: {counted(source.items.count(), actor.project.kind)}"
+def _name(source: Document | Import) -> str:
+    return f"“{source.title}”" if isinstance(source, Import) else source.name
 
 
 def _start(
@@ -125,19 +131,19 @@ def _start(
 ) -> Changed:
     # The latest first, so that twins go before the originals that they would inherit from.
     documents = list(source.items.order_by("-document").values_list("document", flat=True).distinct())
-    log(actor, entry)
     if isinstance(source, Import):
         source.undone = f"{action}d"
         source.save(update_fields=["undone"])
     work = Undoing(action, documents, source.id if isinstance(source, Import) else None, reason)
-    return _run(actor, work, source.items.count(), f"{action.title()} {_described(actor, source)}")
+    work.entry = CountingEntry.begin(actor, entry, actor.project.kind)
+    size = source.items.count()
+    return _run(actor, work, size, f"{action.title()} {_name(source)}: {counted(size, actor.project.kind)}")
 
 
 def _run(actor: Member, work: Undoing, size: int, title: str) -> Changed:
     if size > AT_ONCE:
         return Changed(size, start_job(actor, "undo_import", Queue.FILES, title, work).id)
-    work.apply(actor, work.documents)
-    return Changed(size)
+    return Changed(work.apply(actor, work.documents))
 
 
 def _refuse_work(items: QuerySet[Item]) -> None:

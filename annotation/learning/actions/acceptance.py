@@ -13,6 +13,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 from numpy.random import default_rng
 
+from annotation.common.actions.changes import check_seen
 from annotation.common.actions.events import log
 from annotation.common.actions.projects import mark_stale
 from annotation.common.actions.transactions import in_short_transactions
@@ -165,9 +166,10 @@ def end_outdated_audit(actor: Member) -> None:
         revoke(actor, lot.id)
 
 
-def revoke(actor: Member, lot_id: int) -> None:
+def revoke(actor: Member, lot_id: int, seen: str | None = None) -> None:
     """Stop a lot's audit, or withdraw all its accepted gold, which returns to the queue."""
     lot = actor.project.acceptances.get(id=lot_id)
+    check_seen(seen, lot.state, f"The lot is now {lot.state}.")
     text = f"Revoked a lot of {lot.size:,} of the model's labels."
     if lot.state in Acceptance.ENDED or not _move(lot, State.REVOKED, text, actor):
         raise ConflictError("This lot has changed or ended in the meantime.")

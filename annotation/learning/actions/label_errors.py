@@ -3,6 +3,9 @@ from collections.abc import Sequence
 from django.db import transaction
 from django.db.models import F
 
+from annotation.common.errors import ConflictError
+from annotation.labelling.actions.harmonizing import check_seen
+from annotation.labelling.actions.outcomes import lock_item
 from annotation.labelling.queries.visibility import decidable_items
 from annotation.models.learning import Suspect
 from annotation.models.projects import Member, Project
@@ -20,7 +23,13 @@ def replace_suspects(project: Project, suspects: Sequence[Suspect]) -> None:
     Suspect.objects.bulk_create(ranked[:MOST_SUSPECTS])
 
 
-def keep_gold(member: Member, item_id: int) -> None:
-    suspect = Suspect.objects.get(item=item_id, item__in=decidable_items(member))
+@transaction.atomic
+def keep_gold(member: Member, item_id: int, seen: str | None = None) -> None:
+    item = lock_item(member.project, decidable_items(member).get(id=item_id).id)
+    check_seen(member, item, seen)
+    suspect = Suspect.objects.get(item=item)
+    if suspect.gold != item.gold:
+        now = " + ".join(member.project.scheme.codes(item.gold or 0)) or "none"
+        raise ConflictError(f"The gold has changed since it was listed. It is now {now}.")
     suspect.kept = True
     suspect.save(update_fields=["kept"])

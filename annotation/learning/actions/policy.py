@@ -3,11 +3,12 @@
 from django.db import transaction
 from msgspec import Struct
 
+from annotation.common.actions.changes import check_seen, lock_project
 from annotation.common.actions.events import log
 from annotation.common.actions.projects import mark_stale
 from annotation.common.errors import ConflictError
 from annotation.learning.actions.acceptance import end_outdated_audit
-from annotation.learning.queries.effort import Choices, choices_of, outlook_for
+from annotation.learning.queries.effort import Choices, choices_of, outlook_for, seen_of_policy
 from annotation.models.learning import Acceptance, Learning
 from annotation.models.projects import Member, Project
 from modelling.core.errors import UserError
@@ -23,11 +24,12 @@ class Changes(Struct):
     confidence: float | None = None
 
 
-def change_policy(actor: Member, changes: Changes) -> Choices:
+def change_policy(actor: Member, changes: Changes, seen: str | None = None) -> Choices:
     """An audit that is under way ends with the terms on which it began. Gold that stands is not touched."""
     project = actor.project
     with transaction.atomic():
-        before = choices_of(project)
+        before = choices_of(lock_project(project))
+        check_seen(seen, seen_of_policy(project, before), _now(project, before))
         after = Choices(
             *(getattr(changes, name) or getattr(before, name) for name in Choices.__struct_fields__)
         )
@@ -43,12 +45,20 @@ def change_policy(actor: Member, changes: Changes) -> Choices:
             "confidence": after.confidence,
         }
         Learning.objects.update_or_create(project=project, defaults=settings | {"audit_wanted": False})
-        limit = f", {100 * after.error_limit:g}% at {100 * after.confidence:g}% confidence"
-        terms = f"{after.policy}{limit if after.policy == Policy.BOUNDED else ''}"
-        log(actor, f"Set the policy to {terms}, and the queue's order to {after.strategy}.")
+        log(actor, f"Set the policy to {_terms(after)}, and the queue's order to {after.strategy}.")
         mark_stale(project)
     end_outdated_audit(actor)
     return after
+
+
+def _terms(choices: Choices) -> str:
+    limit = f", {100 * choices.error_limit:g}% at {100 * choices.confidence:g}% confidence"
+    return f"{choices.policy}{limit if choices.policy == Policy.BOUNDED else ''}"
+
+
+def _now(project: Project, choices: Choices) -> str:
+    audit = " An audit is under way." if project.acceptances.filter(state__in=UNDER_WAY).exists() else ""
+    return f"The policy is now {_terms(choices)}, and the queue's order {choices.strategy}.{audit}"
 
 
 @transaction.atomic

@@ -6,7 +6,7 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils import timezone
 
-from annotation.common.actions.changes import lock_project
+from annotation.common.actions.changes import check_seen, lock_project
 from annotation.common.actions.events import log
 from annotation.common.actions.jobs import start_job, start_once
 from annotation.common.actions.projects import mark_stale
@@ -53,12 +53,13 @@ def promote(actor: Member, number: int) -> None:
 
 
 @transaction.atomic
-def roll_back(actor: Member) -> None:
+def roll_back(actor: Member, seen: str | None = None) -> None:
     """Undo the promotion of the version in use: the one promoted before it returns, or the automatic one."""
     lock_project(actor.project)
     version = version_in_use(actor.project)
     if not version or not version.promoted:
         raise ConflictError("No promoted version is in use, so there is nothing to roll back.")
+    check_seen(seen, str(version.number), f"Version {version.number} ({version.name}) is now in use.")
     version.promoted = None
     version.save(update_fields=["promoted"])
     log(actor, f"Rolled back from model version {version.number} ({version.name}).")

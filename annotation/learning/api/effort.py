@@ -4,7 +4,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.common.api.permissions import IsHarmonizer
-from annotation.common.api.views import ProjectView
+from annotation.common.api.views import SEEN, ProjectView
 from annotation.learning.actions import acceptance, label_errors, policy
 from annotation.learning.api.serializers import HowManySerializer, PolicyChangeSerializer
 from annotation.learning.queries import effort
@@ -18,28 +18,31 @@ class Effort(Struct):
     choices: effort.Choices
     spent: effort.Spent
     outlook: Outlook | None
+    seen: str
 
 
 class EffortView(ProjectView):
     @extend_schema(responses={200: Effort})
     def get(self, request: Request, slug: str) -> Response:
         """The policy, the expert decisions spent so far, and those that each policy would still need."""
+        choices = effort.choices_of(self.member.project)
         return Response(
             Effort(
-                effort.choices_of(self.member.project),
+                choices,
                 effort.spent(self.member),
                 effort.outlook_for(self.member),
+                effort.seen_of_policy(self.member.project, choices),
             )
         )
 
-    @extend_schema(request=PolicyChangeSerializer, responses={200: effort.Choices})
+    @extend_schema(parameters=[SEEN], request=PolicyChangeSerializer, responses={200: effort.Choices})
     def patch(self, request: Request, slug: str) -> Response:
         """Choose the policy, its error limit and the queue's order.
 
         New terms end an audit that is under way.
         """
         body = PolicyChangeSerializer.read(request.data)
-        return Response(policy.change_policy(self.member, body))
+        return Response(policy.change_policy(self.member, body, self.seen))
 
 
 class LearningCurveView(ProjectView):
@@ -70,10 +73,13 @@ class AuditsView(ProjectView):
 
 
 class RevokeAuditView(ProjectView):
-    @extend_schema(request=None, responses={204: None})
+    @extend_schema(parameters=[SEEN], request=None, responses={204: None})
     def post(self, request: Request, slug: str, lot: int) -> Response:
-        """Stop a lot's audit, or withdraw all its accepted gold. Its items return to the queue."""
-        acceptance.revoke(self.member, lot)
+        """Stop a lot's audit, or withdraw all its accepted gold. Its items return to the queue.
+
+        `X-Seen` is `auditing` to stop an audit, or `certified` to withdraw gold.
+        """
+        acceptance.revoke(self.member, lot, self.seen)
         return Response(status=204)
 
 
@@ -90,8 +96,8 @@ class LabelErrorsView(ProjectView):
 class KeepGoldView(ProjectView):
     permission_classes = [IsHarmonizer]
 
-    @extend_schema(request=None, responses={204: None})
+    @extend_schema(parameters=[SEEN], request=None, responses={204: None})
     def post(self, request: Request, slug: str, item: int) -> Response:
         """Say that an item's gold is right, so that it leaves the list."""
-        label_errors.keep_gold(self.member, item)
+        label_errors.keep_gold(self.member, item, self.seen)
         return Response(status=204)

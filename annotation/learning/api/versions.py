@@ -5,7 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.common.api.schema import FILE
-from annotation.common.api.views import ProjectView
+from annotation.common.api.views import SEEN, ProjectView
 from annotation.common.queries.jobs import JobStatus, job_status
 from annotation.common.queries.paging import Page
 from annotation.learning.actions import versions as actions
@@ -46,10 +46,10 @@ class ModelPromotionView(ProjectView):
 
 
 class ModelRollbackView(ProjectView):
-    @extend_schema(request=None, responses={204: None})
+    @extend_schema(parameters=[SEEN], request=None, responses={204: None})
     def post(self, request: Request, slug: str) -> Response:
         """Undo the last promotion."""
-        actions.roll_back(self.member)
+        actions.roll_back(self.member, self.seen)
         return Response(status=204)
 
 

@@ -6,12 +6,14 @@ import msgspec
 from django.db.models import Count, Q, QuerySet
 from msgspec import Struct
 
+from annotation.labelling.queries.terms import FROZEN
 from annotation.labelling.queries.visibility import hides_gold, revealed_items
 from annotation.learning.queries.candidates import Outlook
 from annotation.learning.queries.pool import learning_of
 from annotation.models.items import SCORED_ORIGINS, Gold, Item, Origin, Status
 from annotation.models.learning import Learning
 from annotation.models.projects import Member, Project
+from annotation.models.seen import seen_of
 from annotation.models.work import Annotation
 from modelling.learning import stopping
 from modelling.learning.anchoring import Anchoring, Pair, anchoring
@@ -31,6 +33,12 @@ def choices_of(project: Project) -> Choices:
     learning = learning_of(project)
     strategy = Learning.Strategy(learning.strategy)
     return Choices(Project.Policy(project.policy), strategy, learning.error_limit, learning.confidence)
+
+
+def seen_of_policy(project: Project, choices: Choices) -> str:
+    """It covers the audit that a change would end."""
+    audits = project.acceptances.filter(state__in=FROZEN).values_list("id", flat=True)
+    return seen_of(choices.policy, choices.strategy, choices.error_limit, choices.confidence, *audits)
 
 
 class Spent(Struct):

@@ -4,6 +4,7 @@ from django.db.models import F, Max
 from msgspec import Struct
 
 from annotation.labelling.queries.audits import judged_blind
+from annotation.labelling.queries.cases import cases
 from annotation.labelling.queries.visibility import decidable_items, revealed_items
 from annotation.models.learning import Suspect
 from annotation.models.projects import Member
@@ -24,6 +25,7 @@ class LikelyError(Struct):
     predicted: list[str]  # by a model that never saw this item
     score: float
     rival: Rival | None  # a near-identical item with other gold
+    seen: str  # the case's
 
 
 class LikelyErrors(Struct):
@@ -39,6 +41,7 @@ def likely_errors(member: Member, limit: int) -> LikelyErrors:
     rows = list(first.order_by("-score", "item")[:limit])
     others = revealed_items(member).filter(id__in=[row.rival_id or 0 for row in rows], gold__isnull=False)
     rivals = {item: Rival(item, codes(gold or 0)) for item, gold in others.values_list("id", "gold")}
+    seen = {case.id: case.seen for case in cases(member, [row.item_id for row in rows])}
     results = [
         LikelyError(
             row.item_id,
@@ -50,6 +53,7 @@ def likely_errors(member: Member, limit: int) -> LikelyErrors:
             codes(row.predicted),
             row.score,
             rivals.get(row.rival_id or 0),
+            seen.get(row.item_id, ""),
         )
         for row in rows
     ]

@@ -2,8 +2,9 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef
 from msgspec import UNSET, Struct, UnsetType
 
-from annotation.common.actions.changes import apply_change, claim_name
+from annotation.common.actions.changes import apply_change, check_row, claim_name, lock_project
 from annotation.common.actions.events import log
+from annotation.common.actions.scheme_lock import lock_scheme
 from annotation.common.actions.transactions import in_short_transactions
 from annotation.common.errors import ConflictError
 from annotation.learning.actions.policy import Changes, change_policy
@@ -32,19 +33,21 @@ def add_group(actor: Member, new: NewGroup) -> Group:
     """It is asked about the items that are still being labelled."""
     project = actor.project
     with transaction.atomic():
+        lock_scheme(project)  # answers in flight are settled first
         name = claim_name(actor, project.groups.all(), new.name)
         if project.groups.count() >= MAX_GROUPS:
             raise UserError(f"A project can have up to {MAX_GROUPS} groups.")
         group = project.groups.create(name=name, assisted=new.assisted)
         log(actor, f"Added group {name}.")
-    items = being_labelled(project).values_list("id", flat=True)
-    rework(actor, Rework(Enrol(), sorted(items), required=True), f"Fill the queue of group {name}")
+        items = being_labelled(project).values_list("id", flat=True)
+        rework(actor, Rework(Enrol(), sorted(items), required=True), f"Fill the queue of group {name}")
     return group
 
 
 @transaction.atomic
-def change_group(actor: Member, group_id: int, change: GroupChange) -> None:
-    group = actor.project.groups.get(id=group_id)
+def change_group(actor: Member, group_id: int, change: GroupChange, seen: str | None = None) -> None:
+    group = lock_project(actor.project).groups.get(id=group_id)
+    check_row(group, seen)
     others = actor.project.groups.exclude(id=group.id)
     if change.name is not UNSET:
         claim_name(actor, others, change.name)
@@ -53,10 +56,11 @@ def change_group(actor: Member, group_id: int, change: GroupChange) -> None:
     apply_change(actor, group, change, f"group {group.name}")
 
 
-def remove_group(actor: Member, group_id: int) -> None:
+def remove_group(actor: Member, group_id: int, seen: str | None = None) -> None:
     """Items that waited only for this group are settled by the others' answers."""
     project = actor.project
     group = project.groups.get(id=group_id)
+    check_row(group, seen)
     others = project.groups.exclude(id=group_id)
     if not others.exists():
         raise ConflictError("A project needs at least one group.")
@@ -67,6 +71,7 @@ def remove_group(actor: Member, group_id: int) -> None:
     assignments = list(group.assignments.values_list("id", flat=True))
     in_short_transactions(assignments, lambda ids: Assignment.objects.filter(id__in=ids).only("id").delete())
     with transaction.atomic():
+        lock_scheme(project)
         group.members.update(group=None, trainee=False)
         group.delete()
         if others.count() == 1:
@@ -74,7 +79,7 @@ def remove_group(actor: Member, group_id: int) -> None:
             if project.policy == Project.Policy.SECOND_ANNOTATOR:
                 change_policy(actor, Changes(policy=Project.Policy.TWO_GROUPS))
         log(actor, f"Removed group {group.name}.")
-    answered = Assignment.objects.filter(item=OuterRef("id"), state=Assignment.State.ANSWERED)
-    items = being_labelled(project).filter(Exists(answered)).values_list("id", flat=True)
-    work = Rework(Resettle(), sorted(items), required=True)
-    rework(actor, work, f"Settle what waited for group {group.name}")
+        answered = Assignment.objects.filter(item=OuterRef("id"), state=Assignment.State.ANSWERED)
+        items = being_labelled(project).filter(Exists(answered)).values_list("id", flat=True)
+        work = Rework(Resettle(), sorted(items), required=True)
+        rework(actor, work, f"Settle what waited for group {group.name}")

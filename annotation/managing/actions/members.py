@@ -5,7 +5,7 @@ from django.db import transaction
 from django.db.models import Count, OuterRef, Q, QuerySet
 from msgspec import UNSET, Struct, UnsetType
 
-from annotation.common.actions.changes import lock_project
+from annotation.common.actions.changes import check_seen, lock_project
 from annotation.common.actions.events import log
 from annotation.common.errors import ConflictError, ForbiddenError
 from annotation.labelling.actions.final_answers import keep_seen_final
@@ -113,10 +113,11 @@ def issue_link(actor: Member, member_id: int) -> str:
 
 
 @transaction.atomic
-def change_member(actor: Member, member_id: int, change: MemberChange) -> Member:
+def change_member(actor: Member, member_id: int, change: MemberChange, seen: str | None = None) -> Member:
     project = lock_project(actor.project)  # or two managers could each step down at once
     member = project.members.get(id=member_id)
     before, old_group, old_work = _standing(member), member.group_id, _work(member)
+    check_seen(seen, member.seen, f"{member.user} is now {before}.")
     keep_seen_final(member)
     if change.group is not UNSET:
         member.group = find_group(project, change.group) if change.group else None

@@ -1,4 +1,7 @@
-"""A manager's changes to many items. A few are changed at once, more by a job; each is safe to run again."""
+"""A manager's changes to many items. A few are changed at once, more by a job; each is safe to run again.
+
+Each `apply` returns how many of its items it took effect on.
+"""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -7,7 +10,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from msgspec import Struct
 
-from annotation.common.actions.events import log
+from annotation.common.actions.events import CountingEntry
 from annotation.common.actions.jobs import start_job
 from annotation.common.actions.projects import mark_stale
 from annotation.common.actions.scheme_lock import hold_scheme
@@ -33,30 +36,35 @@ class Reopen(Struct, tag=True):
 
     reason: str
     asked: datetime
+    spare_excluded: bool = False
 
-    def apply(self, actor: Member, items: Sequence[Item]) -> None:
+    def apply(self, actor: Member, items: Sequence[Item]) -> int:
         done = Gold.objects.filter(item__in=items, created__gte=self.asked, reason=self.reason)
         skip = set(done.values_list("item", flat=True))
         items = [item for item in items if item.id not in skip]
+        if self.spare_excluded:
+            items = [item for item in items if item.status != Status.EXCLUDED]
         void(Assignment.objects.filter(item__in=items))
         _record(actor, items, Status.OPEN, self.reason)
         Handout.objects.filter(item__in=items).update(skipped=False, barred="")
+        return len(items)
 
 
 class Exclude(Struct, tag=True):
     reason: str
 
-    def apply(self, actor: Member, items: Sequence[Item]) -> None:
-        _record(
-            actor, [item for item in items if item.status != Status.EXCLUDED], Status.EXCLUDED, self.reason
-        )
+    def apply(self, actor: Member, items: Sequence[Item]) -> int:
+        items = [item for item in items if item.status != Status.EXCLUDED]
+        _record(actor, items, Status.EXCLUDED, self.reason)
+        return len(items)
 
 
 class Enrol(Struct, tag=True):
     """Queue what is being labelled for a new group."""
 
-    def apply(self, actor: Member, items: Sequence[Item]) -> None:
+    def apply(self, actor: Member, items: Sequence[Item]) -> int:
         update_queue(actor.project, [item.id for item in items])
+        return len(items)
 
 
 class Withdraw(Struct, tag=True):
@@ -74,7 +82,7 @@ class Withdraw(Struct, tag=True):
         own = standing_decisions().filter(item__project=project, author=self.user)
         return own.filter(created__gte=self.start, created__lt=self.end)
 
-    def apply(self, actor: Member, items: Sequence[Item]) -> None:
+    def apply(self, actor: Member, items: Sequence[Item]) -> int:
         project = actor.project
         answers = self.answers(project).filter(item__in=items)
         answered = set(answers.values_list("item", flat=True))
@@ -89,6 +97,7 @@ class Withdraw(Struct, tag=True):
                     _record(actor, [item], Status.OPEN, WITHDRAWN)
                 settle(project, item, list(item.assignments.all()))
         Handout.objects.filter(item__in=answered, annotator=self.user).update(barred=Handout.Bar.WITHDRAWN)
+        return len(answered | decided)
 
     def _replaced(self, project: Project, item: Item) -> Gold | None:
         """Gold from outside that the withdrawn decisions replaced."""
@@ -101,7 +110,7 @@ class Withdraw(Struct, tag=True):
 class Resettle(Struct, tag=True):
     """Bring outcomes in line with a changed scheme, or with fewer groups."""
 
-    def apply(self, actor: Member, items: Sequence[Item]) -> None:
+    def apply(self, actor: Member, items: Sequence[Item]) -> int:
         project, scheme = actor.project, actor.project.scheme
         Enrol().apply(actor, items)  # a new group's job may still be waiting
         for item in items:
@@ -114,12 +123,14 @@ class Resettle(Struct, tag=True):
             settle(project, item, list(item.assignments.all()))
             if item.gold is not None and not scheme.allows(item.gold):
                 _record(actor, [item], Status.DISPUTED, NO_LONGER_VALID)
+        return len(items)
 
 
 class Rework(Struct):
     change: Reopen | Exclude | Enrol | Withdraw | Resettle
     items: list[int]  # originals, not twins
     required: bool = False  # it completes a change that has been made, so its job can't be cancelled
+    entry: CountingEntry | None = None
 
     def run(self, actor: Member, progress: Progress) -> None:
         def write(places: list[int]) -> None:
@@ -128,28 +139,30 @@ class Rework(Struct):
 
         in_short_transactions(range(len(self.items)), write, first=10)
 
-    def apply(self, actor: Member, ids: Sequence[int]) -> None:
+    def apply(self, actor: Member, ids: Sequence[int]) -> int:
         hold_scheme(actor.project)
         locked = lock_items(ids)
         actor.project.refresh_from_db()
-        self.change.apply(actor, locked)
+        count = self.change.apply(actor, locked)
+        if self.entry:
+            self.entry.add(count)
         mark_stale(actor.project)
+        return count
 
 
 class Changed(Struct):
-    count: int
+    count: int  # that changed or, with a job, that it sets out to change
     job: int | None = None  # that is making the change, if it is a large one
 
 
 @transaction.atomic
 def rework(actor: Member, work: Rework, title: str, entry: str = "") -> Changed:
-    """`title` names the job, if one is needed; `entry` goes into the audit log."""
+    """`title` names the job, if one is needed; `entry` goes into the audit log, with COUNT in it."""
     if entry:
-        log(actor, entry)
+        work.entry = CountingEntry.begin(actor, entry, actor.project.kind)
     if len(work.items) > AT_ONCE:
         return Changed(len(work.items), start_job(actor, "rework", Queue.FILES, title, work).id)
-    work.apply(actor, work.items)
-    return Changed(len(work.items))
+    return Changed(work.apply(actor, work.items))
 
 
 def _reinstate(project: Project, item: Item, earlier: Gold) -> None:

@@ -1,13 +1,14 @@
 """Every change to a scheme makes a new version."""
 
 from collections.abc import Callable
+from itertools import takewhile
 
 import msgspec
 from django.db import transaction
 from django.db.models import Q
 from msgspec.structs import replace
 
-from annotation.common.actions.changes import lock_project
+from annotation.common.actions.changes import lock_project, stale
 from annotation.common.actions.events import log
 from annotation.common.actions.projects import mark_stale
 from annotation.common.actions.scheme_lock import lock_scheme
@@ -17,33 +18,35 @@ from annotation.models.projects import Member, Project
 from annotation.models.suggestions import Suggestion
 from annotation.models.work import Assignment
 from modelling.core import scheme_edits
-from modelling.core.scheme import Label, Scheme
+from modelling.core.scheme import Scheme
 
 
-def revise_scheme(actor: Member, edit: Callable[[Scheme], Scheme]) -> Scheme:
+def revise_scheme(actor: Member, edit: Callable[[Scheme], Scheme], seen: str | None = None) -> Scheme:
+    """`seen` is the number of the version that the author saw."""
     with transaction.atomic():
         lock_scheme(actor.project)
         project = lock_project(actor.project)
         old = project.scheme
+        if seen not in (None, str(old.version)):
+            raise stale(_changes_since(project, seen))
         new = edit(old)
         if new == old:
             return old
         scheme_edits.check(new)
         retired = {label.id for label in old.labels if label.retired}
         restored = [label for label in new.active if label.id in retired]
-        # What was answered while a label was retired says nothing about it.
-        missed = [label for label in restored if _answered_without(project, label)]
+        if restored:
+            new = scheme_edits.with_gaps(new, [v.scheme for v in project.scheme_versions.order_by("number")])
         version = old.version + 1
-        labels = tuple(replace(label, since=version) if label in missed else label for label in new.labels)
-        new = replace(new, labels=labels, version=version)
+        new = replace(new, version=version)
         project.scheme_definition = definition = msgspec.json.encode(new).decode()
         project.save(update_fields=["scheme_definition"])
         note = scheme_edits.describe(old, new)
         project.scheme_versions.create(number=version, definition=definition, note=note)
         log(actor, f"Scheme version {version}: {note}")
         mark_stale(project)
-    if _rules(old) != _rules(new):
-        _resettle(actor, project, sum(new.stored_as(label) for label in restored))
+        if _rules(old) != _rules(new):
+            _resettle(actor, project, sum(new.stored_as(label) for label in restored))
     return new
 
 
@@ -53,13 +56,10 @@ def _rules(scheme: Scheme) -> object:
     ], scheme.exclusive
 
 
-def _answered_without(project: Project, label: Label) -> bool:
-    versions = project.scheme_versions.order_by("-number")
-    offered = next(v.number for v in versions if any(other.id == label.id for other in v.scheme.active))
-    return (
-        Assignment.objects.filter(group__project=project, scheme_version__gt=offered).exists()
-        or project.items.filter(gold_version__gt=offered).exists()
-    )
+def _changes_since(project: Project, seen: str | None) -> str:
+    latest = project.scheme_versions.order_by("-number").defer("definition")[:5]
+    since = takewhile(lambda version: str(version.number) != seen, latest)
+    return " ".join(f"Version {version.number}: {version.note}" for version in reversed(list(since)))
 
 
 def _resettle(actor: Member, project: Project, restored_bits: int) -> None:

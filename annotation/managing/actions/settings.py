@@ -1,7 +1,7 @@
 from django.db import transaction
 from msgspec import UNSET, Struct, UnsetType
 
-from annotation.common.actions.changes import apply_change
+from annotation.common.actions.changes import apply_change, check_row, lock_project
 from annotation.labelling.actions.final_answers import keep_seen_final
 from annotation.models.projects import Member
 
@@ -15,8 +15,10 @@ class SettingsChange(Struct):
 
 
 @transaction.atomic
-def change_settings(actor: Member, change: SettingsChange) -> None:
-    if change.self_harmonization is False and actor.project.self_harmonization:
-        for member in actor.project.members.all():
+def change_settings(actor: Member, change: SettingsChange, seen: str | None = None) -> None:
+    project = lock_project(actor.project)
+    check_row(project, seen)
+    if change.self_harmonization is False and project.self_harmonization:
+        for member in project.members.all():
             keep_seen_final(member)
-    apply_change(actor, actor.project, change, "the project")
+    apply_change(actor, project, change, "the project")

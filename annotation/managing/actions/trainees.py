@@ -11,6 +11,7 @@ from annotation.models.items import SCORED_ORIGINS, Item
 from annotation.models.projects import Member
 from annotation.models.trainees import Attempt, Exercise
 from modelling.core.errors import UserError
+from modelling.core.wording import counted
 
 MAX_EXERCISES = 200
 
@@ -24,18 +25,26 @@ class Feedback(Struct):
 
 @transaction.atomic
 def add_exercises(actor: Member, items: QuerySet[Item], explanation: str) -> int:
-    """Of these, the ones with gold that people have given. A new explanation replaces the old."""
+    """Of these, the ones with gold that people have given. A new explanation replaces the old.
+
+    Returns how many are new, or newly explained.
+    """
     ids = list(items.filter(revealed(actor), gold_origin__in=SCORED_ORIGINS).values_list("id", flat=True))
     if not ids:
         raise UserError("Trainees need gold that people gave, and none of these has any.")
     existing = Exercise.objects.filter(item__project=actor.project)
     if len({*ids, *existing.values_list("item", flat=True)}) > MAX_EXERCISES:
         raise UserError(f"Training can have up to {MAX_EXERCISES} exercises. Choose fewer.")
-    Exercise.objects.bulk_create((Exercise(item_id=id_) for id_ in ids), ignore_conflicts=True)
-    if explanation:
-        existing.filter(item__in=ids).update(explanation=explanation)
-    log(actor, "Chose exercises for trainees.")
-    return len(ids)
+    known = existing.filter(item__in=ids)
+    new = set(ids) - set(known.values_list("item", flat=True))
+    explained = known.exclude(explanation=explanation).update(explanation=explanation) if explanation else 0
+    exercises = (Exercise(item_id=id_, explanation=explanation) for id_ in sorted(new))
+    Exercise.objects.bulk_create(exercises, ignore_conflicts=True)
+    if new:
+        log(actor, f"Gave trainees {counted(len(new), 'new exercise')}.")
+    if explained:
+        log(actor, f"Changed the explanation of {counted(explained, 'exercise')}.")
+    return len(new) + explained
 
 
 @transaction.atomic
@@ -48,12 +57,12 @@ def remove_exercise(actor: Member, item_id: int) -> None:
 def answer_exercise(member: Member, item_id: int, codes: list[str]) -> Feedback:
     """Only the first answer counts, since it reveals the gold."""
     scheme, item = member.project.scheme, exercises_for(member).get(id=item_id)
-    first = {"labels": scheme.mask(codes), "gold": item.gold}
+    first = {"labels": scheme.mask(codes), "gold": item.gold, "scheme_version": scheme.version}
     attempt, _ = Attempt.objects.get_or_create(member=member, item=item, defaults=first)
     decided = item.history.order_by("id").values_list("reason", flat=True).last()
     reason = item.exercise.explanation or decided or ""
     return Feedback(
-        is_correct(scheme, attempt), scheme.codes(attempt.labels), scheme.codes(attempt.gold), reason
+        is_correct(scheme, attempt), scheme.codes(attempt.labels), scheme.codes(item.gold or 0), reason
     )
 
 

@@ -3,7 +3,7 @@ from msgspec import Struct
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.common.api.views import ProjectView
+from annotation.common.api.views import SEEN, ProjectView
 from annotation.managing.actions import batches
 from annotation.managing.api.serializers import BatchChangeSerializer, NewBatchSerializer
 from annotation.reports.queries.dashboard import BatchProgress, batch_progress
@@ -27,15 +27,15 @@ class BatchesView(ProjectView):
 
 
 class BatchView(ProjectView):
-    @extend_schema(request=BatchChangeSerializer, responses={204: None})
+    @extend_schema(parameters=[SEEN], request=BatchChangeSerializer, responses={204: None})
     def patch(self, request: Request, slug: str, batch: int) -> Response:
         """Change a batch's name, priority, due date, pause or order. The queue follows."""
         body = BatchChangeSerializer.read(request.data)
-        batches.change_batch(self.member, batch, body)
+        batches.change_batch(self.member, batch, body, self.seen)
         return Response(status=204)
 
-    @extend_schema(responses={204: None})
+    @extend_schema(parameters=[SEEN], responses={204: None})
     def delete(self, request: Request, slug: str, batch: int) -> Response:
         """Remove an empty batch."""
-        batches.remove_batch(self.member, batch)
+        batches.remove_batch(self.member, batch, self.seen)
         return Response(status=204)

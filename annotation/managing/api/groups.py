@@ -3,7 +3,7 @@ from msgspec import Struct
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.common.api.views import ProjectView
+from annotation.common.api.views import SEEN, ProjectView
 from annotation.managing.actions import groups
 from annotation.managing.api.serializers import GroupChangeSerializer, NewGroupSerializer
 from annotation.reports.queries.dashboard import GroupProgress, group_progress
@@ -27,15 +27,15 @@ class GroupsView(ProjectView):
 
 
 class GroupView(ProjectView):
-    @extend_schema(request=GroupChangeSerializer, responses={204: None})
+    @extend_schema(parameters=[SEEN], request=GroupChangeSerializer, responses={204: None})
     def patch(self, request: Request, slug: str, group: int) -> Response:
         """Rename a group, or switch its suggestions on or off."""
         body = GroupChangeSerializer.read(request.data)
-        groups.change_group(self.member, group, body)
+        groups.change_group(self.member, group, body, self.seen)
         return Response(status=204)
 
-    @extend_schema(responses={204: None})
+    @extend_schema(parameters=[SEEN], responses={204: None})
     def delete(self, request: Request, slug: str, group: int) -> Response:
         """Remove a group that has no members and has labelled nothing."""
-        groups.remove_group(self.member, group)
+        groups.remove_group(self.member, group, self.seen)
         return Response(status=204)

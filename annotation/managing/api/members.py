@@ -3,7 +3,7 @@ from msgspec import Struct
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.common.api.views import ProjectView
+from annotation.common.api.views import SEEN, ProjectView
 from annotation.managing.actions import members
 from annotation.managing.actions.bulk import withdraw
 from annotation.managing.actions.reworking import Changed
@@ -40,11 +40,11 @@ class MembersView(ProjectView):
 class MemberView(ProjectView):
     writable_when_archived = True
 
-    @extend_schema(request=MemberChangeSerializer, responses={204: None})
+    @extend_schema(parameters=[SEEN], request=MemberChangeSerializer, responses={204: None})
     def patch(self, request: Request, slug: str, person: int) -> Response:
         """Change a member's group or roles, or mark them as departed. Their work stays."""
         body = MemberChangeSerializer.read(request.data)
-        members.change_member(self.member, person, body)
+        members.change_member(self.member, person, body, self.seen)
         return Response(status=204)
 
 

@@ -5,7 +5,7 @@ from rest_framework.response import Response
 
 from annotation.common.actions.projects import create_project, set_archived
 from annotation.common.api.serializers import PagingSerializer
-from annotation.common.api.views import ProjectView, SignedInView
+from annotation.common.api.views import SEEN, ProjectView, SignedInView
 from annotation.common.errors import ForbiddenError
 from annotation.common.queries.events import LogLine, audit_log
 from annotation.common.queries.memberships import may_create_projects, memberships
@@ -35,6 +35,7 @@ class Settings(Struct):
     lease_minutes: int
     self_harmonization: bool
     archived: bool
+    seen: str
 
 
 def membership(member: Member) -> Membership:
@@ -93,14 +94,20 @@ class SettingsView(ProjectView):
         """The project's settings."""
         project = self.member.project
         return Response(
-            Settings(project.name, project.lease_minutes, project.self_harmonization, project.archived)
+            Settings(
+                project.name,
+                project.lease_minutes,
+                project.self_harmonization,
+                project.archived,
+                project.seen,
+            )
         )
 
-    @extend_schema(request=SettingsChangeSerializer, responses={204: None})
+    @extend_schema(parameters=[SEEN], request=SettingsChangeSerializer, responses={204: None})
     def patch(self, request: Request, slug: str) -> Response:
         """Change the name, the lease time, or whether people may decide items that they annotated."""
         body = SettingsChangeSerializer.read(request.data)
-        change_settings(self.member, body)
+        change_settings(self.member, body, self.seen)
         return Response(status=204)
 
 

@@ -12,7 +12,7 @@ from rest_framework.response import Response
 
 from annotation.common.api.media import json_object
 from annotation.common.api.permissions import IsMember, OnlyManagersWrite
-from annotation.common.api.views import ProjectView
+from annotation.common.api.views import SEEN, ProjectView
 from annotation.managing.actions.schemes import revise_scheme
 from annotation.managing.api.scheme_serializers import (
     AdoptionSerializer,
@@ -45,52 +45,64 @@ class SchemeView(ProjectView):
         """The current scheme, with its retired and merged labels."""
         return Response(self.member.project.scheme)
 
-    @extend_schema(request=GuidelineSerializer, responses={200: Scheme})
+    @extend_schema(parameters=[SEEN], request=GuidelineSerializer, responses={200: Scheme})
     def patch(self, request: Request, slug: str) -> Response:
         """Change the general guideline. This and every other change makes a new version."""
         body = GuidelineSerializer.read(request.data)
         return Response(
-            revise_scheme(self.member, lambda scheme: replace(scheme, guideline=body["guideline"].strip()))
+            revise_scheme(
+                self.member, lambda scheme: replace(scheme, guideline=body["guideline"].strip()), self.seen
+            )
         )
 
 
 class SchemeLabelsView(ProjectView):
-    @extend_schema(request=LabelTextSerializer, responses={201: Scheme})
+    @extend_schema(parameters=[SEEN], request=LabelTextSerializer, responses={201: Scheme})
     def post(self, request: Request, slug: str) -> Response:
         """Add a label. On items answered earlier it is unknown, not absent."""
         body = LabelTextSerializer.read(request.data)
-        return Response(revise_scheme(self.member, lambda scheme: edits.add_label(scheme, body)), status=201)
+        return Response(
+            revise_scheme(self.member, lambda scheme: edits.add_label(scheme, body), self.seen), status=201
+        )
 
 
 class SchemeLabelView(ProjectView):
-    @extend_schema(request=LabelChangeSerializer, responses={200: Scheme})
+    @extend_schema(parameters=[SEEN], request=LabelChangeSerializer, responses={200: Scheme})
     def patch(self, request: Request, slug: str, label: int) -> Response:
         """Rename, describe, move, retire or restore a label. No answer is rewritten."""
         body = LabelChangeSerializer.read(request.data)
-        return Response(revise_scheme(self.member, lambda scheme: edits.change_label(scheme, label, body)))
+        return Response(
+            revise_scheme(self.member, lambda scheme: edits.change_label(scheme, label, body), self.seen)
+        )
 
 
 class MergeLabelView(ProjectView):
-    @extend_schema(request=MergeSerializer, responses={200: Scheme})
+    @extend_schema(parameters=[SEEN], request=MergeSerializer, responses={200: Scheme})
     def post(self, request: Request, slug: str, label: int) -> Response:
         """Let a label count as another, for good. Answers that then agree become gold."""
         body = MergeSerializer.read(request.data)
-        return Response(revise_scheme(self.member, lambda scheme: edits.merge(scheme, label, body["into"])))
+        return Response(
+            revise_scheme(self.member, lambda scheme: edits.merge(scheme, label, body["into"]), self.seen)
+        )
 
 
 class ExclusiveSetView(ProjectView):
-    @extend_schema(request=ExclusiveSetSerializer, responses={200: Scheme})
+    @extend_schema(parameters=[SEEN], request=ExclusiveSetSerializer, responses={200: Scheme})
     def put(self, request: Request, slug: str, index: int) -> Response:
         """Replace the exclusive set at this index, counted from 0, or add one after the last."""
         body = ExclusiveSetSerializer.read(request.data)
         return Response(
-            revise_scheme(self.member, lambda scheme: edits.set_exclusive(scheme, index, body["labels"]))
+            revise_scheme(
+                self.member, lambda scheme: edits.set_exclusive(scheme, index, body["labels"]), self.seen
+            )
         )
 
-    @extend_schema(responses={200: Scheme})
+    @extend_schema(parameters=[SEEN], responses={200: Scheme})
     def delete(self, request: Request, slug: str, index: int) -> Response:
         """Let these labels be chosen together."""
-        return Response(revise_scheme(self.member, lambda scheme: edits.set_exclusive(scheme, index, None)))
+        return Response(
+            revise_scheme(self.member, lambda scheme: edits.set_exclusive(scheme, index, None), self.seen)
+        )
 
 
 class SchemeVersionsView(ProjectView):
@@ -118,7 +130,7 @@ class SchemeFileView(ProjectView):
         json = msgspec.json.format(msgspec.json.encode(edits.to_file(scheme)))
         return HttpResponse(json, content_type="application/json", headers={"Content-Disposition": name})
 
-    @extend_schema(request=AdoptionSerializer, responses={200: Scheme})
+    @extend_schema(parameters=[SEEN], request=AdoptionSerializer, responses={200: Scheme})
     def post(self, request: Request, slug: str) -> Response:
         """Take on the labels and rules of a scheme file.
 
@@ -134,7 +146,9 @@ class SchemeFileView(ProjectView):
             raise UserError(f"{upload.name} is not a scheme file in UTF-8 JSON. {error}") from error
         try:
             return Response(
-                revise_scheme(self.member, lambda scheme: edits.adopt(scheme, file, body["retire"]))
+                revise_scheme(
+                    self.member, lambda scheme: edits.adopt(scheme, file, body["retire"]), self.seen
+                )
             )
         except UserError as error:
-            raise UserError(f"{upload.name} was not imported. {error}") from error
+            raise type(error)(f"{upload.name} was not imported. {error}") from error

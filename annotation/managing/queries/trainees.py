@@ -9,6 +9,7 @@ from annotation.labelling.queries.visibility import annotated_by, queued_for, re
 from annotation.models.items import SCORED_ORIGINS, Item, Origin
 from annotation.models.projects import Member
 from annotation.models.trainees import Attempt, Exercise
+from annotation.reports.queries.browsing import seen_of_items
 from modelling.core.scheme import Scheme
 
 
@@ -32,6 +33,7 @@ class Score(Struct):
     answered: int
     correct: int
     mistakes: list[Mistake]
+    seen: str  # the member's
 
 
 class Chosen(Struct):
@@ -40,6 +42,7 @@ class Chosen(Struct):
     label: str
     gold: list[str] | None  # None while it is reopened, and so not asked
     explanation: str
+    seen: str  # the item's
 
 
 class Training(Struct):
@@ -58,12 +61,29 @@ def exercises_for(member: Member) -> QuerySet[Item]:
 
 
 def is_correct(scheme: Scheme, attempt: Attempt) -> bool:
-    return scheme.current(attempt.labels) == scheme.current(attempt.gold)
+    """By the item's gold as it is now, on the labels that both its makers and the trainee could choose."""
+    answer, gold = scheme.current(attempt.labels), scheme.current(attempt.item.gold or 0)
+    versions = (attempt.item.gold_version, attempt.scheme_version)
+    for_gold, for_answer = (scheme.known(version or scheme.version) for version in versions)
+    judged = for_gold & for_answer
+    newer = (answer | gold) & ~judged
+    for ids in scheme.exclusive:  # whoever lacked the newer label had to choose a rival of it
+        rivals = sum(1 << id_ for id_ in ids)
+        if rivals & newer:
+            judged &= ~rivals
+    return answer & judged == gold & judged
+
+
+def scored_attempts(items: QuerySet[Item]) -> QuerySet[Attempt]:
+    """An exercise that has been reopened counts again once it has gold."""
+    scored = items.filter(gold_origin__in=SCORED_ORIGINS)
+    return Attempt.objects.filter(item__in=scored).select_related("item").order_by("id")
 
 
 def next_lesson(member: Member) -> Lesson:
-    left = exercises_for(member).exclude(attempts__member=member).order_by("id")
-    attempts = member.attempts.all()
+    exercises = exercises_for(member)
+    left = exercises.exclude(attempts__member=member).order_by("id")
+    attempts = scored_attempts(exercises).filter(member=member)
     correct = sum(is_correct(member.project.scheme, attempt) for attempt in attempts)
     return Lesson(next(iter(shown_items(left[:1])), None), left.count(), len(attempts), correct)
 
@@ -71,8 +91,9 @@ def next_lesson(member: Member) -> Lesson:
 def training_overview(manager: Member) -> Training:
     scheme, visible = manager.project.scheme, revealed_items(manager)
     chosen = visible.filter(id__in=Exercise.objects.values("item")).order_by("id")
+    seen = seen_of_items(manager, list(chosen.values_list("id", flat=True)))
     exercises = [
-        Chosen(id_, document, label, scheme.codes(gold) if gold else None, explanation)
+        Chosen(id_, document, label, scheme.codes(gold) if gold else None, explanation, seen.get(id_, ""))
         for id_, document, label, gold, explanation in chosen.values_list(
             "id", "document__name", "label", "gold", "exercise__explanation"
         )
@@ -80,14 +101,16 @@ def training_overview(manager: Member) -> Training:
     people = manager.project.members.filter(
         Q(trainee=True) | Q(attempts__isnull=False), active=True
     ).distinct()
-    scores = {m.id: Score(m.id, m.user.username, m.trainee, 0, 0, []) for m in people.select_related("user")}
-    for attempt in Attempt.objects.filter(member__in=scores, item__in=chosen).order_by("id"):
+    scores = {
+        m.id: Score(m.id, m.user.username, m.trainee, 0, 0, [], m.seen) for m in people.select_related("user")
+    }
+    for attempt in scored_attempts(chosen).filter(member__in=scores):
         score = scores[attempt.member_id]
         score.answered += 1
         if is_correct(scheme, attempt):
             score.correct += 1
         else:
             score.mistakes.append(
-                Mistake(attempt.item_id, scheme.codes(attempt.labels), scheme.codes(attempt.gold))
+                Mistake(attempt.item_id, scheme.codes(attempt.labels), scheme.codes(attempt.item.gold or 0))
             )
     return Training(exercises, sorted(scores.values(), key=lambda score: (not score.trainee, score.name)))

@@ -2,6 +2,7 @@
 
 from django.db import transaction
 
+from annotation.common.actions.changes import check_seen
 from annotation.common.actions.events import log
 from annotation.common.actions.transactions import in_short_transactions
 from annotation.common.errors import ConflictError
@@ -58,11 +59,14 @@ def review_match(member: Member, item_id: int, *, right: bool) -> None:
         _give_gold(project, item, labels, member.user_id)
 
 
-def set_threshold(actor: Member, role: str, value: float) -> None:
-    """Unreviewed matches that it passes gain or lose their gold."""
+def set_threshold(actor: Member, role: str, value: float, seen: str | None = None) -> None:
+    """Unreviewed matches that it passes gain or lose their gold. `seen` is the threshold as shown."""
     project, current = actor.project, thresholds(actor.project)
     if role not in current:
         raise UserError(f"{role!r} is not a role. Choose from {', '.join(current)}.")
+    check_seen(seen, str(current[role]), f"The threshold for {role} is now {current[role]}.")
+    if value == current[role]:
+        return
     low, high = sorted((current[role], value))
     passed = ParagraphMatch.objects.filter(
         project=project, role=role, similarity__gte=low, similarity__lt=high

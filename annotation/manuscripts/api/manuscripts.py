@@ -7,7 +7,7 @@ from rest_framework.response import Response
 from annotation.common.api.permissions import IsHarmonizer, IsMember, OnlyManagersWrite
 from annotation.common.api.schema import FILE
 from annotation.common.api.serializers import PagingSerializer
-from annotation.common.api.views import ProjectView
+from annotation.common.api.views import SEEN, ProjectView
 from annotation.common.queries.paging import Page
 from annotation.manuscripts.actions.matches import review_match, set_threshold
 from annotation.manuscripts.api.serializers import (
@@ -96,9 +96,12 @@ class ThresholdsView(ProjectView):
         """Each role's threshold, the one that fits the reviews, and its matches by similarity."""
         return Response(role_matches(self.member))
 
-    @extend_schema(request=NewThresholdSerializer, responses={204: None})
+    @extend_schema(parameters=[SEEN], request=NewThresholdSerializer, responses={204: None})
     def post(self, request: Request, slug: str) -> Response:
-        """Set a role's threshold. Unreviewed matches gain or lose their gold accordingly."""
+        """Set a role's threshold. Unreviewed matches gain or lose their gold accordingly.
+
+        `X-Seen` is the threshold to be replaced.
+        """
         body = NewThresholdSerializer.read(request.data)
-        set_threshold(self.member, body["role"], body["value"])
+        set_threshold(self.member, body["role"], body["value"], self.seen)
         return Response(status=204)

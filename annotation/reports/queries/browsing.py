@@ -1,9 +1,9 @@
 """Finding items. A filter on an outcome matches only items whose outcome the member may see."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 from typing import Any, Literal
 
-from django.db.models import Q, QuerySet
+from django.db.models import Count, F, Q, QuerySet, Sum
 from msgspec import Struct
 
 from annotation.common.errors import ForbiddenError
@@ -12,6 +12,7 @@ from annotation.labelling.queries.items import summary
 from annotation.labelling.queries.visibility import is_revealed, revealed
 from annotation.models.items import Item, Origin, Status, has_any
 from annotation.models.projects import Member
+from annotation.models.seen import seen_of
 from annotation.reports.queries.search import containing, unindexed
 from annotation.reports.queries.team import nobody_can_label, nobody_may_harmonize
 
@@ -43,12 +44,14 @@ class Listed(Struct):
     status: str | None  # None, like the gold, while it is hidden from the caller
     gold: list[str] | None
     gold_origin: str | None
+    seen: str
 
 
 class Matches(Struct):
     count: int
     more: bool  # counting stopped there
     unsearched: int  # newly imported items that the search does not cover yet
+    seen: str
 
 
 def matching_items(member: Member, wanted: ItemFilter) -> QuerySet[Item]:
@@ -81,26 +84,44 @@ def matching_items(member: Member, wanted: ItemFilter) -> QuerySet[Item]:
 
 
 def count_matches(member: Member, wanted: ItemFilter) -> Matches:
+    """Its `seen` changes with the set that matches, and not with each answer to one of them."""
     items = matching_items(member, wanted)
     if not wanted.search:
-        return Matches(items.count(), False, 0)
-    count = items.values("id")[: SEARCH_COUNTED + 1].count()
-    return Matches(min(count, SEARCH_COUNTED), count > SEARCH_COUNTED, unindexed(member.project).count())
+        found = items.aggregate(count=Count("id"), ids=Sum("id"))
+        return Matches(found["count"], False, 0, seen_of(found["count"], found["ids"]))
+    ids = list(items.values_list("id", flat=True)[: SEARCH_COUNTED + 1])
+    more = len(ids) > SEARCH_COUNTED
+    seen = seen_of("more") if more else seen_of(len(ids), sum(ids))
+    return Matches(min(len(ids), SEARCH_COUNTED), more, unindexed(member.project).count(), seen)
 
 
 def browse(member: Member, wanted: ItemFilter) -> Page[Listed]:
-    def present(found: Sequence[Any]) -> list[Listed]:
-        items = Item.objects.filter(id__in=[row.id for row in found]).select_related(
-            "document__batch", "content"
-        )
-        items = items.annotate(shown=is_revealed(member)).order_by("id")
-        return [_listed(member, item, item.shown) for item in items]
-
-    return page_of(matching_items(member, wanted).values_list("id", named=True), wanted, present)
+    rows = matching_items(member, wanted).values_list("id", named=True)
+    return page_of(rows, wanted, lambda found: listed(member, [row.id for row in found]))
 
 
-def _listed(member: Member, item: Item, shown: bool) -> Listed:
-    gold = item.gold if shown else None
+def listed(member: Member, ids: Collection[int]) -> list[Listed]:
+    items = _with_state(member, ids).select_related("document__batch", "content")
+    return [_listed(member, item) for item in items.order_by("id")]
+
+
+def seen_of_items(member: Member, ids: Collection[int]) -> dict[int, str]:
+    return {item.id: _seen(item) for item in _with_state(member, ids)}
+
+
+def _with_state(member: Member, ids: Collection[int]) -> QuerySet[Any]:
+    items = Item.objects.filter(project=member.project, id__in=ids).select_related("document")
+    return items.annotate(shown=is_revealed(member), explanation=F("exercise__explanation"))
+
+
+def _seen(item: Any) -> str:
+    """Of all that a bulk action may overwrite."""
+    outcome = (item.status, item.gold, item.gold_origin, item.explanation) if item.shown else ()
+    return seen_of(item.id, item.document.batch_id, *outcome)
+
+
+def _listed(member: Member, item: Any) -> Listed:
+    gold = item.gold if item.shown else None
     return Listed(
         id=item.id,
         document=item.document.name,
@@ -110,7 +131,8 @@ def _listed(member: Member, item: Item, shown: bool) -> Listed:
         size=(item.rows, item.columns),
         batch=item.document.batch.name,
         twin_of=item.twin_of_id,
-        status=item.status if shown else None,
+        status=item.status if item.shown else None,
         gold=None if gold is None else member.project.scheme.codes(gold),
         gold_origin=None if gold is None else item.gold_origin,
+        seen=_seen(item),
     )

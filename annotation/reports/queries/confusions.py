@@ -12,7 +12,6 @@ from annotation.models.projects import Member
 from annotation.models.work import Assignment
 from annotation.reports.queries.tallies import comparable_items
 from modelling.core.scheme import Label
-from modelling.scoring.agreement import offered_since
 
 ANSWERED = Assignment.State.ANSWERED
 
@@ -36,7 +35,8 @@ def confused_items(member: Member, query: ConfusionQuery) -> Page[ConfusedItem]:
 
     def only(label: Label, chooser: str, other: str) -> Q:
         bits = scheme.stored_as(label)
-        offered = Q(**{f"{other}scheme_version__gte": offered_since(scheme, bits)})
+        versions = [number for number in range(1, scheme.version + 1) if scheme.known(number) & label.bit]
+        offered = Q(**{f"{other}scheme_version__in": versions})
         return offered & has_any(f"{chooser}labels", bits) & Exact(F(f"{other}labels").bitand(bits), 0)
 
     def present(items: Sequence[Item]) -> list[ConfusedItem]:

@@ -1,4 +1,4 @@
-"""How far a project has come. Outcomes that are hidden from the caller count as still being labelled."""
+"""How far a project has come. Outcomes that are hidden from the caller count as awaiting labels."""
 
 import math
 from collections import Counter, defaultdict
@@ -13,6 +13,7 @@ from annotation.labelling.queries.own_work import hidden_by_own_answers
 from annotation.labelling.queries.visibility import decidable_items, revealed
 from annotation.models.documents import Batch
 from annotation.models.items import Item, Status
+from annotation.models.jobs import Job
 from annotation.models.projects import Member, Project
 from annotation.models.work import Assignment
 from annotation.reports.queries.team import nobody_can_label, nobody_may_harmonize
@@ -20,6 +21,7 @@ from annotation.reports.queries.team import nobody_can_label, nobody_may_harmoni
 State = Assignment.State
 PACE_WINDOW = timedelta(days=7)
 FARTHEST_DAYS = 3650
+FOLLOW_BATCH = "follow_batch"
 
 
 class Tally(Struct):
@@ -42,6 +44,8 @@ class BatchProgress(Struct):
     order: str
     overdue: bool
     items: Tally
+    updating: bool  # its queue has yet to follow its latest change
+    seen: str
 
 
 class GroupProgress(Struct):
@@ -54,6 +58,7 @@ class GroupProgress(Struct):
     held: int
     per_day: float | None  # None with no answer in the last week
     finish: date | None
+    seen: str
 
 
 class Dashboard(Struct):
@@ -101,13 +106,24 @@ def batch_progress(member: Member) -> list[BatchProgress]:
     for batch_id, status, count in items.values_list("document__batch", "seen").annotate(Count("id")):
         counts[batch_id][status] = count
     batches = member.project.batches.order_by("-priority", "id")
-    return [_batch_progress(batch, Tally.of(counts[batch.id])) for batch in batches]
+    following = member.project.jobs.filter(kind=FOLLOW_BATCH, state__in=Job.ACTIVE)
+    updating = {job.arguments["batch"] for job in following}
+    return [_batch_progress(batch, Tally.of(counts[batch.id]), batch.id in updating) for batch in batches]
 
 
-def _batch_progress(batch: Batch, items: Tally) -> BatchProgress:
+def _batch_progress(batch: Batch, items: Tally, updating: bool) -> BatchProgress:
     overdue = bool(batch.due and batch.due < timezone.localdate() and items.finished < items.total)
     return BatchProgress(
-        batch.id, batch.name, batch.priority, batch.due, batch.paused, batch.order, overdue, items
+        batch.id,
+        batch.name,
+        batch.priority,
+        batch.due,
+        batch.paused,
+        batch.order,
+        overdue,
+        items,
+        updating,
+        batch.seen,
     )
 
 
@@ -146,6 +162,7 @@ def group_progress(project: Project) -> list[GroupProgress]:
                 held,
                 pace,
                 finish,
+                group.seen,
             )
         )
     return progress

@@ -29,6 +29,7 @@ class Colleague(Struct):
     linkable: bool  # whether the caller may issue their sign-in link
     answered: int
     held: int
+    seen: str
 
 
 def linkable(actor: Member) -> QuerySet[Member]:
@@ -69,6 +70,7 @@ def colleagues(actor: Member) -> list[Colleague]:
             m.id in may_link,
             answered=counts.get((m.user_id, State.ANSWERED), 0),
             held=counts.get((m.user_id, State.LEASED), 0),
+            seen=m.seen,
         )
         for m in project.members.select_related("user", "group").order_by("-active", "user__username")
     ]

@@ -37,6 +37,7 @@ def overview(member: Member) -> Context:
     jobs = (job for kind in (LEARN, "review") for job in recent_jobs(member, kind, 1))
     return {
         "choices": choices,
+        "seen": effort.seen_of_policy(member.project, choices),
         "spent": effort.spent(member),
         "outlook": outlook,
         "policies": [_policy_row(policy, outlook) for policy in Policy],

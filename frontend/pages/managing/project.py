@@ -10,7 +10,7 @@ from annotation.models.projects import Member, Role
 from annotation.reports.queries.dashboard import batch_progress
 from annotation.reports.queries.team import colleagues
 from frontend.routing import Context, Nav, page
-from modelling.core.scheme_edits import exclusive_codes
+from modelling.core.scheme import Scheme
 
 
 @page("members/", Role.MANAGER, "managing/members.html", Nav("Manage", 10, "Members"))
@@ -27,12 +27,23 @@ def batches(member: Member) -> Context:
     return {"batches": batch_progress(member)}
 
 
+def _exclusive_set(scheme: Scheme, ids: tuple[int, ...]) -> Context:
+    """Its key outlasts the removal of another set, which its place in the list does not."""
+    by_id = {label.id: label for label in scheme.labels}
+    labels = [by_id[id_] for id_ in ids]
+    return {
+        "key": "-".join(map(str, ids)),
+        "codes": [label.code for label in labels if not label.retired],
+        "retired": [label.code for label in labels if label.retired],
+    }
+
+
 @page("scheme/", Role.MANAGER, "managing/scheme.html", Nav("Manage", 30, "Scheme"))
 def scheme(member: Member) -> Context:
     project = member.project
     codes = {label.id: label.code for label in project.scheme.labels}
     return {
-        "sets": exclusive_codes(project.scheme),
+        "sets": [_exclusive_set(project.scheme, ids) for ids in project.scheme.exclusive],
         "retired": [label for label in project.scheme.labels if label.retired and label.merged_into is None],
         "merged": [
             (label, codes[label.merged_into])

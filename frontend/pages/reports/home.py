@@ -5,6 +5,7 @@ from django.conf import settings
 from annotation.common.errors import ForbiddenError
 from annotation.common.queries.jobs import recent_jobs
 from annotation.learning.queries.versions import versions
+from annotation.models.items import Status
 from annotation.models.projects import Member, Role
 from annotation.models.work import Assignment
 from annotation.reports.queries.dashboard import dashboard, open_disagreements
@@ -25,6 +26,8 @@ def home(member: Member) -> Context:
     if member.manages:
         context["board"] = board = dashboard(member)
         context["disagreements"] = board.disagreements
+        unanswered = any(group.answered < group.asked for group in board.groups)
+        context["labelling"] = unanswered or board.items.by_status[Status.OPEN]
         context["unstaffed"] = [group.name for group in board.groups if not group.annotators]
         context["twins"] = member.project.items.filter(twin_of__isnull=False).count()
         # Workers take longer to start than the web process does.

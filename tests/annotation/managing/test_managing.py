@@ -36,7 +36,8 @@ def index(team):
 def test_search_finds_any_part_of_a_cell_however_it_is_spelled(team):
     rows = [["4-Aminopyridine", "IC 50 (µM)", "−7.5"], ['5% "a_b"', "Δδ", "mp"]]
     wanted, _ = team.add([Table(id="T", caption="Kinase assay", rows=rows), table(1)])
-    assert team.a.get("items/count/", search="pyrid").json() == {"count": 0, "more": False, "unsearched": 2}
+    matches = team.a.get("items/count/", search="pyrid").json()
+    assert (matches["count"], matches["more"], matches["unsearched"]) == (0, False, 2)
     index(team)
     for words in ["PYRID", "ic50 (μm", "-7.5", '5% "a_', "δδ", "kinase assay"]:
         assert found(team.a, search=words) == [wanted], words

@@ -1,8 +1,11 @@
 import json
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from annotation.importing.actions.archive_upgrades import upgrade_project
 from annotation.models.items import Item
 from tests.support.team import Team
 
@@ -123,3 +126,111 @@ def test_a_scheme_travels_to_another_project(db, kind):
 @pytest.mark.parametrize("data", [b"", b'{"labels": [', b'{"format": 2, "labels": [{"code": "A"}]}', b"\xff"])
 def test_a_foreign_file_is_named(team, data):
     assert "ours.json is not a scheme file" in upload(team, data).json()["detail"]
+
+
+def test_a_restored_label_counts_wherever_it_could_be_chosen(team):
+    answer(team, *[("RX", "RX")] * 5, ("IDE", "IDE"))
+    edit(team, RX, retired=True)
+    answer(team, ("IDE", "IDE"))
+    edit(team, RX, retired=False)
+    answer(team, ("PHYS", "PHYS"))
+    counted = team.manager.get("statistics/").json()["labels"]["RX"]
+    assert len(team.manager.get("items/", label="RX").json()["results"]) == counted["count"] == 5
+    assert counted["share"]["value"] == pytest.approx(5 / 7)
+
+
+def test_a_label_once_restored_as_new_gets_its_past_back(team):
+    for retired in (True, False):
+        edit(team, RX, retired=retired)
+    team.project.refresh_from_db()
+    true = team.project.scheme_definition
+    stored = json.loads(true)
+    stored["labels"][RX] |= {"since": 3, "retired_in": []}
+    migration = import_module("annotation.migrations.0013_restored_labels")
+    for upgrade in (lambda: migration.date_labels(apps, None), lambda: upgrade_project(1, team.project)):
+        team.configure(scheme_definition=json.dumps(stored))
+        team.project.scheme_versions.filter(number=3).update(definition=json.dumps(stored))
+        upgrade()
+        team.project.refresh_from_db()
+        assert team.project.scheme_definition == team.project.scheme_versions.get(number=3).definition == true
+
+
+@pytest.mark.parametrize("through_a_file", [False, True])
+def test_an_exclusive_set_keeps_its_retired_labels(team, through_a_file):
+    team.manager.send("put", "scheme/exclusive/1/", labels=["SPECT", "RX", "IDE"])
+    edit(team, RX, retired=True)
+    if through_a_file:
+        file = json.loads(team.manager.get("scheme/file/").content)
+        file["exclusive"][1] = ["SPECT", "PHYS"]
+        upload(team, json.dumps(file).encode())
+    else:
+        team.manager.send("put", "scheme/exclusive/1/", labels=["SPECT", "PHYS"])
+    assert b"RX, retired" in team.manager.page("scheme/").content
+    assert edit(team, RX, retired=False).json()["exclusive"][1] == [SPECT, RX, PHYS]
+
+
+@pytest.mark.parametrize("kind", ["table", "paragraph"])
+def test_importing_an_unchanged_scheme_makes_no_version(db, kind):
+    team = Team(kind=kind)
+    team.manager.post("scheme/labels/", code="TOX", cues=["N,N-dimethyl", "LD50"], measures=False)
+    merge(team, 1, "TOX")
+    for label in (0, team.project.scheme.exclusive[0][-1]):
+        scheme = edit(team, label, retired=True).json()
+    file = json.loads(team.manager.get("scheme/file/").content)
+    assert upload(team, json.dumps(file).encode()).json() == scheme
+    for label in file["labels"]:
+        del label["measures"]  # as release 0.1.0 wrote it
+    assert upload(team, json.dumps(file).encode()).json() == scheme
+    file["guideline"] = "Changed"
+    assert upload(team, json.dumps(file).encode()).json()["exclusive"] == scheme["exclusive"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "cues"),
+    [
+        ("LD50,LC50", ["LD50", "LC50"]),
+        ("IC50,50% inhibition ; Ki,Kd", ["IC50", "50% inhibition", "Ki", "Kd"]),
+        ("LD50,1,2-diol,N,N'-dimethyl", ["LD50", "1,2-diol", "N,N'-dimethyl"]),
+        ("α,β-unsaturated,(2R,3S),1,000 ppm,", ["α,β-unsaturated", "(2R,3S)", "1,000 ppm"]),
+        ("1H,13C", ["1H", "13C"]),
+        ("収率、融点，毒性", ["収率", "融点", "毒性"]),
+    ],
+)
+def test_cue_words_are_parted_at_commas_but_not_inside_a_name(team, typed, cues):
+    assert edit(team, RX, cues=[typed]).json()["labels"][RX]["cues"] == cues
+
+
+def train(team, *gold):
+    items = team.add(len(gold), gold=[[code] for code in gold])
+    team.manager.post("items/bulk/", action="train", items=items)
+    team.manager.send("patch", f"members/{team.a.member.id}/", trainee=True)
+    return items
+
+
+def scores(team):
+    own, [told] = team.a.get("training/next/").json(), team.manager.get("training/").json()["scores"]
+    assert (own["correct"], own["answered"]) == (told["correct"], told["answered"])
+    return told["correct"], told["answered"]
+
+
+def test_a_trainee_is_not_judged_on_a_label_that_the_gold_could_not_have(team):
+    items = train(team, "RX", "RX", "OTHER")
+    team.manager.post("scheme/labels/", code="TOX")
+    team.manager.send("put", "scheme/exclusive/0/", labels=["PROPERTY", "OTHER", "TOX"])
+    answers = zip(items, [["RX", "TOX"], ["IDE", "TOX"], ["TOX"]], strict=True)
+    verdicts = [team.a.post("training/answers/", item=item, labels=labels).json() for item, labels in answers]
+    assert [verdict["correct"] for verdict in verdicts] == [True, False, True]
+    assert scores(team) == (2, 3)
+
+
+def test_a_trainee_is_judged_by_the_gold_as_it_is_now(team):
+    corrected, extended = train(team, "RX", "IDE")
+    for item in (corrected, extended):
+        team.a.post("training/answers/", item=item, labels=["IDE"])
+    assert scores(team) == (1, 2)
+    team.manager.post("scheme/labels/", code="TOX")
+    team.harmonizer.post("gold/", item=corrected, labels=["IDE"])
+    team.harmonizer.post("gold/", item=extended, labels=["IDE", "TOX"])
+    assert scores(team) == (2, 2)
+    team.manager.post("items/bulk/", action="reopen", items=[corrected])
+    assert scores(team) == (1, 1)

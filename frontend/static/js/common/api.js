@@ -12,13 +12,15 @@ export class ApiError extends Error {
  * @param {string} method
  * @param {string} path absolute, or relative to this project's API
  * @param {object | FormData} [body]
+ * @param {string} [seen] the state that the write is to apply to
  * @returns {Promise<any>} the decoded answer; rejects with an ApiError
  */
-export async function api(method, path, body) {
+export async function api(method, path, body, seen) {
   const upload = body instanceof FormData;
   // Read on every call: signing in again in another tab changes it.
   const headers = { "X-CSRFToken": document.cookie.match(/(?:^|; )chemtables-csrf=(\w+)/)?.[1] ?? "" };
   headers["X-Page-User"] = document.body.dataset.user;
+  if (seen) headers["X-Seen"] = seen;
   if (!upload) headers["Content-Type"] = "application/json";
   const url = path.startsWith("/") ? path : document.body.dataset.api + path;
   const sent = upload ? { body } : { body: JSON.stringify(body), signal: AbortSignal.timeout(60_000) };

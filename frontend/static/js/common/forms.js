@@ -4,12 +4,14 @@
  *   data-show="field"           show that field of the answer, once, to be copied; data-about says what it is
  *   data-done="Text"            what to say after the reload
  *   data-confirm="Question?"    ask first
+ *   data-seen="…"               the state shown; if it has changed, the page comes back as it now is
  * A submit button may carry any of these itself. A name ending in [] is a list, a lone checkbox is a
  * boolean, and an empty field is left out, unless it has data-empty (sent as "", or null for a date or list).
  */
 import { api } from "./api.js";
 import { element } from "./dom.js";
 import { reload } from "./outcome.js";
+import { isStale, showAsItIs } from "./stale.js";
 
 /** @param {HTMLFormElement} form @param {HTMLElement | null} submitter */
 function bodyOf(form, submitter) {
@@ -65,13 +67,14 @@ document.addEventListener("submit", async (event) => {
   const control = form.contains(document.activeElement) ? document.activeElement : (event.submitter ?? form);
   try {
     const [method, path] = options.api.split(" ");
-    const answer = await api(method, path, bodyOf(form, event.submitter));
+    const answer = await api(method, path, bodyOf(form, event.submitter), options.seen);
     const usual = method.match(/PATCH|PUT/) ? "Saved" : answer?.state === "waiting" ? "Started" : "Done";
     const finish = () => reload(options.done ?? usual, control);
     if (answer?.[options.show]) showOnce(answer[options.show], options.about, finish);
     else if (options.then) location.assign(options.then.replace(/{(\w+)}/g, (_, key) => encodeURIComponent(answer[key])));
     else finish();
   } catch (error) {
+    if (options.seen && isStale(error)) return showAsItIs(form, error);
     form.append(element("p", { class: "notice bad form-error", role: "alert" }, error.message));
     form.dispatchEvent(new CustomEvent("refused", { bubbles: true, detail: error }));
   } finally {

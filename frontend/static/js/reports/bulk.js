@@ -2,6 +2,7 @@
 import { api } from "../common/api.js";
 import { pageUrl } from "../common/dom.js";
 import { reload } from "../common/outcome.js";
+import { isStale, showAsItIs } from "../common/stale.js";
 
 const form = document.getElementById("bulk");
 const bar = form.querySelector(".bulk-bar");
@@ -9,12 +10,14 @@ const problem = bar.querySelector("[role=alert]");
 const boxes = [...form.querySelectorAll("[name=item]")];
 const { everything, action, batch, reason } = form.elements;
 const chosen = () => boxes.filter((box) => box.checked).map((box) => Number(box.value));
+const seen = () => (everything.checked ? [form] : boxes.filter((box) => box.checked)).map((part) => part.dataset.seen).join();
 const scope = () => {
   const count = everything.checked ? form.dataset.matches : String(chosen().length);
   return `${count} ${form.dataset.kind}${count === "1" ? "" : "s"}`;
 };
+const sparesExcluded = () => everything.checked && !new URLSearchParams(location.search).get("status");
 const QUESTIONS = {
-  reopen: () => `Reopen ${scope()}? Gold and answers stop counting, and every group labels them again.`,
+  reopen: () => `Reopen ${scope()}? Gold and answers stop counting, and every group labels them again.${sparesExcluded() ? " Any that are excluded stay so." : ""}`,
   exclude: () => `Exclude ${scope()} from labelling, agreement and training?`,
 };
 
@@ -34,12 +37,13 @@ form.addEventListener("submit", async (event) => {
   form.ariaBusy = "true";
   try {
     const body = { action: action.value, items: chosen(), everything: everything.checked, reason: reason.value };
-    const { count, job } = await api("POST", form.dataset.bulk, { ...body, batch: batch.value || null });
+    const { count, job } = await api("POST", form.dataset.bulk, { ...body, batch: batch.value || null }, seen());
     const done = { reopen: "Reopened", exclude: "Excluded", move: "Documents moved", train: "Given to trainees" };
     if (job) return location.assign(`${pageUrl("home")}#jobs`);
     reload(`${done[action.value]}: ${count.toLocaleString("en")}`);
     form.reset();
   } catch (error) {
+    if (isStale(error)) return showAsItIs(form, error);
     problem.textContent = error.message;
     problem.hidden = false;
   } finally {
