@@ -36,7 +36,8 @@ def _steady(body):
 
 @pytest.mark.parametrize("role", [Role.ANNOTATOR, Role.HARMONIZER, Role.MANAGER])
 @pytest.mark.parametrize(("own", "other"), ["AB", "BA"])
-def test_hidden_labels_change_no_response(db, role, own, other):
+def test_hidden_labels_change_no_response(db, settings, role, own, other):
+    settings.JOB_SILENCE_SECONDS = 0  # or Overview stops saying "just started" halfway
     team = furnished()
     observer, rival = team.join("observer", role, own), team.join("rival", Role.ANNOTATOR, other)
     queued, decided, correctable = team.add(3)
