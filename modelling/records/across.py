@@ -107,6 +107,7 @@ def propose_across(stub: Sequence[Profile], samples: Sequence[Profile]) -> None:
             profile.column.role = "condition"
         elif not (profile.numeric and profile.subject_kind):  # else it is a running number
             profile.column.role = "property"
+    last_results = max((at for at, profile in enumerate(samples) if profile.holds_results), default=-1)
     for at, profile in enumerate(samples):
         if not profile.filled:
             continue
@@ -114,7 +115,7 @@ def propose_across(stub: Sequence[Profile], samples: Sequence[Profile]) -> None:
             profile.column.role = "unit"
         elif at and profile.holds_errors:
             profile.column.role = "error"
-        elif profile.figures or _names_a_sample(profile.column) or any(p.holds_results for p in samples[at:]):
+        elif profile.figures or _names_a_sample(profile.column) or at <= last_results:
             profile.column.role = "value"
         else:
             profile.column.role = "condition"

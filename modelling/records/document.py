@@ -16,11 +16,20 @@ from modelling.records.proposal import Block, Correction, corrected, retyped
 from modelling.records.record import Record
 from modelling.records.roles import propose_roles
 from modelling.records.statements import StatedUnits
-from modelling.records.surroundings import Passage, Surroundings, context, find_surroundings, legend_sources
+from modelling.records.surroundings import (
+    Passage,
+    Surroundings,
+    context,
+    described,
+    find_surroundings,
+    legend_sources,
+    names_a_test,
+)
 from modelling.records.table_units import propose_units
 from modelling.records.value_columns import ValueColumn, panel_records
 from modelling.records.values import DecimalMark, decimal_mark
 
+LONGEST_TEST = 500
 UNCORRECTED = Correction()
 COMMA_LANGUAGES = ("de", "fr", "es", "it", "pt", "nl", "ru")
 
@@ -84,6 +93,8 @@ class DocumentReading:
         self.name, self.tables, self.passages, self.language = name, tables, passages, language
         self.corrections = dict(corrections or {})
         self._readings: dict[int, TableReading] = {}
+        self._descriptions: dict[int, list[str]] = {}  # these two by the first place of a run
+        self._legend_sources: dict[int, list[str]] = {}
 
     @cached_property
     def runs(self) -> list[list[int]]:
@@ -109,7 +120,13 @@ class DocumentReading:
         return self.proposed_test(place) if test is None else test
 
     def proposed_test(self, place: int) -> str:
-        return self._around(place).test
+        """The heading of the test, or else the caption."""
+        heading = self._around(place).test
+        return (
+            heading
+            if heading and names_a_test(heading)
+            else self.tables[self.run_of[place][0]].caption[:LONGEST_TEST]
+        )
 
     def records(self, place: int) -> list[Record]:
         reading = self.table(place)
@@ -128,13 +145,20 @@ class DocumentReading:
                     known[key] = self._identity(reading, panel, line, record.subject)
                 record.name, record.smiles = known[key]
                 records.append(record)
-        if records:
-            run = [self.tables[part] for part in self.run_of[place]]
-            named = reading.correction.test is not None
-            said = context(self.test(place), run, [*reading.stated.used, *cited], with_section=not named)
-            for record in records:
-                record.document, record.table, record.context = self.name, self.tables[place].id, said
+        said = self._context(place, [*reading.stated.used, *cited]) if records else ""
+        for record in records:
+            record.document, record.table, record.context = self.name, self.tables[place].id, said
         return records
+
+    def _context(self, place: int, cited: list[str]) -> str:
+        """`cited` are the sentences that gave a unit or a range."""
+        run = self.run_of[place]
+        if run[0] not in self._descriptions:
+            self._descriptions[run[0]] = described([self.tables[part] for part in run])
+        section = self.tables[run[0]].section.strip("<>[] ")
+        renamed = self.corrections.get(place, UNCORRECTED).test is not None
+        section = section if names_a_test(section) and not renamed else ""
+        return context([self.test(place), section, *self._descriptions[run[0]], *cited])
 
     def _identity(self, reading: TableReading, panel: Panel, line: Line, subject: str) -> tuple[str, str]:
         name, smiles = reading.identity(panel, line)
@@ -176,7 +200,7 @@ class DocumentReading:
         return self._surroundings.get(first.id) or Surroundings(first.section)
 
     def _legends(self, place: int, panel: Panel) -> Iterator[tuple[int, Legend]]:
-        sources: list[str] = []
+        run = self.run_of[place]
         for at in panel.by_role["value"]:
             column = panel.columns[at]
             texts = {line.texts[at] for line in panel.lines} - {""}
@@ -184,8 +208,11 @@ class DocumentReading:
             scores = texts if not grades and all(len(text) == 1 for text in texts) else set()
             if not grades and not scores:
                 continue
-            sources = sources or legend_sources(self.tables, self.run_of[place], self._around(place))
+            if run[0] not in self._legend_sources:
+                self._legend_sources[run[0]] = legend_sources(self.tables, run, self._around(place))
             marks = {text.replace(" ", "") for text in grades | scores}
-            legend = find_legend(marks, column.heading, [*reversed(column.headings), *sources])
+            legend = find_legend(
+                marks, column.heading, [*column.headings[::-1], *self._legend_sources[run[0]]]
+            )
             if legend and scores <= legend.ranges.keys():
                 yield at, legend

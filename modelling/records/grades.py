@@ -1,7 +1,8 @@
 """Legends: the ranges that grades such as A or +++ stand for."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
+from functools import lru_cache
 from itertools import pairwise
 
 from msgspec import Struct
@@ -65,20 +66,25 @@ def _terms(text: str) -> set[str]:
     return set(re.findall(r"\w{2,}|%", text.casefold()))
 
 
-def _legends(text: str, pattern: re.Pattern[str]) -> Iterator[Legend]:
+@lru_cache(64)
+def _legends(text: str, pattern: re.Pattern[str]) -> list[Legend]:
     """A mark that comes again, or after a long gap, begins another legend."""
     marks: list[re.Match[str]] = []
+    found: list[Legend] = []
     floor = 0
     for mark in (*pattern.finditer(text), None):
         again = mark is None or any(mark[0] == other[0] for other in marks)
         if marks and (mark is None or again or mark.start() - marks[-1].end() > 2 * REACH):
             if legend := _legend(text, marks, floor, mark.start() if mark else len(text)):
-                yield legend
+                found.append(legend)
             floor, marks = marks[-1].end(), []
         marks += [mark] if mark else []
+    return found
 
 
 def _legend(text: str, marks: list[re.Match[str]], floor: int, ceiling: int) -> Legend | None:
+    if len(marks) < 2:
+        return None
     starts = [floor, *(mark.end() for mark in marks)]
     ends = [*(mark.start() for mark in marks), ceiling]
     gaps = [text[start:end] for start, end in zip(starts, ends, strict=True)]

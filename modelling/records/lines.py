@@ -18,6 +18,7 @@ from modelling.records.vocabulary import (
 )
 
 UNNUMBERED = re.compile(rf"(?i)(?:\w+\.? )?(?:{EXAMPLE})\.?")
+MOST_LINES = 60  # of one cell
 DITTO = {'"', "″", "〃", "”", "“", "''", "do.", "ditto", "↑", "同上"}
 UNFINISHED = re.compile(r"(?:[^\s(][-,/]|\w \+|&|\b(?:of|and|or|with|in|at|for|to|by|after|per))$")
 UNFINISHED_VALUE = re.compile(r"(?:±|\+/[−-]|[×x]|\d ?[-–~]|\d to|\d[eE][+−-]?|^[<>≤≥])$")
@@ -37,13 +38,14 @@ def read_lines(grid: Grid, body: Sequence[int], keys: Sequence[int], values: Seq
     """`keys` are the columns that say what a row's values belong to."""
     lines: list[Line] = []
     group, opening, after_title = "", [""] * grid.width, False
+    of_values = set(values)
     widths = {at: max(len(grid.own[row][at]) for row in body) for at in keys}
     for place, row in enumerate(body):
         own = grid.own[row]
         named = [at for at in keys if own[at]]
         given = [at for at in values if grid.texts[row][at]]
         if row in grid.rows_with_merges:
-            given = [at for at in given if grid.origin(row, at)[1] in values]
+            given = [at for at in given if grid.origin(row, at)[1] in of_values]
         last = lines[-1] if lines and not after_title else None
         if not named and not given:
             continue
@@ -52,7 +54,7 @@ def read_lines(grid: Grid, body: Sequence[int], keys: Sequence[int], values: Seq
             continue  # printed under each compound's row, across the table
         if title := lone and _spanning_title(grid, row, named, given, values):
             group, after_title = title, True
-        elif last and _runs_on(grid, last, row, named, given, widths):
+        elif last and row - last.row < MOST_LINES and _runs_on(grid, last, row, named, given, widths):
             for at in (*named, *given):
                 if own[at]:
                     last.texts[at] = join_wrapped(last.texts[at], own[at])
@@ -63,7 +65,7 @@ def read_lines(grid: Grid, body: Sequence[int], keys: Sequence[int], values: Seq
                 texts[at] = join_wrapped(opening[at], texts[at])
             lines.append(Line(row, texts, group))
             opening, after_title = [""] * grid.width, False
-        elif place + 1 < len(body) and _opens(own[named[0]], grid.own[body[place + 1]][named[0]], last):
+        elif place + 1 < len(body) and _opens(own[named[0]], grid.own[body[place + 1]][named[0]]):
             opening[named[0]] = join_wrapped(opening[named[0]], own[named[0]])
         else:
             title = join_wrapped(opening[named[0]], own[named[0]])
@@ -91,7 +93,9 @@ def _spanning_title(grid: Grid, row: int, named: list[int], given: list[int], va
 
 
 def _goes_on(first: str, second: str) -> bool:
-    return bool(UNFINISHED.search(first)) or second[0].islower() or second[0] in "([+&" or _is_open(first)
+    return (
+        bool(UNFINISHED.search(first[-12:])) or second[0].islower() or second[0] in "([+&" or _is_open(first)
+    )
 
 
 def _is_open(text: str) -> bool:
@@ -156,7 +160,7 @@ def _is_entry(grid: Grid, row: int, at: int, last: Line | None) -> bool:
     )
 
 
-def _opens(text: str, below: str, last: Line | None) -> bool:
+def _opens(text: str, below: str) -> bool:
     """Whether a key begins on this row and has its values on the next."""
     if not below or text.endswith(":"):
         return False

@@ -1,13 +1,13 @@
 """What the text around a table says of it: the test, the sentences that describe it, and its units."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Protocol
 
 from msgspec import Struct
 
 from modelling.core.tables import Table
-from modelling.records.names import is_chemical_name
+from modelling.records.names import MAKING, is_chemical_name
 from modelling.records.units import tidy
 
 
@@ -39,7 +39,13 @@ STEP = re.compile(
 SENTENCE_BREAK = re.compile(
     r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b(?:No|Ex|vs|al)\.)(?<!FIG\.)(?<!Fig\.) (?=[A-Z“])|(?<=。)"
 )
+GENERIC_HEADING = re.compile(
+    r"(?i)\W*(?:(?:the|detailed|preferred|best|specific|exemplary|of|for|and|brief|present|description"
+    r"|embodiments?|examples?|invention|summary|claims|modes?|carrying|out|disclosure|background)\b\W*)+"
+)
 LONGEST_TITLE = 200
+LONGEST_SOURCE = 30_000
+LONGEST_PART = 2000
 PARAGRAPHS_KEPT = 8
 DESCRIPTION_LENGTH = 600
 
@@ -81,6 +87,12 @@ def find_surroundings(passages: Sequence[Passage]) -> dict[str, Surroundings]:
     return found
 
 
+def names_a_test(heading: str) -> bool:
+    """Not "Detailed description", nor the last compound that was made before the table."""
+    title = MAKING.sub("", heading.partition(": ")[2] or heading)
+    return not GENERIC_HEADING.fullmatch(heading) and not is_chemical_name(title)
+
+
 def sentences(text: str) -> list[str]:
     return [sentence for sentence in SENTENCE_BREAK.split(text) if sentence]
 
@@ -109,13 +121,20 @@ def citing_sentences(table: Table) -> Iterator[str]:
         )
 
 
-def context(test: str, run: Sequence[Table], cited: Sequence[str], *, with_section: bool) -> str:
-    """The test, the caption, the notes, and the sentences that describe the test or gave a unit or range."""
-    first = run[0]
-    notes = dict.fromkeys(note for table in run for note in table.notes)
-    section = first.section.strip("<>[] ") if with_section else ""
+def described(run: Sequence[Table]) -> list[str]:
+    """The caption, the notes and the sentences that describe the test."""
+    notes = " | ".join(dict.fromkeys(note for table in run for note in table.notes))
+    return [_cut(run[0].caption), _cut(notes), _cut(" ".join(description(run[0])))]
+
+
+def _cut(text: str) -> str:
+    """Every record repeats its context."""
+    return text if len(text) <= LONGEST_PART else f"{text[:LONGEST_PART]}…"
+
+
+def context(parts: Iterable[str]) -> str:
     kept: list[str] = []
-    for part in (test, section, first.caption, *notes, " ".join(description(first)), *dict.fromkeys(cited)):
+    for part in parts:
         if part and not any(part in earlier for earlier in kept):
             kept.append(part)
     return " | ".join(kept)
@@ -139,4 +158,4 @@ def legend_sources(tables: Sequence[Table], run: Sequence[int], around: Surround
             if 0 < len(other.rows) < 10 and len(other.rows[0]) <= 2
         ),
     ]
-    return [tidy(text) for text in texts]
+    return [tidy(text[:LONGEST_SOURCE]) for text in texts]

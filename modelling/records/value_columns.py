@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -39,8 +40,10 @@ class ValueColumn:
         bare = not self.measure or as_unit(self.measure)
         self.title = caption if bare and len(caption) < 60 and words.PROPERTY.search(caption) else ""
         self.unit_column = self._find_unit_column()
-        following = min((other for other in panel.by_role["value"] if other > at), default=len(panel.columns))
-        self.errors = [other for other in panel.by_role["error"] if at < other < following][:1]
+        later = takewhile(
+            lambda other: panel.columns[other].role != "value", range(at + 1, len(panel.columns))
+        )
+        self.errors = [other for other in later if other in panel.by_role["error"]][:1]
         self._units: dict[tuple[str, str, str], str] = {}
 
     def record(self, line: Line, subject: str, label: str, conditions: dict[str, str]) -> Record | None:

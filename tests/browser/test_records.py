@@ -50,6 +50,10 @@ def test_a_role_turns_the_table_and_a_stale_write_shows_the_new_state(team, visi
     first.keyboard.press("1")
     expect(first.locator("#records tbody td").first).to_have_text("Lactose")
 
+    for key in ("ArrowRight", "u", "g", "Enter", "v"):
+        first.keyboard.press(key)
+    expect(first.get_by_label("Unit of Tablet B")).to_have_value("g")
+
     second.keyboard.press("Enter")
     expect(second.get_by_role("alert")).to_contain_text("has changed")
     expect(second.locator("#records tbody td").first).to_have_text("Lactose")

@@ -46,7 +46,8 @@ class DocumentSeries(Struct):
 
 class ShownColumn(Struct):
     key: str
-    heading: str
+    headings: tuple[str, ...]
+    heading_cell: tuple[int, int] | None  # of the lowest
     places: list[int]  # several where it is printed side by side
     role: Role
     unit: str
@@ -168,8 +169,16 @@ def _shown_table(found: DocumentRecords, place: int) -> ShownTable:
     columns: dict[str, ShownColumn] = {}
     for block, proposed in zip(reading.blocks, reading.proposed, strict=True):
         for at, (column, first) in enumerate(zip(block.columns, proposed.columns, strict=True)):
+            cells = [reading.grid.origin(row, at) for row in block.header if reading.grid.texts[row][at]]
             fresh = ShownColumn(
-                column.key, column.heading, [], column.role, column.unit, first.role, first.unit
+                column.key,
+                column.headings,
+                next(reversed(cells), None),
+                [],
+                column.role,
+                column.unit,
+                first.role,
+                first.unit,
             )
             places = columns.setdefault(column.key, fresh).places
             places += [] if at in places else [at]

@@ -217,6 +217,12 @@ def test_tests_are_kept_apart_and_a_part_without_a_header_takes_the_first_part_s
     ]
 
 
+def test_neither_a_general_heading_nor_a_synthesis_names_the_test():
+    for heading in ("DETAILED DESCRIPTION OF THE INVENTION", f"Example 9: {PYRIDINE}"):
+        potency = table("Ex.|Ki", "1|5", caption="Binding", section=heading)
+        assert records(potency, text=[Passage(heading, True), Passage(item="t")])[0].context == "Binding"
+
+
 def test_a_doubtful_cell_subject_or_heading_makes_a_doubtful_record():
     doubts = [Doubt(1, 1, "faint"), Doubt(2, 0, "faint"), Doubt(0, 2, "faint")]
     scanned = table("Ex.|Ki|Kd", "1|5|5", "2|6|6", "3|7|7", doubtful=doubts)

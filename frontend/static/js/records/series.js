@@ -91,6 +91,18 @@ async function retype(row, place) {
 const retypeValue = () => chosen() && retype(chosen().record.row, chosen().record.column);
 const retypeSubject = () => chosen()?.subject_cell && retype(...chosen().subject_cell);
 
+const retypeHeading = () => column()?.heading_cell && retype(...column().heading_cell);
+
+/** As when each sample has a column of its own. */
+function spreadUnit() {
+  const index = at.column;
+  correct(({ units }) => {
+    const { unit } = table().columns[index];
+    const values = series.tables.flatMap(({ columns }) => columns).filter(({ role }) => role === "value");
+    for (const { key, proposed_unit } of values) set(units, key, unit, proposed_unit);
+  });
+}
+
 async function setRowUnit() {
   const { label, record } = chosen() ?? {};
   if (!label) return tell("This row names no property. Give its column a unit with U.");
@@ -99,13 +111,13 @@ async function setRowUnit() {
 }
 
 function columnCard(shown, index) {
-  const name = shown.heading || `Column ${shown.places[0] + 1}`;
+  const name = shown.headings.join(" ") || `Column ${shown.places[0] + 1}`;
   const options = ROLES.map((role, number) => element("option", { value: role }, `${number + 1} ${role}`));
   const common = { disabled: readOnly, onfocus: () => move({ column: index }) };
   return element(
     "div",
     { onclick: () => move({ column: index }) },
-    element("b", { title: name }, name),
+    element("b", { title: name }, shown.headings.at(-1) ?? name, shown.headings.length > 1 && element("span", { class: "muted small" }, ` ${shown.headings.slice(0, -1).join(" ")}`)),
     element("select", { ...common, "aria-label": `Role of ${name}`, onchange: ({ target }) => setRole(table().columns[index], target.value) }, ...options),
     element("input", { ...common, "aria-label": `Unit of ${name}`, maxlength: 50, onchange: ({ target }) => setUnit(table().columns[index], target.value) }),
   );
@@ -257,6 +269,8 @@ bindKeys(
     ...(!readOnly && {
       t: () => edit(by("test")),
       u: () => edit(by("columns").children[at.column]?.querySelector("input")),
+      v: spreadUnit,
+      h: retypeHeading,
       e: retypeValue,
       s: retypeSubject,
       r: setRowUnit,
