@@ -56,7 +56,7 @@ LOOKALIKE = re.compile(
 SURE = re.compile(r"K[gJV]/\S+|[gLl]/\w+|[Um]/[ms]?[Lls]|N/\w?m.?|[CI]?FU|IU|PPM|[a-z]\.?(?<=[gh])")
 NO_UNIT = re.compile(
     r"[ASFlc]|[SAFNM]-?\d|[mM]/[ze]|[MG][gLlmsMVWNASFU]|PA|CC|PPT|[A-Z]/[A-Z](?<!U/L)(?<!V/m)"
-    r"|[A-Z][ -][A-Z]|Ms|n/\w|N/A"
+    r"|[A-Z][ .-][A-Z]|Ms|n/\w|N/A"
 )
 
 

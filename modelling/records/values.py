@@ -9,7 +9,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from modelling.records.units import LEADING_UNIT, NO_UNIT, spelled
+from modelling.records.units import LEADING_UNIT, NO_UNIT, as_unit, spelled
 
 DecimalMark = Literal["point", "comma", "both"]
 
@@ -70,6 +70,7 @@ AT_SETTING = re.compile(
 # Two quick answers, which spare most cells the rest.
 PLAIN = re.compile(r"(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+)?")
 MAY_BE_VALUE = re.compile(r"\D{0,26}\d|.*(?:M ?[+−–H-]|m/)")
+NMR_PEAK = re.compile(r" ?\((?:[^()]*\b\d+ ?H\b|[^()]*\bJ ?=|(?:br\.? ?)?[sdtqm]{1,3},)")
 LETTERS = re.compile(r"[a-f]{1,3}| [A-E]{1,3}")
 LABELLED = re.compile(r"(?i:m\.? ?p|b\.? ?p|smp|fp)\.? ?[:=]? ?(?=[<>\d])")
 ION = re.compile(r"[(\[]? ?M ?(?:[+−–-] ?(?:H|Na|K|NH4|1)|H)[+⁺]? ?[)\]]? ?[+⁺⁻−-]?|m/[ze]")
@@ -122,6 +123,10 @@ def read_value(text: str, mark: DecimalMark = "point") -> Value:
             return replace(value, relation=relation)
     if not rest or (value.unit and AFTER_UNIT.fullmatch(rest)) or AT_SETTING.fullmatch(rest):
         return value
+    if NMR_PEAK.match(rest):  # one line of a spectrum, which may stand in a column of melting points
+        return UNKNOWN
+    if not value.unit and rest.startswith(" (") and len(unit := as_unit(rest)) > 1:
+        return replace(value, unit=unit)
     if REMARKS.fullmatch(rest) or ("." in text and LETTERS.fullmatch(rest) and rest != "e"):
         exponent = text[:end] in ("2", "10") and not rest[0].isascii()
         return AMBIGUOUS if exponent or SCALING.search(rest) else value

@@ -37,6 +37,7 @@ from modelling.records.values import Value, read_value
         ("1,234.5", Value("=", 1234.5)),
         ("10 000", Value("=", 10_000)),
         (".71", Value("=", 0.71)),
+        ("1.5 (nM)", Value("=", 1.5, unit="nM")),
         ("12*", Value("=", 12)),
         ("12.5¹", Value("=", 12.5)),
         ("5.2 (n = 3)", Value("=", 5.2)),
@@ -68,6 +69,7 @@ def test_values_are_read_as_printed(text, expected):
         ),
         *(
             "2.15 (s, 6H), 2.25 (s, 3H)",
+            "6.84 (s, 2H)",
             "3.2 (×10³)",
             "m/z 317.3, 319.3",
             "calcd m/z 317.3",
