@@ -74,7 +74,7 @@ def guarantee(replay, projects=200, size=400, limit=0.15):
         small.test_classes = replay.test_classes[:0]
         run = Run(small, Rules(policy="bounded", error_limit=limit), Mistakes(), seed)
         while not run.finished:
-            run.work(size, size)
+            run.work(size)
         shares.append(run.result([]).wrong_by_model)
     certified = np.array([share for share in shares if share is not None])
     print(

@@ -61,6 +61,7 @@ class Case(Struct):
     gold: list[str]
     gold_origin: str
     evaluation: bool
+    audited: bool  # it is outside the evaluation set, but in an audit
     answers: list[GroupAnswer]
     agreed: list[str]  # chosen by every group that could label it
     disputed: list[str]
@@ -123,6 +124,7 @@ def _case(
         gold=scheme.codes(item.gold or 0),
         gold_origin=item.gold_origin,
         evaluation=item.evaluation,
+        audited=blind and not item.evaluation,
         answers=answers,
         agreed=agreed,
         disputed=[code for code in chosen if code not in agreed],

@@ -4,8 +4,9 @@ items starts from `revealed_items`, or takes `revealed` as a condition."""
 from django.db.models import BooleanField, Exists, ExpressionWrapper, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 
-from annotation.models.items import IS_DECIDED, Item, Status
-from annotation.models.projects import Member, Role
+from annotation.models.items import IS_DECIDED, Item, Origin, Status
+from annotation.models.learning import Acceptance, Candidate
+from annotation.models.projects import Member, Project, Role
 from annotation.models.trainees import Exercise
 from annotation.models.work import Annotation, Assignment
 
@@ -14,11 +15,16 @@ _EVERYTHING = Q(id__isnull=False)
 
 
 def queued_for(member: Member) -> Q:
-    """Items that this member's group has yet to answer."""
-    assignments = Assignment.objects.filter(
-        item=_ORIGINAL, group=member.group_id, state__in=Assignment.UNANSWERED
-    )
-    return Q(Exists(assignments)) if member.group_id else ~_EVERYTHING
+    """Items that this member's group has yet to answer, or may be asked to in the audit of confirmed gold."""
+    if not member.group_id:
+        return ~_EVERYTHING
+    own = Assignment.objects.filter(item=_ORIGINAL, group=member.group_id)
+    queued = Q(Exists(own.filter(state__in=Assignment.UNANSWERED)))
+    if member.project.policy != Project.Policy.BOUNDED:
+        return queued
+    certified = Candidate.objects.filter(item=_ORIGINAL, acceptance__state=Acceptance.State.CERTIFIED)
+    answered = own.filter(state=Assignment.State.ANSWERED)
+    return queued | Q(~Exists(answered), ~Exists(certified), gold_origin=Origin.CONFIRMED)
 
 
 def has_annotated(user_id: int, item: OuterRef | Coalesce) -> Exists:

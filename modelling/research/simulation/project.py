@@ -122,12 +122,12 @@ class Project:
         record = lots.Record(len(self.training_gold), disputes, [lot.verdict.state for lot in self.lots])
         return lots.propose(lots.Candidates.of(rows), self.rules, record)
 
-    def look_ahead(self, most_audits: float = np.inf) -> None:
-        """Freeze a lot if it is time, unless its audit may take more than `most_audits`."""
+    def look_ahead(self) -> None:
+        """Freeze a lot if it is time."""
         if self.rules.policy != BOUNDED or any(lot.verdict.state == "auditing" for lot in self.lots):
             return
         proposal, pool = self.proposal(), self.pool()
-        if proposal.ready and proposal.plan[-1] + lots.follow_up_audits(len(proposal.lot), 0) <= most_audits:
+        if proposal.ready:
             self._freeze(lots.in_audit_order(proposal.lot, self.random), proposal.plan)
         elif (pool.begun | pool.evaluation).all():
             for item in self._uncertified():

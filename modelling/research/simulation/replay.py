@@ -130,18 +130,20 @@ class Run:
     def finished(self) -> bool:
         return len(self.project.gold) == len(self.project.ids) and not self.project.audits()
 
-    def work(self, until: int, budget: int) -> None:
-        """One round. Labelling stops at `until` labelled tables; an audit must fit in `budget`."""
+    def work(self, until: int, budget: float = np.inf) -> None:
+        """One round. Labelling stops at `until` labelled tables, and an audit at `budget`."""
         project, labelled = self.project, len(self.labelled)
         if not project.audits():
             self._label(min(until - labelled, max(LEAST_STEP, int(GROWTH * labelled))))
-        while audits := project.audits():
+        labelled = len(self.labelled)
+        while (audits := project.audits()) and labelled < budget:
             for item in audits:
-                self._complete(item)
+                if labelled < budget:
+                    labelled += item not in project.answers and item not in project.evaluation
+                    self._complete(item)
             project.judge()
         project.learn()
-        left = budget - len(self.labelled)
-        project.look_ahead(left if budget < len(project.ids) - len(project.evaluation) else np.inf)
+        project.look_ahead()
 
     def _label(self, count: int) -> None:
         project = self.project
@@ -166,11 +168,12 @@ class Run:
     def play(self, budget: int, progress: Progress = no_progress) -> Result:
         """Until experts have labelled `budget` tables outside the evaluation set, or all is gold."""
         ordinary = len(self.project.ids) - len(self.project.evaluation)
+        budget = budget if budget < ordinary else ordinary + 1  # which is never reached
         curve: list[Step] = []
         for mark in [*(mark for mark in MARKS if mark < min(budget, ordinary)), budget]:
-            while (len(self.labelled) < mark or mark >= ordinary) and not self.finished:
-                progress(len(self.labelled), min(budget, ordinary))
-                self.work(mark + (mark >= ordinary), budget)
+            while len(self.labelled) < mark and not self.finished:
+                progress(len(self.labelled), budget)
+                self.work(mark, budget)
             if curve and len(self.labelled) == curve[-1].labels:
                 curve.pop()
             curve.append(self._step())

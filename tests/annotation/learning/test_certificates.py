@@ -7,6 +7,7 @@ import pytest
 from annotation.learning.actions import acceptance
 from annotation.models.items import Item
 from annotation.models.learning import Acceptance, Learning, Suspect
+from annotation.models.projects import Member, Role
 from annotation.worker.running import run_job
 from modelling.learning import bounds
 from tests.support.exporting import exported
@@ -62,6 +63,16 @@ def test_one_expert_will_do_where_the_model_agrees_and_the_audit_checks_that_gol
     overrule(team, second, "RX")
     acceptance.advance(team.project)
     assert (report(team)["state"], report(team)["confirmed"]) == ("certified", len(rest))
+
+
+def test_whoever_may_yet_audit_confirmed_gold_does_not_see_it(team, items):
+    insider = team.join("insider", Role.ANNOTATOR, "B")
+    Member.objects.filter(user=insider.user).update(manages=True)
+    team.a.label(items[0], "RX")
+    assert state(items[0]) == ("gold", "confirmed")
+    assert insider.get(f"items/{items[0]}/").json()["case"] is None
+    assert not any(row["gold"] for row in insider.get("items/").json()["results"])
+    assert insider.get("models/").status_code == 403
 
 
 def test_confirmed_gold_that_is_too_little_to_audit_goes_to_the_other_group(team, items, monkeypatch):

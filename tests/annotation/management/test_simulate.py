@@ -58,6 +58,11 @@ def test_the_policies_finish_the_pool_for_less(simulate):
     assert bounded["decisions"] == 2 * bounded["gold"]["two groups"] + bounded["gold"]["confirmed"]
     assert (bounded["evaluation"], bounded["decisions_per_table"]) == (30, bounded["decisions"] / 300)
     assert bounded["decisions_per_table"] < 1
+    enough = bounded["curve"][-1]["labels"]
+    for budget in (enough - 5, enough + 1):
+        cut_short = simulate("--budget", budget, "--policy", "bounded", "--error-limit", 0.2, "--json")
+        assert (cut_short["curve"][-1]["labels"], len(cut_short["batches"])) == (min(budget, enough), 1)
+    assert cut_short == bounded
     assert "confirmed" in simulate("--budget", 60, "--policy", "second-annotator")
 
 

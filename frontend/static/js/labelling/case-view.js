@@ -37,7 +37,8 @@ export function showCase(entry, picker, take) {
     ...answers.flatMap(({ group, comment }) => remark(group, comment)),
     ...remarks.flatMap(({ group, annotator, comment }) => remark(`${group}, skipped by ${annotator}`, comment)),
   );
-  const absent = entry.evaluation ? `hidden, as this ${noun} is in the evaluation set` : `no view of this ${noun}`;
+  const test = entry.evaluation ? "the evaluation set" : entry.audited && "an audit";
+  const absent = test ? `hidden, as this ${noun} is in ${test}` : `no view of this ${noun}`;
   byId("model").replaceChildren(...(model ? modelView(model) : [element("span", { class: "muted small" }, absent)]));
   byId("take-model").hidden = !model;
   const chooser = (code) => answers.filter((answer) => answer.labels.includes(code)).map((answer) => answer.group);
