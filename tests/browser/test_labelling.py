@@ -6,6 +6,7 @@ from annotation.models.suggestions import Suggestion
 from annotation.models.work import Annotation, Assignment
 from modelling.core.paragraphs import Neighbour, Paragraph
 from tests.browser.workbench import answers_of, expect_item, expect_saved, press, ticked
+from tests.support.steps import withdraw
 from tests.support.team import Team
 
 
@@ -155,3 +156,14 @@ def test_a_paragraph_stands_among_its_neighbours(visit):
     press(page, "1", "7", "Enter")
     expect_saved(page)
     assert answers_of(team.a) == {item: [team.project.scheme.active[6].code]}
+
+
+def test_a_withdrawal_is_not_called_a_skip(team, visit):
+    [item] = team.add(1)
+    team.a.label(item, "RX")
+    withdraw(team, team.a)
+    page = visit(team.a, "label/")
+    expect(page.get_by_role("heading", name="The rest is for colleagues")).to_be_visible()
+    expect(page.get_by_role("button", name="Take back")).to_have_count(0)
+    notice = visit(team.manager).get_by_text("Nobody in group A can label")
+    expect(notice).to_contain_text("each member has had their answer withdrawn.")

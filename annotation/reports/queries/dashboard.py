@@ -16,7 +16,7 @@ from annotation.models.items import Item, Status
 from annotation.models.jobs import Job
 from annotation.models.projects import Member, Project
 from annotation.models.work import Assignment
-from annotation.reports.queries.team import nobody_can_label, nobody_may_harmonize
+from annotation.reports.queries.team import nobody_can_label, nobody_may_harmonize, why_nobody_can_label
 
 State = Assignment.State
 PACE_WINDOW = timedelta(days=7)
@@ -68,10 +68,9 @@ class Dashboard(Struct):
     groups: list[GroupProgress]
     batches: list[BatchProgress]
     nobody_may_harmonize: int
-    own_not_final: (
-        int  # answers of the caller's whose outcomes are hidden from them, as they can be corrected
-    )
+    own_not_final: int  # outcomes that are hidden from the caller because they can correct their answer
     nobody_can_label: dict[str, int]  # by group
+    why_nobody_can_label: dict[str, list[str]]  # what each of its members has done
     queues_without_worker: list[str]
 
 
@@ -79,7 +78,9 @@ def dashboard(member: Member) -> Dashboard:
     project = member.project
     groups, batches = group_progress(project), batch_progress(member)
     finishes = [group.finish for group in groups if group.answered < group.asked]
-    stuck = nobody_can_label(project).values_list("group__name").annotate(Count("id"))
+    stuck = nobody_can_label(project)
+    stuck_counts = dict(stuck.values_list("group__name").annotate(Count("id")))
+    stuck_groups = project.groups.filter(name__in=stuck_counts)
     return Dashboard(
         items=Tally.of(sum((Counter(batch.items.by_status) for batch in batches), Counter())),
         disagreements=open_disagreements(member),
@@ -88,7 +89,8 @@ def dashboard(member: Member) -> Dashboard:
         batches=batches,
         nobody_may_harmonize=nobody_may_harmonize(member).count(),
         own_not_final=hidden_by_own_answers(member),
-        nobody_can_label=dict(stuck),
+        nobody_can_label=stuck_counts,
+        why_nobody_can_label={group.name: why_nobody_can_label(stuck, group) for group in stuck_groups},
         queues_without_worker=unattended_queues(),
     )
 

@@ -11,7 +11,7 @@ from annotation.labelling.queries.queue import is_barred
 from annotation.labelling.queries.visibility import has_annotated, revealed_items
 from annotation.models.accounts import ApiToken
 from annotation.models.items import Item, Status
-from annotation.models.projects import Member, Project, Role
+from annotation.models.projects import Group, Member, Project, Role
 from annotation.models.work import Assignment, Handout
 
 State = Assignment.State
@@ -97,3 +97,16 @@ def nobody_can_label(project: Project) -> QuerySet[Assignment]:
         by_all = passed.values("item").annotate(people=Count("id")).filter(people=size).values("item")
         stuck |= Q(id__in=Assignment.objects.filter(group=group, item__in=by_all).values("id"))
     return Assignment.objects.filter(stuck, state=State.QUEUED)
+
+
+def why_nobody_can_label(stuck: QuerySet[Assignment], group: Group) -> list[str]:
+    """In words, what keeps the group's people from these assignments."""
+    people = group.members.filter(active=True, trainee=False).values("user")
+    handouts = Handout.objects.filter(item__in=stuck.filter(group=group).values("item"), annotator__in=people)
+    causes = {
+        "skipped them": Q(skipped=True) & ~is_barred(group.id),
+        "had their answer withdrawn": Q(barred=Handout.Bar.WITHDRAWN),
+        "seen the groups' answers": Q(barred=Handout.Bar.SAW_ANSWERS),
+        "had them in another group": ~Q(group=group),
+    }
+    return [words for words, cause in causes.items() if handouts.filter(cause).exists()]
