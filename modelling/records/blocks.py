@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from modelling.records.grid import LETTER_GRADE, Grid
 from modelling.records.proposal import Block, Column
 from modelling.records.units import as_unit, heading_unit
+from modelling.records.values import is_dash
 from modelling.records.vocabulary import (
     BARE_CODE,
     BARE_SAMPLE_WORD,
     CONTROL,
     PROPERTY,
     SAMPLE_NAME,
+    UNIT_HEADING,
     subject_kind,
 )
 
@@ -44,7 +46,7 @@ def find_blocks(grid: Grid) -> list[Block]:
 
 def _headings(grid: Grid, header: Sequence[int], column: int) -> tuple[str, ...]:
     cells = {grid.origin(row, column): grid.texts[row][column] for row in header}
-    return tuple(filter(None, cells.values()))
+    return tuple(text for text in cells.values() if text and not is_dash(text))
 
 
 def _part_numbers_from_units(columns: Sequence[Column]) -> None:
@@ -87,6 +89,9 @@ def _extends_header(grid: Grid, row: int, header: Sequence[int]) -> bool:
         return False
     if not (rest := [text for text in rest if text]):  # a title, if it is the first row and a header follows
         return row == 0 and any(grid.own[1][1:]) and not grid.own[1][0] and _extends_header(grid, 1, [])
+    said = [text for text in rest if not is_dash(text.strip("[]()"))]
+    if header and said and all(map(as_unit, said)) and (not first or UNIT_HEADING.fullmatch(first)):
+        return len(rest) > 1 or not _has_later_title(grid, row)  # a row of units
     if all(map(BARE_CODE.fullmatch, rest)):
         above = [text for text in grid.own[header[-1]][1:] if text] if header else []
         if above and all(map(BARE_SAMPLE_WORD.fullmatch, above)):

@@ -137,7 +137,7 @@ def _runs_on(
         return False
     if _goes_on(above, text) or (len(named) > 1 and all(last.texts[at] for at in named)):
         return True
-    return full and not (GROUP_TITLE.search(text) or BARE_CODE.fullmatch(text))
+    return full and not (GROUP_TITLE.search(text) or BARE_CODE.fullmatch(text) or BARE_CODE.fullmatch(above))
 
 
 def _is_new_value(grid: Grid, above: str, text: str, named: bool) -> bool:

@@ -47,7 +47,7 @@ TEN_TO = r"10 ?(?:(?P<raised>[⁺⁻]?[⁰¹²³⁴-⁹]{1,3})|\^\(?(?P<caret>[+
 TIMES_TEN = re.compile(rf" ?[×xX*·•∙] ?{TEN_TO}(?![\d.,]\d)")
 POWER_OF_TEN = re.compile(r"10(⁻[⁰¹²³⁴-⁹]{1,2}|[²³⁴-⁹]|¹[⁰¹²³⁴-⁹])(?![⁰¹²³⁴-⁹)])")
 NUMBER = re.compile(
-    r"(?P<sign>[+−–-] ?)?(?P<digits>\d{1,3}(?: \d00| 000)+(?![\d.,])|\d+(?:[.,]\d+)*|\.\d+)"
+    r"(?P<sign>[+−–-] ?)?(?P<digits>\d{1,3}(?: \d00)+(?![\d.,])|\d{1,3}(?: \d{3})+,\d+|\d+(?:[.,]\d+)*|\.\d+)"
     r"(?: ?[eE] ?(?P<exponent>[+−–-] ?\d{1,3})|[eE](?P<unsigned>\d{1,2}))?(?!\d)"
 )
 PLUS_MINUS = re.compile(r" ?(\()?(?:±|\+ ?/ ?[−–-]|\+[−-]) ?")

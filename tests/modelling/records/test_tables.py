@@ -148,6 +148,7 @@ def test_footnote_marks_are_set_apart_and_the_text_stays():
 def test_units_from_a_column_a_note_and_a_sentence():
     assert brief(table("Test|Unit|Ex. 1", "Strength|MPa|31"))[0][3] == "MPa"
     assert brief(table("Ex.|Kd|", "1|>100|nM", "2|3|nM"))[0][3] == "nM"
+    assert brief(table("Ex.|pH|Yield", "|-|%", "1|7|80")) == [("1", "pH", 7, ""), ("1", "Yield %", 80, "%")]
     assert brief(table("Ex.|Flux*", "1|31", notes=["*units are g/m²/day"]))[0][3] == "g/m²/day"
     said = "Blocking (IC50 values in pM) was measured with 1 nM of protein."
     [record] = records(table("Antibody|Mouse", "X7|31", before=said))

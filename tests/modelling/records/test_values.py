@@ -38,6 +38,7 @@ from modelling.records.values import Value, read_value
         ("10 000", Value("=", 10_000)),
         (".71", Value("=", 0.71)),
         ("1.5 (nM)", Value("=", 1.5, unit="nM")),
+        ("1 250,75", Value("=", 1250.75)),
         ("12*", Value("=", 12)),
         ("12.5¹", Value("=", 12.5)),
         ("5.2 (n = 3)", Value("=", 5.2)),
