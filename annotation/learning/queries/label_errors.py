@@ -37,6 +37,7 @@ def likely_errors(member: Member, limit: int) -> LikelyErrors:
     codes = member.project.scheme.codes
     items = decidable_items(member).exclude(judged_blind())
     suspects = Suspect.objects.filter(item__in=items, kept=False, gold=F("item__gold"))
+    suspects = suspects.exclude(predicted=F("gold"), rival__gold=F("gold"))  # its conflict is gone
     first = suspects.select_related("item__document").annotate(decision=Max("item__history__id"))
     rows = list(first.order_by("-score", "item")[:limit])
     others = revealed_items(member).filter(id__in=[row.rival_id or 0 for row in rows], gold__isnull=False)

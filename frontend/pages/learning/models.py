@@ -1,4 +1,5 @@
 from annotation.common.queries.jobs import recent_jobs
+from annotation.learning.queries.effort import learning_curve
 from annotation.learning.queries.versions import scored_apart, versions
 from annotation.models.jobs import Job
 from annotation.models.projects import Member, Role
@@ -21,6 +22,7 @@ def models_page(member: Member) -> Context:
         "versions": found,
         "in_use": next((version for version in found if version.in_use), None),
         "scored_apart": scored_apart(project),
+        "curve": learning_curve(member),
         "compared": scored,
         "labels": [
             (label, [labels.get(label.id) for *_, labels in scored]) for label in project.scheme.active

@@ -71,5 +71,5 @@ def test_the_score_on_unfamiliar_patents_owes_nothing_to_a_tables_siblings(team)
     curve = team.manager.get("effort/curve/").json()
     assert curve["points"][-1]["micro_f1"] > 0.9
     assert curve["unfamiliar"]["micro_f1"]["value"] < 0.5
-    assert "On unfamiliar patents" in team.manager.page("effort/").text
+    assert all("On unfamiliar patents" in team.manager.page(page).text for page in ("effort/", "models/"))
     assert Learning.objects.get().evaluated == 36
