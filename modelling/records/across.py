@@ -22,6 +22,8 @@ def find_stub(profiles: list[Profile]) -> list[Profile]:
     if not stub or not values:
         return []
     first = stub[0]
+    if first.numeric and _names_a_sample(first.column):
+        return []
     of_compounds = first.subject_kind in ("example", "compound")
     named = sum(_names_a_sample(profile.column) for profile in values)
     if named >= (0.7 if of_compounds else 0.5) * len(values) and any(p.holds_results for p in values):

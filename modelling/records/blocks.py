@@ -75,6 +75,12 @@ def _heads_a_block(grid: Grid, row: int, header: Sequence[int]) -> bool:
         return _over_figures(grid, row + 1) or _over_figures(grid, row)
     if first and not BARE_SAMPLE_WORD.fullmatch(first):
         return _over_figures(grid, row) and not any(map(grid.is_result, rest))
+    if (
+        not first
+        and not any(map(grid.is_result, rest))
+        and any(set(rest) & set(grid.own[at]) for at in header)
+    ):
+        return True
     if not first:  # numbers that count on from those of the header
         before = [text for text in grid.own[header[-1]][1:] if text] if header else []
         return len(before) > 2 and len(rest) > 1 and _count_up([*before, *rest])

@@ -45,7 +45,9 @@ def _is_result(numbers: Profile, first: Profile) -> bool:
     """Numbers may stand in for subjects, but not those that were measured on a drawn one."""
     measured = words.PROPERTY.search(numbers.heading) and not words.SETTING.search(numbers.heading)
     drawn = first.drawn and not first.texts
-    return bool(measured) or (drawn and (numbers.has_fractions or names_a_property(numbers.heading)))
+    if measured or words.SAMPLE_NAME.fullmatch(numbers.heading):
+        return True
+    return drawn and (numbers.has_fractions or names_a_property(numbers.heading))
 
 
 def _headed_subject(keys: Sequence[Profile]) -> Profile | None:
@@ -125,7 +127,9 @@ def _measuring_role(profile: Profile, previous: Role, repeated: bool, results_fo
         if previous == "value" and profile.holds_errors:
             return "error"
         dose = words.DOSE.search(lowest) and not words.PROPERTY.search(lowest)
-        varied = previous in ("subject", "condition") and repeated and words.SETTING.search(lowest)
+        # "Storage time (days)", but not "Damage (%) after 10 days".
+        setting = words.SETTING.search(" ".join(re.split(r"[(\[\d]", lowest)[0].split()[:2]))
+        varied = previous in ("subject", "condition") and repeated and setting
         return "condition" if results_follow and (dose or varied) else "value"
     if measured and profile.may_hold_grades:
         return "value"

@@ -88,7 +88,10 @@ class Profile:
 
 
 def profile_columns(grid: Grid, block: Block) -> list[Profile]:
-    rows = block.body[:: len(block.body) // ROWS_READ + 1]
+    body, third = block.body, ROWS_READ // 3
+    rows = (
+        body if len(body) <= ROWS_READ else [*body[:third], *body[len(body) // 2 :][:third], *body[-third:]]
+    )
     drawn = {image.column for image in grid.table.images if block.body[0] <= image.row <= block.body[-1]}
     # A lone cell is a sub-heading or a wrapped line, and says nothing of its column.
     full = [row for row in rows if sum(map(bool, grid.own[row])) > 1] or rows

@@ -31,7 +31,9 @@ ATOM = rf"(?:{DEGREES}|(?:{NAMED}|{SCALED}|K){POWER}(?![^\W\d_¹²³]))"
 FACTOR = r"(?:[×xX*] ?)?10(?:⁻?[⁰¹²³⁴-⁹]+|[−-]\d+|\^[−-]?\d+)|[×xX] ?10+(?!\d)"
 WORD = r"(?:[^\W\d_][\w.]{0,11})"
 # After a slash any word will do (mg/tablet), and so will any before a known divisor (cells/mL).
-DIVISOR = rf" ?(?:/|per ) ?\(?(?:(?:10[⁰¹²³⁴-⁹]|\d+) ?)?(?:{ATOM}|{WORD}(?:[²³])?)(?: ?[·•∙*.] ?{ATOM})*\)?"
+DIVISOR = (
+    rf"\.? ?(?:/|per ) ?\(?(?:(?:10[⁰¹²³⁴-⁹]|\d+) ?)?(?:{ATOM}|{WORD}(?:[²³])?)(?: ?[·•∙*.] ?{ATOM})*\)?"
+)
 PRODUCT = rf"(?:{PERCENT}|{ATOM}(?:(?: ?[·•∙*×.-] ?| ){ATOM}){{0,3}})"
 QUOTIENT = (
     rf"(?:{PRODUCT}(?:(?<!%)(?: of)? {WORD}(?= ?/))?|(?:1|[a-z]{{3,10}})?(?= ?/ ?(?:{ATOM}|Ms\b))){DIVISOR}"
@@ -115,7 +117,8 @@ def _unit_in(heading: str) -> str:
 def _among_words(text: str) -> str:
     """The unit of "(IC50 nM)" or "(nM ± SD)"."""
     first = re.match(r"(\S{2,}) (?:±|\+/|(?i:mean|avg|average)\b|[IEG][CI]50)", text)
-    return (as_unit(first[1]) if first else "") or _last_words(text)
+    unit = (as_unit(first[1]) if first else "") or _last_words(text)
+    return "" if f"/{unit}" in text.replace(" ", "") and not text[0].isupper() else unit  # a divisor alone
 
 
 def _percent(heading: str) -> str:

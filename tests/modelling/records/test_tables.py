@@ -111,6 +111,11 @@ def test_doses_sub_headings_and_left_out_subjects():
     ]
 
 
+def test_a_result_is_no_condition_for_naming_a_time():
+    damage = table("Ex.|Rate (g/ha)|Barley (%) after 10 days|Wheat (%)", "1|100|20|30", "|50|10|15")
+    assert [record.value for record in records(damage)] == [20, 30, 10, 15]
+
+
 def test_an_error_belongs_to_the_value_before_it_even_past_a_count():
     [record] = records(table("Ex.|Mean IC50 (nM)|n|SEM", "1|4.5|3|0.2"))
     assert (record.value, record.error, record.conditions) == (4.5, 0.2, {"n": "3"})

@@ -134,6 +134,8 @@ def test_any_text_is_read_or_left_alone(text, mark):
         ("Component (A)", ""),
         ("Polyamide (PA)", ""),
         ("Ingredient(s)", ""),
+        ("Speed (ft./min.)", "ft./min"),
+        ("Flow (qq/min)", ""),
         ("V1/S", ""),
         ("Weight Percent", "Weight %"),
         ("MS (m/z)", ""),
