@@ -3,6 +3,7 @@
 import gc
 import io
 import os
+import signal
 import sys
 
 from django.core.management import ManagementUtility, get_commands, load_command_class
@@ -29,6 +30,7 @@ def main() -> None:
 
         print(version("chemtables"))
         return
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))  # so that it tidies up
     try:
         Program(["chemtables", *sys.argv[1:]]).execute()
     except KeyboardInterrupt:

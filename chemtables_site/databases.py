@@ -15,6 +15,7 @@ from django.db.models import Model
 
 from annotation.common.actions.inserting import insert_whole
 from annotation.common.queries.snapshot import snapshot
+from annotation.models.installation import Installation
 from modelling.core.errors import UserError
 
 FILE = "file"
@@ -83,6 +84,7 @@ def _copy_rows(source: str, target: str) -> None:
         User,
         *apps.get_app_config("annotation").get_models(include_auto_created=True),
     ]
+    models.remove(Installation)
     database = connections[target]
     with transaction.atomic(target), database.cursor() as cursor:
         for model in models:

@@ -1,5 +1,6 @@
 """With no environment: SQLite and an embedded broker under CHEMTABLES_HOME. See docs/operations.md."""
 
+import sys
 from datetime import timedelta
 from typing import Any
 from urllib.parse import urlsplit
@@ -15,6 +16,11 @@ env = environ.Env()
 SECRET_KEY = env.str("CHEMTABLES_SECRET_KEY", "") or lazy(generated_secret_key, str)()
 BASE_URL = (env.str("CHEMTABLES_URL", "") or last_address()).rstrip("/")
 _address = urlsplit(BASE_URL)
+if _address.scheme not in ("http", "https") or not _address.hostname or any(_address[2:]):
+    sys.exit(
+        f"CHEMTABLES_URL is {BASE_URL!r}, but must be like https://tables.example.org or http://lab:8000. "
+        "ChemTables can't be served under a path: give it a host name or a port of its own."
+    )
 ALLOWED_HOSTS = [
     "127.0.0.1",
     "localhost",
@@ -90,20 +96,22 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     }
 else:
     DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
-    # The blindness condition looks costly to the planner, and compiling it takes ten times what running does.
-    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("options", "-c jit=off")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 MEDIA_ROOT = HOME / "files"
 if bucket := env.str("CHEMTABLES_S3_BUCKET", ""):  # its address and keys come from the usual AWS_* variables
-    _s3 = {"bucket_name": bucket, "file_overwrite": False, "max_memory_size": 8 << 20}
+    _s3 = {"bucket_name": bucket, "prefix": env.str("CHEMTABLES_S3_PREFIX", "")}
     STORAGES = global_settings.STORAGES | {
-        "default": {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": _s3}
+        "default": {"BACKEND": "chemtables_site.bucket.Bucket", "OPTIONS": _s3}
     }
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_MAX_AGE = 0  # names carry no hash, so browsers must check after an upgrade
 DATA_UPLOAD_MAX_NUMBER_FILES = 5000
+FILE_UPLOAD_HANDLERS = [
+    "django.core.files.uploadhandler.MemoryFileUploadHandler",
+    "chemtables_site.uploads.OneFileUploadHandler",
+]
 
 LOGIN_URL = "sign_in"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "projects"
@@ -116,9 +124,11 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
-AXES_FAILURE_LIMIT = 10
+AXES_FAILURE_LIMIT = "chemtables_site.lockout.failure_limit"
+AXES_CLIENT_IP_CALLABLE = "chemtables_site.lockout.client_address"
 AXES_COOLOFF_TIME = timedelta(minutes=15)
-# A team shares one address behind a proxy, so one person's mistakes must not lock out the rest.
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+# A team may share one address, so one person's mistakes must not lock out the rest.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
 AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
@@ -159,6 +169,7 @@ OIDC = {
 REDIS_URL = env.str("REDIS_URL", "")
 JOB_TICK_SECONDS = 0.5
 JOB_SILENCE_SECONDS = env.float("CHEMTABLES_JOB_SILENCE_SECONDS", 30)
+WORKER_REST_SECONDS = env.float("CHEMTABLES_WORKER_REST_SECONDS", 45)
 
 LOGGING = {
     "version": 1,

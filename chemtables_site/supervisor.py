@@ -1,4 +1,4 @@
-"""Child processes that are started again when they die, and that end with their parent."""
+"""A child process that is started again when it dies, and children that end with their parent."""
 
 import logging
 import os
@@ -14,27 +14,24 @@ from chemtables_site.home import HOME
 
 logger = logging.getLogger(__name__)
 PARENT = "CHEMTABLES_PARENT"
-GRACE_SECONDS = 3  # a job that is cut short runs again after the next start
+GRACE_SECONDS = 10  # to hand its jobs back
 
 
 @contextmanager
-def supervising(commands: Sequence[Sequence[str]], ready: Callable[[], bool]) -> Iterator[None]:
-    """Keep these `chemtables` commands running, from the moment that `ready` is true."""
-    children: dict[int, subprocess.Popen[bytes]] = {}
+def supervising(command: Sequence[str], ready: Callable[[], bool]) -> Iterator[None]:
+    """Keep this `chemtables` command running, from the moment that `ready` is true."""
     stopping = threading.Event()
 
     def keep_alive() -> None:
         while not ready():
             if stopping.wait(0.05):
                 return
-        while not stopping.is_set():
-            for number, command in enumerate(commands):
-                if number in children and children[number].poll() is None:
-                    continue
-                if number in children:
-                    logger.warning("`%s` ended; starting it again", " ".join(command))
-                children[number] = _start(command)
-            stopping.wait(5)
+        child = _start(command)
+        while not stopping.wait(5):
+            if child.poll() is not None:
+                logger.warning("`%s` ended; starting it again", " ".join(command))
+                child = _start(command)
+        _end(child)
 
     keeper = threading.Thread(target=keep_alive, daemon=True)
     keeper.start()
@@ -43,7 +40,6 @@ def supervising(commands: Sequence[Sequence[str]], ready: Callable[[], bool]) ->
     finally:
         stopping.set()
         keeper.join()
-        _end(list(children.values()))
 
 
 def _start(command: Sequence[str]) -> subprocess.Popen[bytes]:
@@ -56,24 +52,24 @@ def _start(command: Sequence[str]) -> subprocess.Popen[bytes]:
     )
 
 
-def _end(children: Sequence[subprocess.Popen[bytes]]) -> None:
-    deadline = time.monotonic() + GRACE_SECONDS
-    for child in children:
-        child.terminate()
-    for child in children:
-        with suppress(subprocess.TimeoutExpired):
-            child.wait(deadline - time.monotonic())
-        child.kill()
-        child.wait()
+def _end(child: subprocess.Popen[bytes]) -> None:
+    child.terminate()
+    with suppress(subprocess.TimeoutExpired):
+        child.wait(GRACE_SECONDS)
+    child.kill()
+    child.wait()
+
+
+def is_orphan() -> bool:
+    """Whether this is a child of one of our processes, which was killed and so could not say goodbye."""
+    return PARENT in os.environ and os.getppid() != int(os.environ[PARENT])
 
 
 def end_with_parent() -> None:
-    """In a child of `run` or `web`, which can't say goodbye when it is killed."""
-
-    def watch(parent: int) -> None:
-        while os.getppid() == parent:
+    def watch() -> None:
+        while not is_orphan():
             time.sleep(0.5)
         os._exit(1)
 
-    if parent := os.environ.get(PARENT):
-        threading.Thread(target=watch, args=[int(parent)], daemon=True).start()
+    if PARENT in os.environ:
+        threading.Thread(target=watch, daemon=True).start()

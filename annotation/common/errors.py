@@ -7,3 +7,7 @@ class ForbiddenError(UserError):
 
 class ConflictError(UserError):
     """Someone or something else came first."""
+
+
+class LostFileError(UserError):
+    """A stored file is gone or damaged."""

@@ -1,10 +1,10 @@
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
 from modelling.core.errors import UserError
+from modelling.core.scratch import scratch_folder
 
 
 @contextmanager
@@ -17,10 +17,7 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
             yield stream
         return
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{os.getpid()}.part")
-    try:
-        with partial.open("w+b") as file:
+    with scratch_folder(path.parent) as folder:
+        with (folder / path.name).open("w+b") as file:
             yield file
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+        (folder / path.name).replace(path)

@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
@@ -34,6 +36,19 @@ class Import(models.Model):
     written = models.DateTimeField(null=True)  # when it last stored something
     report = models.JSONField(null=True)  # a formats.base.report.Report, once it has ended
     undone = models.CharField(max_length=16, blank=True)  # "removed" or "excluded"
+
+
+class Restoration(models.Model):
+    """An archive that is being restored into a project. What it has stored so far bears its id."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="restorations")
+    seen = models.DateTimeField(null=True, default=timezone.now)  # null once it has been given up
+    files = models.JSONField(default=list)  # names in the default storage
+
+    @classmethod
+    def abandoned(cls) -> models.QuerySet["Restoration"]:
+        silent_since = timezone.now() - timedelta(seconds=4 * settings.JOB_SILENCE_SECONDS)
+        return cls.objects.exclude(seen__gte=silent_since)
 
 
 class Document(models.Model):

@@ -23,7 +23,7 @@ class Job(models.Model):
         CANCELLED = "cancelled"
 
     ACTIVE = (State.WAITING, State.RUNNING)
-    MAX_ATTEMPTS = 3
+    MAX_FAILURES = 3
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
     kind = models.CharField(max_length=32)
@@ -36,6 +36,8 @@ class Job(models.Model):
     result = models.JSONField(null=True)
     error = models.TextField(blank=True)
     attempts = models.PositiveIntegerField(default=0)
+    failures = models.PositiveIntegerField(default=0)  # attempts that a crash ended; a shutdown is none
+    runner = models.CharField(max_length=32, blank=True)  # the process that took it last
     created = models.DateTimeField(auto_now_add=True)
     sent = models.DateTimeField(null=True)
     heartbeat = models.DateTimeField(null=True)

@@ -20,6 +20,7 @@ JOBS = {
     "export": "annotation.exporting.jobs.export",
     "release": "annotation.exporting.jobs.release",
     "import_files": "annotation.importing.jobs.import_files",
+    "discard_restores": "annotation.importing.jobs.discard_restores",
     "undo_import": "annotation.importing.jobs.undo",
     "labels": "annotation.importing.jobs.labels",
     "learn": "annotation.learning.jobs.learn",
@@ -65,12 +66,12 @@ class _Attempt:
         connection.close()
 
 
-def run_job(job_id: int) -> None:
+def run_job(job_id: int, runner: str = "") -> None:
     """Does nothing unless the job is waiting, so a message delivered twice is harmless."""
     waiting = Job.objects.filter(id=job_id, state=Job.State.WAITING)
     job = waiting.select_related("project").first()
     claim = {"state": Job.State.RUNNING, "attempts": F("attempts") + 1, "heartbeat": timezone.now()}
-    if job is None or not waiting.filter(attempts=job.attempts).update(**claim):
+    if job is None or not waiting.filter(attempts=job.attempts).update(runner=runner, **claim):
         return
     job.attempts += 1
     attempt = _Attempt(job)
@@ -87,7 +88,7 @@ def run_job(job_id: int) -> None:
         ending = {"state": Job.State.FAILED, "error": str(error)}
     except Exception as error:
         logger.exception("%s failed", name)
-        if isinstance(error, OperationalError | InterfaceError) and job.attempts < Job.MAX_ATTEMPTS:
+        if isinstance(error, OperationalError | InterfaceError) and job.failures + 1 < Job.MAX_FAILURES:
             return  # the database may be back by the time that the job's silence has it sent again
         ending = {"state": Job.State.FAILED, "error": f"{type(error).__name__}: {error}"}
     finally:

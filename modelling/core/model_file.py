@@ -1,6 +1,5 @@
 """The model file: an uncompressed NumPy archive of arrays and one JSON header. It never holds a pickle."""
 
-import tempfile
 import zipfile
 from collections.abc import Mapping
 from os import fsync
@@ -14,6 +13,7 @@ from numpy.typing import NDArray
 
 from modelling.core.errors import UserError
 from modelling.core.scheme import Scheme
+from modelling.core.scratch import scratch_folder
 
 FORMAT = 1
 Arrays = dict[str, NDArray]
@@ -40,8 +40,8 @@ def unpack(array: NDArray, kind: Any = Any) -> Any:
 
 def write_model(path: Path, header: Header, arrays: Mapping[str, NDArray]) -> None:
     """Readers see the old file or the new one, never a part."""
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as folder:
-        draft = Path(folder, path.name)
+    with scratch_folder(path.parent) as folder:
+        draft = folder / path.name
         with draft.open("wb") as file:
             np.savez(file, allow_pickle=False, header=pack(header), **arrays)
             file.flush()

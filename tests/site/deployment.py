@@ -11,7 +11,7 @@ import requests
 from tests.support.caller import Caller
 from tests.support.install import Install, wait_until
 from tests.support.patents import simple, us_patent
-from tests.support.services import Postgres, Redis, object_store
+from tests.support.services import ObjectStore, Postgres, Redis
 
 
 def bulk_file(first, count):
@@ -37,7 +37,8 @@ class Deployment(ExitStack):
         environment = {"CHEMTABLES_JOB_SILENCE_SECONDS": "4"}
         if hosted:
             self.postgres, self.redis = self.enter_context(Postgres(parent=disk)), self.enter_context(Redis())
-            environment |= self.enter_context(object_store())
+            self.store = ObjectStore()
+            environment |= self.enter_context(self.store)
             environment |= {"DATABASE_URL": self.postgres.url, "REDIS_URL": self.redis.url}
             environment |= {"CHEMTABLES_SECRET_KEY": uuid.uuid4().hex}
         self.install = self.enter_context(Install((disk or folder) / "home", **environment))
@@ -54,10 +55,10 @@ class Deployment(ExitStack):
     def start_web(self):
         self.web = self.install.serve("web", "--processes", "2")
 
-    def start_worker(self, queue):
+    def start_worker(self, queue, **environment):
         """A hosted worker gets a home of its own, as on another machine."""
         apart = {"CHEMTABLES_HOME": str(self.folder / uuid.uuid4().hex)} if self.hosted else {}
-        return self.install.start("worker", "--queue", queue, **apart)
+        return self.install.start("worker", "--queue", queue, **apart, **environment)
 
     def stop_workers(self):
         for process in [process for process in self.install.processes if process is not self.web]:

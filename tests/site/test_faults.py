@@ -1,8 +1,10 @@
 """Real processes are killed while two people label. See `Deployment.labelling` for what must then hold."""
 
+import signal
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 import pytest
 
 from tests.site.deployment import Deployment, bulk_file
@@ -13,6 +15,15 @@ from django.core.files.storage import default_storage
 for version in ModelVersion.objects.all():
     with default_storage.open(version.file, "wb") as file:
         file.write(b"PK and then nothing")
+"""
+AS_ON_WINDOWS = """
+import os, django
+del os.nice, os.fork
+os.environ["DJANGO_SETTINGS_MODULE"] = "chemtables_site.settings"
+django.setup()
+from chemtables_site import cli, worker
+worker.START_METHOD = "spawn"
+cli.main()
 """
 
 
@@ -96,6 +107,41 @@ def test_a_worker_is_killed_in_mid_import_and_two_take_over(site):
     assert len(tables) == len({(table["document"], table["table"]) for table in tables}) == before + 4000
 
 
+def test_restarts_are_no_failures_and_a_job_that_failed_is_run_again(site):
+    job = site.manager.upload({"week.xml": bulk_file(40_000, 2500)})
+
+    def state():
+        return site.manager.get(f"jobs/{job}/")["state"]
+
+    for ending in (signal.SIGTERM, signal.SIGINT, signal.SIGTERM):
+        worker = site.start_worker("files")
+        wait_until(lambda: state() == "running")
+        worker.send_signal(ending)
+        assert worker.wait(30) == 0
+        assert state() == "waiting"
+    worker = psutil.Process(site.start_worker("files").pid)
+    for after in ("waiting", "waiting", "failed"):
+        wait_until(lambda: state() == "running")
+        worker.children()[0].kill()  # as when memory runs out
+        assert wait_until(lambda: (now := state()) != "running" and now) == after
+    site.manager.call("POST", f"jobs/{job}/retry/")
+    site.manager.wait_for(job)
+
+
+def test_a_worker_at_rest_gives_its_memory_back(site):
+    worker = psutil.Process(site.start_worker("files", CHEMTABLES_WORKER_REST_SECONDS="0.5").pid)
+    for number in (50_000, 50_001):
+        site.manager.wait_for(site.manager.upload({"one.xml": bulk_file(number, 1)}))
+        wait_until(lambda: not worker.children())
+    assert not any("numpy" in region.path for region in worker.memory_maps())
+
+
+def test_a_worker_needs_neither_nice_nor_fork(site, monkeypatch):
+    monkeypatch.setattr(site.install, "program", [site.install.program[0], "-c", AS_ON_WINDOWS])
+    site.start_worker("files")
+    site.manager.wait_for(site.manager.upload({"one.xml": bulk_file(60_000, 1)}))
+
+
 def test_two_harmonizers_settle_one_table_at_once(site):
     harmonizers = [site.manager, site.join("second", "harmonizer")]
 
@@ -127,3 +173,17 @@ def test_the_database_crashes_and_restarts(hosted):
         assert hosted.install.health() == {"database": False}
         hosted.postgres.start()
     hosted.manager.wait_for(hosted.manager.upload({"four.xml": bulk_file(30_001, 1)}))
+
+
+def test_the_object_storage_is_away(hosted):
+    hosted.start_worker("files")
+    manager = hosted.manager
+    job = manager.call("POST", "exports/", json={"format": "csv"})[0].json()["id"]
+    manager.wait_for(job)
+    with hosted.labelling():
+        hosted.store.crash()
+        assert manager.http.get(f"{manager.url}exports/{job}/").status_code == 503
+        assert manager.http.post(f"{manager.url}imports/", files={"files": b"a,b"}).status_code == 503
+        assert manager.http.get(f"{hosted.install.url}/health/all/").json()["storage"] is False
+        hosted.store.start()
+    assert manager.http.get(f"{manager.url}exports/{job}/").ok

@@ -6,7 +6,9 @@ import sys
 import psutil
 import pytest
 
-from tests.support.install import Install, wait_until
+from tests.site.deployment import bulk_file
+from tests.support.caller import Caller
+from tests.support.install import Install, free_port, wait_until
 from tests.support.shared import ROOT
 
 
@@ -27,8 +29,10 @@ def test_run_serves_restarts_what_dies_and_ends_everything(tmp_path, ending):
 
         parent = psutil.Process(run.pid)
         if ending == "SIGTERM":
+            second = install.command("run", "--port", free_port(), check=False)
+            assert f"already running on {install.home}, at {install.url}/" in second.stderr
             count = len(parent.children())
-            victim = next(child for child in parent.children() if "files" in child.cmdline())
+            victim = next(child for child in parent.children() if "worker" in child.cmdline())
             victim.kill()
             wait_until(lambda: victim not in parent.children() and len(parent.children()) == count)
         children = parent.children(recursive=True)
@@ -67,3 +71,23 @@ def test_help_lists_our_commands_and_creates_nothing(tmp_path):
     listed = install.command("--help").stdout
     assert "adduser" in listed and "flush" not in listed
     assert not install.home.exists()
+
+
+@pytest.mark.parametrize("address", ["https://example.org/tables/", "lab-server:8000", "http://lab:8000/?a"])
+def test_an_address_that_cannot_work_is_refused(tmp_path, address):
+    refused = Install(tmp_path / "home", CHEMTABLES_URL=address).command("web", check=False)
+    assert refused.returncode == 1
+    assert refused.stderr.startswith("CHEMTABLES_URL is") and len(refused.stderr.splitlines()) == 1
+
+
+def test_an_upload_may_hold_more_files_than_a_process_may_open(tmp_path):
+    files = {f"{number}.xml": bulk_file(number, 1) + b" " * 2000 for number in range(1, 1501)}
+    with Install(tmp_path / "home") as install:
+        (tmp_path / "first.xml").write_bytes(bulk_file(9000, 1))
+        install.command("import", tmp_path / "first.xml", "--project", "patents")
+        manager = Caller.joining(install, "patents", "lead", "manager")
+        install.program = ["prlimit", "--nofile=1024", *install.program]
+        install.serve("web")
+        install.start("worker", "--queue", "files")
+        manager.wait_for(manager.upload(files))
+        assert manager.get("export/scope/")["items"] == 3002

@@ -6,7 +6,9 @@ import msgspec
 from django.db import transaction
 from django.utils import timezone
 
+from annotation.common.actions.changes import lock_project
 from annotation.common.actions.events import log
+from annotation.common.actions.uploads import WITH_UPLOADS
 from annotation.common.errors import ConflictError
 from annotation.models.jobs import Job, Queue
 from annotation.models.projects import Member
@@ -43,3 +45,20 @@ def cancel_job(actor: Member, job_id: int) -> None:
     if not active.update(state=Job.State.CANCELLED, finished=timezone.now()):
         raise ConflictError("This job has already ended.")
     log(actor, f"Cancelled the job “{job.title}”.")
+
+
+@transaction.atomic
+def retry_job(actor: Member, job_id: int) -> Job:
+    """It goes on in its author's name, since what they may do was checked when they asked for it."""
+    lock_project(actor.project)
+    job = actor.project.jobs.get(id=job_id)
+    if job.state != Job.State.FAILED:
+        raise ConflictError("Only a job that has failed can be run again.")
+    if job.kind in WITH_UPLOADS and "uploads" not in job.arguments:
+        raise ConflictError("Its files are no longer kept. Upload them again.")
+    if job.author_id is None and actor.project.jobs.filter(kind=job.kind, state__in=Job.ACTIVE).exists():
+        raise ConflictError("This work has already been started again.")
+    job.state, job.failures, job.error, job.sent, job.finished = Job.State.WAITING, 0, "", None, None
+    job.save()
+    log(actor, f"Ran the job “{job.title}” again.")
+    return job

@@ -15,7 +15,7 @@ from rest_framework import exceptions, views
 from rest_framework.response import Response
 
 from annotation.common.api.serializers import first_error
-from annotation.common.errors import ConflictError, ForbiddenError
+from annotation.common.errors import ConflictError, ForbiddenError, LostFileError
 from modelling.core.errors import UserError
 
 logger = logging.getLogger(__name__)
@@ -23,6 +23,7 @@ _UNAVAILABLE = "The server can't read or store data just now; its log says why. 
 _TOLD: dict[type[Exception], tuple[int, str]] = {
     ForbiddenError: (403, ""),
     ConflictError: (409, ""),
+    LostFileError: (503, ""),
     UserError: (400, ""),
     MultiPartParserError: (400, ""),
     ObjectDoesNotExist: (404, "There is no such thing here, or you have no access to it."),

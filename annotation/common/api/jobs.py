@@ -2,7 +2,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.common.actions.jobs import cancel_job
+from annotation.common.actions.jobs import cancel_job, retry_job
 from annotation.common.api.views import ProjectView
 from annotation.common.queries.jobs import JobStatus, job_status, recent_jobs
 
@@ -27,3 +27,10 @@ class CancelJobView(ProjectView):
         """Stop a waiting or running job."""
         cancel_job(self.member, job)
         return Response(status=204)
+
+
+class RetryJobView(ProjectView):
+    @extend_schema(request=None, responses={202: JobStatus})
+    def post(self, request: Request, slug: str, job: int) -> Response:
+        """Run a failed job again."""
+        return Response(job_status(self.member, retry_job(self.member, job)), status=202)

@@ -6,4 +6,5 @@ urlpatterns = [
     path("jobs/", jobs.JobsView.as_view(), name="jobs"),
     path("jobs/<int:job>/", jobs.JobView.as_view(), name="job"),
     path("jobs/<int:job>/cancel/", jobs.CancelJobView.as_view(), name="cancel-job"),
+    path("jobs/<int:job>/retry/", jobs.RetryJobView.as_view(), name="retry-job"),
 ]

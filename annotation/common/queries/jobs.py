@@ -2,6 +2,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.conf import settings
+from django.db.models import Q
 from django.utils import timezone
 from msgspec import Struct
 
@@ -51,8 +52,11 @@ def _kept(job: Job) -> int | None:
 
 
 def recent_jobs(member: Member, kind: str = "", count: int = 20) -> list[JobStatus]:
+    """The latest, and however old, those that failed halfway through a change that must be completed."""
     jobs = member.project.jobs.filter(kind=kind) if kind else member.project.jobs.all()
-    return [job_status(member, job) for job in jobs.defer("arguments").order_by("-id")[:count]]
+    latest = Q(id__in=jobs.order_by("-id").values("id")[:count])
+    shown = jobs.filter(latest | Q(state=Job.State.FAILED, arguments__required=True))
+    return [job_status(member, job) for job in shown.defer("arguments").order_by("-id")]
 
 
 def unattended_queues() -> list[str]:

@@ -9,20 +9,23 @@ from django.contrib.auth.models import User
 
 from annotation.management.database import DatabaseCommand
 from annotation.managing.actions.accounts import create_link
-from annotation.models.jobs import Queue
-from chemtables_site.home import ADDRESS_FILE
+from chemtables_site.home import ADDRESS_FILE, only_run
 from chemtables_site.serving import add_address_arguments, free_address, serve
 from chemtables_site.supervisor import supervising
 
 
 class Command(DatabaseCommand):
-    help = "Serve the web app and its workers until Ctrl-C."
+    help = "Serve the web app and a worker until Ctrl-C."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_address_arguments(parser)
 
     def handle(self, host: str, port: int, **options: Any) -> None:
         address = ipaddress.ip_address(free_address(host, port))
+        with only_run():
+            self._serve(address, host, port)
+
+    def _serve(self, address: ipaddress.IPv4Address | ipaddress.IPv6Address, host: str, port: int) -> None:
         if not os.environ.get("CHEMTABLES_URL"):
             name = socket.gethostname() if address.is_unspecified else f"[{host}]" if ":" in host else host
             settings.BASE_URL = f"http://{name}:{port}"
@@ -42,5 +45,5 @@ class Command(DatabaseCommand):
             self.stdout.flush()
             return True
 
-        with supervising([("worker", "--queue", queue) for queue in Queue.values], greet_once_serving):
+        with supervising(["worker"], greet_once_serving):
             serve(str(address), port)

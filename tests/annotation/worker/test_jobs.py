@@ -13,7 +13,7 @@ from django.utils import timezone
 from annotation.common.actions.jobs import start_job, start_once
 from annotation.common.actions.uploads import discard_uploads
 from annotation.models.jobs import Job, Queue
-from annotation.worker.dispatching import dispatch
+from annotation.worker.dispatching import dispatch, take_back_from
 from annotation.worker.running import JOBS, run_job
 from modelling.core.errors import UserError
 from tests.support.team import Team, run_jobs
@@ -84,10 +84,10 @@ def test_a_job_is_sent_once_and_again_if_its_message_is_lost(team, start):
     assert sent() == [job]
 
 
-@pytest.mark.parametrize(("attempts", "state"), [(1, "waiting"), (3, "failed")])
-def test_a_silent_job_is_tried_again_but_not_for_ever(team, start, attempts, state):
+@pytest.mark.parametrize(("failures", "state"), [(1, "waiting"), (2, "failed")])
+def test_a_silent_job_is_tried_again_but_not_for_ever(team, start, failures, state):
     start(team, print)
-    Job.objects.update(state="running", attempts=attempts, heartbeat=LONG_AGO)
+    Job.objects.update(state="running", attempts=9, failures=failures, heartbeat=LONG_AGO)
     sent()
     assert Job.objects.get().state == state
 
@@ -139,3 +139,48 @@ def test_an_upload_stays_for_another_attempt_and_goes_when_its_job_has_ended(tea
     team.manager.post(f"jobs/{job.get().id}/cancel/")
     run_jobs()
     assert not default_storage.exists(upload["stored"])
+
+
+def test_a_shutdown_is_no_failure_however_often_it_comes(team, start):
+    start(team, print)
+    for failed, state in [(False, "waiting")] * 5 + [(True, "waiting"), (True, "waiting"), (True, "failed")]:
+        Job.objects.update(state="running", runner="ours")
+        take_back_from("another", failed=True)
+        take_back_from("ours", failed=failed)
+        assert Job.objects.get().state == state
+
+
+def test_a_failed_job_is_run_again(team, start):
+    outcomes = iter([UserError("Not now."), None])
+
+    def run(job, progress):
+        if error := next(outcomes):
+            raise error
+
+    job = start(team, run)
+    assert team.manager.post(f"jobs/{job}/retry/").status_code == 409
+    run_jobs()
+    assert f"jobs/{job}/retry/" in team.manager.page("").text
+    assert team.manager.post(f"jobs/{job}/retry/").json()["state"] == "waiting"
+    run_jobs()
+    status = team.manager.get(f"jobs/{job}/").json()
+    assert (status["state"], status["error"]) == ("done", "")
+
+
+def test_a_change_that_failed_halfway_stays_in_view(team, start):
+    stuck, *_ = [start(team, print) for _ in range(30)]
+    Job.objects.update(state="failed")
+    Job.objects.filter(id=stuck).update(arguments={"required": True})
+    listed = [job["id"] for job in team.manager.get("jobs/").json()]
+    assert (len(listed), listed[-1]) == (21, stuck)
+
+
+@pytest.mark.parametrize(("days", "status"), [(6, 202), (8, 409)])
+def test_a_failed_import_keeps_its_upload_for_a_week(team, days, status):
+    files = {"files": ContentFile(b"a,b", "a.csv")}
+    job = team.manager.client.post(f"/api{team.manager.root}imports/", files).json()["id"]
+    [upload] = Job.objects.get(id=job).arguments["uploads"]
+    Job.objects.update(state="failed", finished=timezone.now() - timedelta(days=days))
+    discard_uploads()
+    assert team.manager.post(f"jobs/{job}/retry/").status_code == status
+    assert default_storage.exists(upload["stored"]) == (status == 202)
