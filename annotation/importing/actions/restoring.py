@@ -6,6 +6,7 @@ projects go on working, and a damaged archive leaves nothing behind.
 
 import posixpath
 import re
+import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,30 +18,30 @@ from zipfile import ZipFile
 import msgspec
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
-from django.core.files import File
-from django.core.files.storage import default_storage
 from django.db import DataError, IntegrityError, transaction
 from django.db.models import Model
 
 from annotation.common.actions.events import log
+from annotation.common.actions.files import save_stream
 from annotation.common.actions.inserting import given_fields, insert_whole
 from annotation.common.actions.transactions import in_short_transactions
 from annotation.common.errors import ConflictError
 from annotation.exporting.queries.archive import (
     PASSING_FOLDERS,
-    folder_of,
     links,
     name_of,
     project_lookups,
     rows_of,
 )
+from annotation.exporting.queries.stored_files import folder_of
 from annotation.formats.base import limits
 from annotation.formats.base.archives import DAMAGE, open_zip
 from annotation.formats.base.document import Passage
 from annotation.formats.exchange.project_archive import FILES, MANIFEST, VERSION, Manifest, rows_member
+from annotation.importing.actions import staging
 from annotation.importing.actions.archive_upgrades import stored_name, upgrade_project, upgrade_row
-from annotation.managing.actions.accounts import find_or_create_user, in_user_name
-from annotation.models.documents import Import
+from annotation.managing.actions.accounts import checked_name, find_user, in_user_name
+from annotation.models.documents import Import, Restoration
 from annotation.models.items import Item
 from annotation.models.projects import Event, Member, Project, Role
 from modelling.core.content import Content
@@ -72,16 +73,19 @@ def restore(actor: Member, file: IO[bytes], progress: Progress) -> str:
     known = {stored_name(manifest.version, name_of(model)) for model in project_lookups()}
     if not 1 <= manifest.version <= VERSION or manifest.rows.keys() - known:
         raise UserError("It comes from a later release of ChemTables: upgrade this install first.")
-    loader = Loader(project, bundle, manifest, progress)
-    loader.discard()  # what an interrupted attempt has left
+    staging.discard_abandoned(project)
+    loader = Loader(project.restorations.create(), bundle, manifest, progress)
     try:
         with _readable():
             loader.load()
-            _adopt(actor, loader.staging.get(), loader.settings)
-    except BaseException:
-        loader.discard()
+            people = ", ".join(sorted(_adopt(actor, loader)))
+    except BaseException as error:
+        staging.discard(loader.restoration)
+        if isinstance(error, UserError):
+            _require_empty(project)  # or another restore came first, and cleared this one away
         raise
-    people = ", ".join(sorted(user.username for user in loader.people))
+    for overtaken in project.restorations.all():
+        staging.discard(overtaken)
     invitation = (
         f" Its people have no access until they are linked to accounts under Members: {people}."
         if people
@@ -91,20 +95,16 @@ def restore(actor: Member, file: IO[bytes], progress: Progress) -> str:
 
 
 class Loader:
-    def __init__(self, project: Project, bundle: ZipFile, manifest: Manifest, progress: Progress) -> None:
-        self.project, self.bundle, self.manifest, self.progress = project, bundle, manifest, progress
-        self.slug = f"Restoring-{project.id}"  # no project's own address has a capital
-        self.staging = Project.objects.filter(slug=self.slug)
+    def __init__(
+        self, restoration: Restoration, bundle: ZipFile, manifest: Manifest, progress: Progress
+    ) -> None:
+        self.restoration, self.bundle, self.manifest, self.progress = restoration, bundle, manifest, progress
         self.ids: defaultdict[Any, dict[int, int]] = defaultdict(dict)
         self.later: list[tuple[type[Model], Any, Any, int]] = []  # links to rows that were not there yet
         self.settings: Row = {}
-        self.people: list[User] = []
-        self.files: list[str] = []
 
     def load(self) -> None:
-        for old, name in self.manifest.people.items():
-            self.people.append(_new_account(name))
-            self.ids[User][old] = self.people[-1].id
+        in_short_transactions(self.manifest.people, self._add_accounts)
         for model in project_lookups():
             in_short_transactions(self._rows(model), partial(self._insert, model))
             if len(self.ids[model]) != self.manifest.rows.get(self._stored_name(model), 0):
@@ -112,22 +112,30 @@ class Loader:
         if len(self.ids[Project]) != 1:
             raise ValueError("it holds no project")
         in_short_transactions(self.later, self._link)
-        upgrade_project(self.manifest.version, self.staging.get())
-        for info in self.bundle.infolist():
-            if info.filename.startswith(FILES) and not info.is_dir():
-                name = self._path(info.filename.removeprefix(FILES))
-                default_storage.delete(name)
-                with self.bundle.open(info) as source:
-                    self.files.append(default_storage.save(name, File(source)))
+        upgrade_project(self.manifest.version, staging.staged_project(self.restoration).get())
+        self._store_files()
 
-    def discard(self) -> None:
-        for staging in self.staging.all():
-            for model in reversed(project_lookups()):
-                doomed = list(rows_of(staging, model).values_list("pk", flat=True))
-                in_short_transactions(doomed, partial(_delete, model))
-        User.objects.filter(id__in=[user.id for user in self.people]).delete()
-        for name in self.files:
-            default_storage.delete(name)
+    def _add_accounts(self, people: list[int]) -> None:
+        staging.hold(self.restoration)
+        for old in people:
+            name = f"{staging.account_prefix(self.restoration)}{old}"
+            self.ids[User][old] = User.objects.create_user(name, is_active=False).id
+
+    def _store_files(self) -> None:
+        files = {
+            self._path(info.filename.removeprefix(FILES)): info
+            for info in self.bundle.infolist()
+            if info.filename.startswith(FILES) and not info.is_dir()
+        }
+        self.restoration.files = list(files)
+        Restoration.objects.filter(id=self.restoration.id).update(files=self.restoration.files)
+        held = time.monotonic()
+        for name, info in files.items():
+            with self.bundle.open(info) as source:
+                save_stream(name, source, info.file_size)
+            if time.monotonic() - held > 1:  # a commit for each file would take longer than the file
+                staging.hold(self.restoration)
+                held = time.monotonic()
 
     def _stored_name(self, model: type[Model]) -> str:
         return stored_name(self.manifest.version, name_of(model))
@@ -139,6 +147,7 @@ class Loader:
                 yield from map(msgspec.json.Decoder(Row).decode, lines)
 
     def _insert(self, model: type[Model], rows: list[Row]) -> None:
+        staging.hold(self.restoration)
         pk, fields = model._meta.pk, given_fields(model)
         olds = [row[pk.attname] for row in rows]
         deferred = [self._translate(model, row) for row in rows]
@@ -173,12 +182,13 @@ class Loader:
         row.pop("id", None)
         if model is Project:
             self.settings = {key: value for key, value in row.items() if key not in ("slug", "archived")}
-            row |= {"slug": self.slug, "archived": True}
+            row |= {"slug": staging.staging_slug(self.restoration), "archived": True}
         elif model is Member:
             row |= {"restored_roles": _roles(row), "active": False, "manages": False, "harmonizes": False}
         return pending
 
     def _link(self, pending: list[tuple[type[Model], Any, Any, int]]) -> None:
+        staging.hold(self.restoration)
         for model, pk, link, target in pending:
             model._base_manager.filter(pk=pk).update(**{link.attname: self.ids[link.related_model][target]})
 
@@ -187,15 +197,20 @@ class Loader:
         name = posixpath.normpath(name.replace("\\", "/"))
         if name.partition("/")[0] in ("", ".", "..", *PASSING_FOLDERS):
             raise ValueError(f"{name!r} is no place for a file")
-        return folder_of(self.project) + name
+        return folder_of(self.restoration.project) + name
 
 
 @transaction.atomic
-def _adopt(actor: Member, staging: Project, settings: Row) -> None:
-    """The project takes the staged rows in place of its own. Only its members and its logs stay."""
+def _adopt(actor: Member, loader: Loader) -> list[str]:
+    """The project takes the staged rows in place of its own, but for its members and its logs.
+
+    Returns the names of the new accounts.
+    """
     project = Project.objects.select_for_update().get(id=actor.project.id)
     _require_empty(project)
-    groups = {group.name: group for group in staging.groups.all()}
+    staging.hold(loader.restoration)
+    staged = staging.staged_project(loader.restoration).get()
+    groups = {group.name: group for group in staged.groups.all()}
     for member in project.members.select_related("group").exclude(group=None):
         member.group = groups.get(member.group.name) if member.group else None
         member.trainee &= member.group is not None
@@ -206,11 +221,13 @@ def _adopt(actor: Member, staging: Project, settings: Row) -> None:
     for model in project_lookups():
         for link in links(model):
             if link.related_model is Project:
-                model._base_manager.filter(**{link.name: staging}).update(**{link.name: project})
-    staging.delete()
-    Project.objects.filter(id=project.id).update(**settings | {"stale": True, "outdated": True})
+                model._base_manager.filter(**{link.name: staged}).update(**{link.name: project})
+    staged.delete()
+    Restoration.objects.filter(id=loader.restoration.id).delete()
+    Project.objects.filter(id=project.id).update(**loader.settings | {"stale": True, "outdated": True})
     actor.project.refresh_from_db()
     log(actor, "Restored the project from an archive.")
+    return [_name_account(loader.ids[User][old], name) for old, name in loader.manifest.people.items()]
 
 
 def _require_empty(project: Project) -> None:
@@ -226,21 +243,16 @@ def _roles(member: Row) -> list[str]:
     return [role for role, has in held.items() if has]
 
 
-def _new_account(name: str) -> User:
+def _name_account(user_id: int, name: str) -> str:
     """Whoever has that name here may be someone else, so they get neither the work nor the access."""
     name = "".join(
         c if in_user_name(c) else "-" for c in name
     )  # the demo's annotators have names that no person can
     name = re.sub("-{2,}", "-", name).strip("-")
-    for number in count(1):
-        user, created = find_or_create_user(name if number == 1 else f"{name[:140]}+{number}")
-        if created:
-            break
-    return user
-
-
-def _delete(model: type[Model], keys: list[int]) -> None:
-    model._base_manager.filter(pk__in=keys).delete()
+    offered = (checked_name(name if number == 1 else f"{name[:140]}+{number}") for number in count(1))
+    free = next(each for each in offered if not find_user(each))
+    User.objects.filter(id=user_id).update(username=free, is_active=True)
+    return free
 
 
 @contextmanager

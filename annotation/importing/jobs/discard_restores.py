@@ -1,0 +1,7 @@
+from annotation.importing.actions.staging import discard_abandoned
+from annotation.models.jobs import Job
+from modelling.core.progress import Progress
+
+
+def run(job: Job, progress: Progress) -> None:
+    discard_abandoned(job.project)
