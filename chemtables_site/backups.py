@@ -4,32 +4,36 @@ import os
 import shutil
 import zipfile
 import zlib
-from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path, PurePosixPath
-from tempfile import TemporaryDirectory
+from pathlib import Path
 
 from django.contrib.auth.models import User
 from django.core.files import File
 from django.core.files.storage import default_storage
 
+from annotation.exporting.queries.stored_files import describe_loss, lost_files, stored_files
 from annotation.models.projects import Project
+from annotation.models.versions import ModelVersion
 from chemtables_site.databases import load_database, save_database
 from chemtables_site.home import HOME
 from modelling.core.errors import UserError
 from modelling.core.progress import Progress, reporting
+from modelling.core.scratch import scratch_folder
 
 MARK = b"ChemTables backup 1"
 DATABASE = "database.sqlite3"
 FILES = "files/"
 
 
-def write_backup(path: Path, progress: Progress) -> None:
-    """The database goes first, so each file that it names has been stored by the time files are listed."""
-    with TemporaryDirectory(dir=path.parent, prefix=".backup-") as folder:
-        database, partial = Path(folder, DATABASE), Path(folder, "partial.zip")
+def write_backup(path: Path, progress: Progress, *, incomplete: bool = False) -> list[str]:
+    """Returns the files that the install has lost. Unless `incomplete`, those are a failure.
+
+    The database goes first, so each file that it names has been stored by the time files are listed.
+    """
+    with scratch_folder(path.parent) as folder:
+        database, partial = folder / DATABASE, folder / "partial.zip"
         save_database(database)
-        names = list(_stored_files(""))
+        names = list(stored_files("projects/"))
         with zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             archive.comment = MARK
             archive.write(database, DATABASE)
@@ -40,10 +44,17 @@ def write_backup(path: Path, progress: Progress) -> None:
                     archive.open(FILES + name, "w", force_zip64=True) as copy,
                 ):
                     shutil.copyfileobj(stored, copy)
+        lost = [name for project in Project.objects.all() for name in lost_files(project)]
+        if lost and not incomplete:
+            raise UserError(
+                f"{describe_loss(lost)} No backup was written. Are CHEMTABLES_HOME and the bucket set as "
+                "usual? If the files are gone for good, --incomplete backs up the rest."
+            )
         partial.chmod(0o600)
-        with partial.open("rb") as written:
+        with partial.open("rb+") as written:
             os.fsync(written.fileno())
         partial.replace(path)
+    return lost
 
 
 def restore_backup(path: Path, progress: Progress) -> None:
@@ -51,7 +62,7 @@ def restore_backup(path: Path, progress: Progress) -> None:
     if Project.objects.exists() or User.objects.exists():
         raise UserError("This install already holds data. Restore into a new CHEMTABLES_HOME or database.")
     try:
-        with zipfile.ZipFile(path) as archive, TemporaryDirectory(dir=HOME) as folder:
+        with zipfile.ZipFile(path) as archive, scratch_folder(HOME) as folder:
             if archive.comment != MARK:
                 raise UserError(f"{path}: it is not a backup that this release can read.")
             database = archive.extract(DATABASE, folder)
@@ -64,11 +75,11 @@ def restore_backup(path: Path, progress: Progress) -> None:
             load_database(Path(database))
     except (zipfile.BadZipFile, zlib.error) as error:
         raise UserError(f"{path}: it is damaged, or not a backup ({error}).") from error
+    _drop_replaced_models()
 
 
-def _stored_files(folder: str) -> Iterator[str]:
-    with suppress(FileNotFoundError):
-        folders, files = default_storage.listdir(folder)
-        yield from (str(PurePosixPath(folder, name)) for name in files)
-        for name in folders:
-            yield from _stored_files(str(PurePosixPath(folder, name)))
+def _drop_replaced_models() -> None:
+    """The worker deletes old automatic versions, and may have done so while the backup was written."""
+    for version in ModelVersion.objects.filter(automatic=True, promoted=None):
+        if not default_storage.exists(version.file):
+            version.delete()

@@ -12,6 +12,9 @@ from django.urls import reverse
 from annotation.managing.actions.accounts import find_user
 
 logger = logging.getLogger(__name__)
+# Entra ID never sends the first. Its optional claim says that the address's domain is verified as the user's.
+VERIFIED = {"email_verified", "xms_edov"}
+PROVIDER_DOWN = "Your company's sign-in can't be reached just now. Try again later, or use a password."
 
 
 def _provider() -> Any:
@@ -28,26 +31,46 @@ def _provider() -> Any:
     )
 
 
-def _refuse(request: HttpRequest, message: str) -> HttpResponse:
-    return render(request, "problem.html", {"message": message}, status=403)
+def _refuse(request: HttpRequest, message: str, status: int = 403) -> HttpResponse:
+    return render(request, "problem.html", {"message": message}, status=status)
 
 
 def start(request: HttpRequest) -> HttpResponse:
-    return _provider().authorize_redirect(request, settings.BASE_URL + reverse("company_signed_in"))
+    provider = _provider()
+    try:
+        return provider.authorize_redirect(request, settings.BASE_URL + reverse("company_signed_in"))
+    except (OSError, RuntimeError) as error:  # no answer, or one that describes no provider
+        logger.error("The provider of single sign-on can't be used: %r", error)
+        return _refuse(request, PROVIDER_DOWN, 503)
 
 
 def finish(request: HttpRequest) -> HttpResponse:
     provider = _provider()
     try:
-        claims = provider.authorize_access_token(request)["userinfo"]
+        email = _verified_email(provider, provider.authorize_access_token(request))
+    except OSError as error:  # all of requests' errors are
+        logger.error("The provider of single sign-on can't be used: %r", error)
+        return _refuse(request, PROVIDER_DOWN, 503)
     except Exception as error:  # a refusal, a forged or stale state, or a token that does not verify
         logger.warning("Single sign-on failed: %r", error)
         return _refuse(request, "Your company's sign-in did not succeed. Try again.")
-    if claims.get("email_verified") is not True:
+    if not email:
+        logger.warning("Single sign-on gave no address with email_verified or, from Entra ID, xms_edov")
         return _refuse(request, "Your company's sign-in did not confirm your email address.")
-    user = find_user(claims["email"])
+    user = find_user(email)
     # Folding makes "ß" and "ss" alike, but at the provider they can be two people's addresses.
-    if user is None or not user.is_active or user.username.lower() != claims["email"].lower():
-        return _refuse(request, f"There is no account named {claims['email']}. Ask a manager to add you.")
+    if user is None or not user.is_active or user.username.lower() != email.lower():
+        return _refuse(request, f"There is no account named {email}. Ask a manager to add you.")
     login(request, user, settings.AUTHENTICATION_BACKENDS[-1])
     return redirect("projects")
+
+
+def _verified_email(provider: Any, token: dict[str, Any]) -> str | None:
+    """An address counts only with the mark that came beside it: the other source may hold another."""
+    claims = token["userinfo"]  # the ID token's
+    if not claims.keys() & VERIFIED and provider.load_server_metadata().get("userinfo_endpoint"):
+        subject, claims = claims["sub"], provider.userinfo(token=token)  # Okta says it only there
+        if claims["sub"] != subject:
+            raise ValueError("the userinfo is someone else's")
+    marks = [claims[name] for name in VERIFIED if name in claims]
+    return claims.get("email") if marks and all(mark in (True, "true") for mark in marks) else None

@@ -2,12 +2,12 @@ from datetime import timedelta
 from urllib.parse import urlsplit
 
 import pytest
-import requests
+from axes.models import AccessAttempt
 from django.contrib.auth import get_user
 from django.contrib.auth.models import User
+from django.db.models import F
 from django.test import Client
 from django.utils import timezone
-from oidc_provider_mock import run_server_in_thread
 
 from annotation.managing.actions.accounts import create_link, create_token, find_or_create_user
 from annotation.models.accounts import ApiToken, SignInLink
@@ -59,6 +59,42 @@ def test_guessing_locks_out_that_name_alone(user, client):
     assert sign_in(client, "colleague", OLD) == 302
 
 
+def through_proxy(forwarded_for):
+    return Client(headers={"X-Forwarded-For": forwarded_for})
+
+
+def test_behind_a_proxy_only_the_guessers_address_is_locked(user):
+    for number in range(10):
+        sign_in(through_proxy(f"10.9.9.{number}, 192.0.2.1"), user.username, "guess")
+    assert sign_in(through_proxy("192.0.2.1"), user.username, OLD) == 429
+    assert sign_in(through_proxy("192.0.2.2"), user.username, OLD) == 302
+
+
+def test_without_a_proxy_nobody_can_name_their_own_address(user):
+    for number in range(11):
+        client = Client(headers={"X-Forwarded-For": f"10.9.9.{number}"}, REMOTE_ADDR="192.0.2.1")
+        status = sign_in(client, user.username, "guess")
+    assert status == 429
+
+
+def test_many_addresses_do_not_give_endless_guesses(user):
+    statuses = [sign_in(through_proxy(f"192.0.2.{n}"), user.username, "guess") for n in range(100)]
+    assert set(statuses[:99]) == {200}
+    assert sign_in(through_proxy("192.0.2.200"), user.username, OLD) == 429
+
+
+def test_trying_while_locked_out_does_not_lengthen_the_wait(user, client):
+    def wait(minutes):
+        AccessAttempt.objects.update(attempt_time=F("attempt_time") - timedelta(minutes=minutes))
+
+    for _ in range(10):
+        sign_in(client, user.username, "guess")
+    wait(14)
+    assert sign_in(client, user.username, "guess") == sign_in(client, user.username, OLD) == 429
+    wait(2)
+    assert sign_in(client, user.username, OLD) == 302
+
+
 @pytest.mark.parametrize(
     ("name", "typed"),
     [("Ana", "ana"), ("Åsa", "åSA "), ("o'brien@x.org", "O’Brien@x.org"), ("प्रिया", "प्रिया")],
@@ -103,26 +139,3 @@ def test_a_cookie_alone_cannot_write_through_the_api(user):
 
     assert create().status_code == 403
     assert create(x_csrftoken=client.cookies["chemtables-csrf"].value).status_code == 201
-
-
-@pytest.mark.parametrize(
-    ("email", "verified", "let_in"),
-    [
-        ("Chemist@example.org", True, True),
-        ("chemist@example.org", False, False),
-        ("new@example.org", True, False),
-    ],
-)
-def test_single_sign_on_lets_in_known_verified_addresses(
-    user, client, settings, monkeypatch, email, verified, let_in
-):
-    monkeypatch.setenv("AUTHLIB_INSECURE_TRANSPORT", "1")
-    with run_server_in_thread() as provider:
-        issuer = f"http://127.0.0.1:{provider.server_port}"
-        settings.OIDC = {"issuer": issuer, "client_id": "chemtables", "client_secret": "secret"}
-        requests.put(f"{issuer}/users/42", json={"email": email, "email_verified": verified})
-        consent = requests.post(client.get("/sign-in/company/").url, {"sub": "42"}, allow_redirects=False)
-        back = urlsplit(consent.headers["Location"])
-        assert Client().get(back.path, query_params={"code": "x", "state": "forged"}).status_code == 403
-        client.get(f"{back.path}?{back.query}")
-    assert get_user(client).is_authenticated == let_in

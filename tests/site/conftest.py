@@ -7,5 +7,5 @@ from tests.support import services
 
 @pytest.fixture(scope="session")
 def servers_installed():
-    if not (services.PG_CTL and services.REDIS_SERVER):
+    if not all(services.SERVERS):
         (pytest.fail if os.environ.get("CI") else pytest.skip)(services.HOW_TO_GET)

@@ -6,7 +6,7 @@ from tests.site.deployment import Deployment
 from tests.support.caller import Caller
 from tests.support.install import Install
 from tests.support.patents import drawing, picture, tables, tgroup, us_patent, zipped
-from tests.support.services import Postgres, object_store
+from tests.support.services import ObjectStore, Postgres
 
 
 def contents(backup, folder):
@@ -17,6 +17,7 @@ def contents(backup, folder):
     with closing(sqlite3.connect(database)) as db:
         names = [name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
         own = [name for name in names if name.startswith("annotation_") or name == "auth_user"]
+        own.remove("annotation_installation")
         return {name: set(db.execute(f"SELECT * FROM {name}")) for name in own}, files
 
 
@@ -35,7 +36,7 @@ def test_an_install_in_use_moves_to_postgresql_and_back_with_nothing_lost(tmp_pa
 
     with (
         Postgres(durable=False) as postgres,
-        object_store() as store,
+        ObjectStore() as store,
         Install(tmp_path / "hosted", DATABASE_URL=postgres.url, **store) as hosted,
     ):
         hosted.command("restore", first)

@@ -15,32 +15,47 @@ from pathlib import Path
 
 from tests.support.install import free_port, wait_until
 
-# Debian keeps PostgreSQL's server programs off the PATH.
-_FOLDERS = os.pathsep.join([*map(str, sorted(Path("/usr/lib/postgresql").glob("*/bin"))), os.environ["PATH"]])
-PG_CTL, REDIS_SERVER = (shutil.which(name, path=_FOLDERS) for name in ("pg_ctl", "redis-server"))
+# Debian keeps server programs off the PATH.
+_POSTGRES = map(str, sorted(Path("/usr/lib/postgresql").glob("*/bin")))
+_FOLDERS = os.pathsep.join([*_POSTGRES, "/usr/sbin", os.environ["PATH"]])
+SERVERS = [shutil.which(name, path=_FOLDERS) for name in ("pg_ctl", "pgbouncer", "redis-server")]
+PG_CTL, PGBOUNCER, REDIS_SERVER = SERVERS
 
-HOW_TO_GET = "PostgreSQL or Redis is missing. Install them (`apt install postgresql redis-server`)."
+HOW_TO_GET = "A server is missing. Install them with `apt install postgresql pgbouncer redis-server`."
 
 
-@contextmanager
-def object_store():
-    """A local stand-in for S3. Yields the environment that points an install at it."""
-    import boto3
-    from moto.server import ThreadedMotoServer
+class ObjectStore:
+    """A local stand-in for S3. Entering gives the environment that points an install at it."""
 
-    server = ThreadedMotoServer("127.0.0.1", port=0, verbose=False)
-    server.start()
-    address = f"http://127.0.0.1:{server.get_host_and_port()[1]}"
-    keys = {"aws_access_key_id": "test", "aws_secret_access_key": "test"}
-    bucket = uuid.uuid4().hex  # moto keeps what it holds for as long as this process lives
-    boto3.client("s3", "us-east-1", endpoint_url=address, **keys).create_bucket(Bucket=bucket)
-    yield {name.upper(): key for name, key in keys.items()} | {
-        "CHEMTABLES_S3_BUCKET": bucket,
-        "AWS_ENDPOINT_URL": address,
-        "AWS_DEFAULT_REGION": "us-east-1",
-        "AWS_EC2_METADATA_DISABLED": "true",
-    }
-    server.stop()
+    def __init__(self):
+        self.port = free_port()
+
+    def __enter__(self):
+        import boto3
+
+        self.start()
+        address = f"http://127.0.0.1:{self.port}"
+        keys = {"aws_access_key_id": "test", "aws_secret_access_key": "test"}
+        bucket = uuid.uuid4().hex  # moto keeps what it holds for as long as this process lives
+        boto3.client("s3", "us-east-1", endpoint_url=address, **keys).create_bucket(Bucket=bucket)
+        return {name.upper(): key for name, key in keys.items()} | {
+            "CHEMTABLES_S3_BUCKET": bucket,
+            "AWS_ENDPOINT_URL": address,
+            "AWS_DEFAULT_REGION": "us-east-1",
+            "AWS_EC2_METADATA_DISABLED": "true",
+        }
+
+    def __exit__(self, *exception):
+        self.crash()
+
+    def start(self):
+        from moto.server import ThreadedMotoServer
+
+        self.server = ThreadedMotoServer("127.0.0.1", port=self.port, verbose=False)
+        self.server.start()
+
+    def crash(self):
+        self.server.stop()
 
 
 class Postgres:
@@ -73,10 +88,28 @@ class Postgres:
         subprocess.run(command, user=self.user, cwd=self.folder, check=True)
 
 
+@contextmanager
+def pooler(postgres, mode):
+    """pgbouncer, with its defaults but for the mode. Yields the address to use in place of the server's."""
+    port, settings = free_port(), Path(postgres.folder, f"pgbouncer-{mode}.ini")
+    settings.write_text(
+        f"[databases]\n* = host=127.0.0.1 port={postgres.port} user=postgres\n"
+        f"[pgbouncer]\nlisten_addr=127.0.0.1\nlisten_port={port}\nunix_socket_dir=\n"
+        f"auth_type=any\npool_mode={mode}\nserver_round_robin=1\n"
+    )
+    with subprocess.Popen([PGBOUNCER, "--quiet", settings], user=postgres.user) as process:
+        try:
+            wait_until(lambda: _listening(port))
+            yield f"postgres://postgres@127.0.0.1:{port}/postgres"
+        finally:
+            process.kill()
+
+
 class Redis:
-    def __init__(self):
-        self.port = free_port()
-        self.url = f"redis://127.0.0.1:{self.port}/0"
+    def __init__(self, certificate=None):
+        """With a certificate (a PEM file that also holds its key), it speaks only TLS."""
+        self.port, self.certificate = free_port(), certificate
+        self.url = f"{'rediss' if certificate else 'redis'}://127.0.0.1:{self.port}/0"
 
     def __enter__(self):
         self.start()
@@ -86,17 +119,22 @@ class Redis:
         self.crash()
 
     def start(self):
-        command = [REDIS_SERVER, "--port", str(self.port), "--bind", "127.0.0.1", "--save", ""]
+        ports = ["--port", str(self.port)]
+        if self.certificate:
+            ports = ["--port", "0", "--tls-port", str(self.port), "--tls-auth-clients", "no"]
+            ports += ["--tls-cert-file", self.certificate, "--tls-key-file", self.certificate]
+        command = [REDIS_SERVER, *ports, "--bind", "127.0.0.1", "--save", ""]
         self.process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-        wait_until(self._listening)
+        wait_until(lambda: _listening(self.port))
 
     def crash(self):
         self.process.kill()
         self.process.wait()
 
-    def _listening(self):
-        with suppress(OSError), socket.create_connection(("127.0.0.1", self.port)):
-            return True
+
+def _listening(port):
+    with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+        return True
 
 
 if __name__ == "__main__":

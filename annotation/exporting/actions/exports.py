@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
 from functools import partial
 from itertools import chain
 from tempfile import TemporaryFile
@@ -13,10 +14,12 @@ from django.utils.text import slugify
 from msgspec import Struct
 
 from annotation.common.actions.jobs import start_job
+from annotation.common.errors import LostFileError
 from annotation.common.queries.snapshot import snapshot
 from annotation.exporting.queries import exports
 from annotation.exporting.queries.exports import Export, Scope
 from annotation.exporting.queries.releases import find_release, frozen_items, summary
+from annotation.exporting.queries.stored_files import describe_loss
 from annotation.formats.exchange import jsonl
 from annotation.formats.exchange.exported_items import ExportedItem, listed
 from annotation.formats.exchange.record_files import write_records
@@ -24,7 +27,7 @@ from annotation.models.documents import image_path
 from annotation.models.jobs import Job, Queue
 from annotation.models.projects import Member, Project
 from modelling.core.errors import UserError
-from modelling.core.progress import Progress, reporting
+from modelling.core.progress import Progress, no_progress, reporting
 
 STREAMED = {"jsonl": "application/jsonl", "csv": "text/csv; charset=utf-8"}
 KEPT = 10  # finished exports, for each person and project
@@ -67,11 +70,16 @@ def file_name(member: Member, export: Export) -> str:
     return "-".join(filter(None, (member.project.slug, release))) + suffix
 
 
-def stream(member: Member, export: Export) -> Iterator[bytes]:
+def written_now(member: Member, export: Export) -> IO[bytes]:
+    """Whole before any of it is sent: under HTTP/1.0, a stream that breaks off looks like one that ends."""
     if export.format not in STREAMED:
         raise UserError(f"Only jsonl and csv are streamed: ask for {export.format} with POST exports/.")
-    checked_scope(member, export)
-    return _lines(member.project, export, *_source(member, export))
+    with ExitStack() as on_failure:
+        file = on_failure.enter_context(TemporaryFile())
+        write_export(member, export, file, no_progress)
+        file.seek(0)
+        on_failure.pop_all()
+    return file
 
 
 def write_export(
@@ -147,8 +155,11 @@ def _lines(
 
 
 def _image(project: Project, digest: str) -> bytes | None:
-    path = image_path(project.id, digest)
-    if not re.fullmatch("[0-9a-f]+", digest) or not default_storage.exists(path):
+    if not re.fullmatch("[0-9a-f]+", digest):
         return None
-    with default_storage.open(path) as file:
-        return file.read()
+    path = image_path(project.id, digest)
+    try:
+        with default_storage.open(path) as file:
+            return file.read()
+    except FileNotFoundError as error:
+        raise LostFileError(f"{describe_loss([path])} Put it back from a backup.") from error

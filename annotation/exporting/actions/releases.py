@@ -7,6 +7,7 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import transaction
 
+from annotation.common.actions.changes import lock_project
 from annotation.common.actions.events import log
 from annotation.common.actions.jobs import start_job
 from annotation.common.errors import ConflictError
@@ -14,15 +15,20 @@ from annotation.common.queries.snapshot import snapshot
 from annotation.exporting.queries.exports import Export, exported_items, require_full_view, scope
 from annotation.exporting.queries.releases import Summary
 from annotation.models.jobs import Job, Queue
-from annotation.models.projects import Member
+from annotation.models.projects import Member, Project
 from annotation.models.releases import Release
 from annotation.reports.queries.agreement import agreement
 from modelling.core.errors import UserError
 from modelling.core.progress import Progress, reporting
 
 
+@transaction.atomic
 def start_release(actor: Member, name: str) -> Job:
+    lock_project(actor.project)
     name = _checked(actor, name)
+    begun = actor.project.jobs.filter(kind="release", state__in=Job.ACTIVE)
+    if any(job.arguments["name"].casefold() == name.casefold() for job in begun):
+        raise ConflictError(f"A release {name!r} is already being frozen.")
     return start_job(actor, "release", Queue.FILES, f"Freeze the release {name}", {"name": name})
 
 
@@ -45,9 +51,15 @@ def create_release(actor: Member, name: str, progress: Progress) -> Release:
                 lines.write(msgspec.json.encode(entry) + b"\n")
         default_storage.save(release.path, File(file))
     release.summary = msgspec.json.decode(msgspec.json.encode(summary))
-    with transaction.atomic():
-        release.save()
-        log(actor, f"Froze the release “{release.name}”.")
+    try:
+        with transaction.atomic():
+            lock_project(project)
+            _require_free(project, release.name)  # another may have been frozen meanwhile
+            release.save()
+            log(actor, f"Froze the release “{release.name}”.")
+    except ConflictError:
+        default_storage.delete(release.path)
+        raise
     return release
 
 
@@ -56,8 +68,12 @@ def _checked(actor: Member, name: str) -> str:
     name = " ".join(name.split())
     if not 0 < len(name) <= 200:
         raise UserError("A release needs a name of up to 200 characters.")
-    if actor.project.releases.filter(name__iexact=name).exists():
-        raise ConflictError(f"There already is a release {name!r}, and a release never changes.")
+    _require_free(actor.project, name)
     if not actor.project.items.exists():
         raise UserError("The project is empty, so there is nothing to release.")
     return name
+
+
+def _require_free(project: Project, name: str) -> None:
+    if any(other.casefold() == name.casefold() for other in project.releases.values_list("name", flat=True)):
+        raise ConflictError(f"There already is a release {name!r}, and a release never changes.")

@@ -1,6 +1,5 @@
 from django.core.files.storage import default_storage
-from django.http import FileResponse, StreamingHttpResponse
-from django.utils.http import content_disposition_header
+from django.http import FileResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -17,6 +16,10 @@ from annotation.exporting.queries.releases import Described, releases
 from annotation.models.jobs import Job
 
 
+class Download(FileResponse):
+    block_size = 1 << 18  # Django's 4 kB are a call into the server each
+
+
 class ExportScopeView(ProjectView):
     @extend_schema(parameters=[ExportSerializer], responses={200: Scope})
     def get(self, request: Request, slug: str) -> Response:
@@ -27,13 +30,11 @@ class ExportScopeView(ProjectView):
 
 class StreamExportView(ProjectView):
     @extend_schema(parameters=[ExportSerializer], responses=FILE)
-    def get(self, request: Request, slug: str) -> StreamingHttpResponse:
-        """A jsonl or csv export, sent as it is written."""
+    def get(self, request: Request, slug: str) -> FileResponse:
+        """A jsonl or csv export, at once."""
         query = ExportSerializer.read(request.query_params)
-        lines = exports.stream(self.member, query)
-        disposition = content_disposition_header(True, exports.file_name(self.member, query)) or ""
-        headers = {"Content-Type": exports.STREAMED[query.format], "Content-Disposition": disposition}
-        return StreamingHttpResponse(lines, headers=headers)
+        file, name = exports.written_now(self.member, query), exports.file_name(self.member, query)
+        return Download(file, as_attachment=True, filename=name, content_type=exports.STREAMED[query.format])
 
 
 class ExportsView(ProjectView):
@@ -55,7 +56,7 @@ class ExportFileView(ProjectView):
         )
         if self.member.group_id not in (None, exports.Prepared(**done.result or {}).group):
             raise ForbiddenError("You have joined a group since this export was made. Export again.")
-        return FileResponse(
+        return Download(
             default_storage.open(exports.stored_path(done)), as_attachment=True, filename=done.title
         )
 

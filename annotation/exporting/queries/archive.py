@@ -1,7 +1,6 @@
 """All that belongs to a project, found by following the models' foreign keys."""
 
 import shutil
-from collections.abc import Iterator
 from functools import cache
 from graphlib import TopologicalSorter
 from typing import IO, Any
@@ -13,13 +12,24 @@ from django.contrib.auth.models import User
 from django.core.files.storage import default_storage
 from django.db.models import ForeignKey, Model, QuerySet
 
+from annotation.exporting.queries.stored_files import folder_of, require_files, stored_files
 from annotation.formats.exchange.exported_items import member
 from annotation.formats.exchange.project_archive import FILES, MANIFEST, VERSION, Manifest, rows_member
 from annotation.models.projects import Project
 from modelling.core.progress import Progress
 
 # Secrets, work in progress, and what is worked out again by itself.
-LEFT_OUT = {"apitoken", "signinlink", "workersign", "job", "searchtext", "cachedfeatures", "correction"}
+LEFT_OUT = {
+    "apitoken",
+    "signinlink",
+    "workersign",
+    "job",
+    "searchtext",
+    "cachedfeatures",
+    "correction",
+    "restoration",
+    "installation",
+}
 PASSING_FOLDERS = ("exports", "uploads")
 
 
@@ -55,11 +65,8 @@ def rows_of(project: Project, model: type[Model]) -> QuerySet:
     return model._base_manager.filter(**{project_lookups()[model]: project.id})
 
 
-def folder_of(project: Project) -> str:
-    return f"projects/{project.id}/"
-
-
 def write_archive(project: Project, out: IO[bytes], progress: Progress) -> None:
+    require_files(project)
     counts = {name_of(model): rows_of(project, model).count() for model in project_lookups()}
     manifest = Manifest(VERSION, folder_of(project), rows=counts)
     encode, people, done, total = msgspec.json.Encoder().encode, set[int](), 0, sum(counts.values())
@@ -71,20 +78,10 @@ def write_archive(project: Project, out: IO[bytes], progress: Progress) -> None:
                     people.update(row[column] for column in user_columns if row[column])
                     file.write(encode(row) + b"\n")
                     progress(done := done + 1, total)
-        for name in _stored_files(manifest.folder, PASSING_FOLDERS):
+        for name in stored_files(manifest.folder, PASSING_FOLDERS):
             inside = FILES + name.removeprefix(manifest.folder)
             with default_storage.open(name) as source, member(bundle, inside, ZIP_STORED) as file:
                 shutil.copyfileobj(source, file)
         manifest.people = dict(User.objects.filter(id__in=people).values_list("id", "username"))
         with member(bundle, MANIFEST) as file:
             file.write(encode(manifest))
-
-
-def _stored_files(folder: str, but: tuple[str, ...] = ()) -> Iterator[str]:
-    try:
-        folders, files = default_storage.listdir(folder)
-    except FileNotFoundError:
-        return
-    yield from (folder + name for name in sorted(files))
-    for name in sorted(set(folders) - set(but)):
-        yield from _stored_files(f"{folder}{name}/")

@@ -1,4 +1,5 @@
 import gzip
+import zlib
 from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
@@ -7,6 +8,7 @@ import msgspec
 from django.core.files.storage import default_storage
 from msgspec import Struct
 
+from annotation.common.errors import LostFileError
 from annotation.exporting.queries.exports import Scope, is_blind, require_full_view
 from annotation.formats.exchange.exported_items import ExportedItem
 from annotation.learning.queries.acceptance import withdrawn_since
@@ -60,7 +62,17 @@ def find_release(member: Member, name: str) -> Release:
 
 
 def frozen_items(release: Release, *, answers: bool) -> Iterator[ExportedItem]:
-    with default_storage.open(release.path) as file, gzip.GzipFile(fileobj=file, mode="rb") as lines:
-        for entry in map(msgspec.json.Decoder(ExportedItem).decode, lines):
-            entry.answers = entry.answers if answers else None
-            yield entry
+    lost = LostFileError(
+        f"The file of the release {release.name!r} is lost or damaged. Put {release.path} back from a backup."
+    )
+    count = 0
+    try:
+        with default_storage.open(release.path) as file, gzip.GzipFile(fileobj=file, mode="rb") as lines:
+            for entry in map(msgspec.json.Decoder(ExportedItem).decode, lines):
+                entry.answers = entry.answers if answers else None
+                count += 1
+                yield entry
+    except (FileNotFoundError, EOFError, gzip.BadGzipFile, zlib.error, msgspec.DecodeError) as error:
+        raise lost from error
+    if count < summary(release).scope.items:  # gzip takes an empty file for a whole one
+        raise lost

@@ -22,6 +22,7 @@ SINGLE = {"xlsx": ".xlsx", "chemtables": ".json"}  # these make several files, u
 
 class Command(DatabaseCommand):
     help = "Write a project's items and labels to a file. See docs/exports.md."
+    only_reads = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_project_argument(parser)

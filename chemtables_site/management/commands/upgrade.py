@@ -1,5 +1,5 @@
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from typing import Any
 
@@ -8,8 +8,10 @@ from django.db import connection
 from filelock import FileLock
 
 from annotation.management import base
+from annotation.management.database import is_read_only, sqlite_file
 from chemtables_site.databases import pending_migrations, save_database
-from chemtables_site.home import HOME, create_home
+from chemtables_site.home import create_home
+from modelling.core.errors import UserError
 
 UPGRADE_LOCK = 0x43544142
 
@@ -18,11 +20,15 @@ class Command(base.Command):
     help = "Create the database or bring it up to this release. Every command that needs it does this first."
 
     def handle(self, **options: Any) -> None:
-        create_home()
-        with _alone():
+        file = sqlite_file()
+        if is_read_only():
+            raise UserError(f"{file} can't be written here, so only `export` and `backup` work on it.")
+        with suppress(PermissionError):  # with PostgreSQL, a command may need no home
+            create_home()
+        with FileLock(file.with_name("upgrade.lock")) if file else _alone_on_postgresql():
             behind, in_use = pending_migrations()
-            if behind and in_use and connection.vendor == "sqlite":
-                copy = HOME / f"before-upgrade-{datetime.now():%Y%m%d-%H%M%S}.sqlite3"
+            if behind and in_use and file:
+                copy = file.with_name(f"before-upgrade-{datetime.now():%Y%m%d-%H%M%S}.sqlite3")
                 save_database(copy)
                 self.stderr.write(f"Upgrading the database. A copy of it as it was is at {copy}.", str)
             if behind:
@@ -30,14 +36,12 @@ class Command(base.Command):
 
 
 @contextmanager
-def _alone() -> Iterator[None]:
-    """Processes that start together take turns, on PostgreSQL from whichever machine."""
-    if connection.vendor == "sqlite":
-        with FileLock(HOME / "upgrade.lock"):
-            yield
-        return
-    connection.cursor().execute("SELECT pg_advisory_lock(%s)", [UPGRADE_LOCK])
-    try:
+def _alone_on_postgresql() -> Iterator[None]:
+    """Processes that start together take turns, from whichever machine.
+
+    The lock is a transaction's, on a connection of its own: a pooler may hand a session's to someone else.
+    """
+    with closing(connection.copy()) as holder:
+        holder.set_autocommit(False)
+        holder.cursor().execute("SELECT pg_advisory_xact_lock(%s)", [UPGRADE_LOCK])
         yield
-    finally:
-        connection.cursor().execute("SELECT pg_advisory_unlock(%s)", [UPGRADE_LOCK])

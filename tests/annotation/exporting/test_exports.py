@@ -1,15 +1,18 @@
 import csv
 import json
 from io import BytesIO, StringIO
+from pathlib import Path
 from zipfile import ZipFile
 
 import openpyxl
 import pytest
 from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
+from django.db import OperationalError
 
 from annotation.exporting.actions.exports import KEPT
 from annotation.formats.base.document import Skipped
+from annotation.formats.exchange import jsonl
 from annotation.formats.exchange.lines import table_line
 from annotation.formats.sources import read_paths
 from annotation.models.items import Item
@@ -181,3 +184,29 @@ def test_any_export_imports_again(team, tmp_path, format, path):
     assert not any(isinstance(result, Skipped) and result.failed for result in results)
     golds = [gold for result in results if not isinstance(result, Skipped) for gold in result.gold.values()]
     assert sorted(golds) == [["IDE"], ["RX"]]
+
+
+def test_an_export_that_fails_midway_is_a_failure_and_a_whole_one_states_its_length(team, monkeypatch):
+    worked_on(team)
+    whole = team.manager.get("export/")
+    assert int(whole["Content-Length"]) == len(b"".join(whole.streaming_content)) > 0
+
+    def breaking(items):
+        yield b"{}\n"
+        raise OperationalError("the server closed the connection")
+
+    monkeypatch.setattr(jsonl, "encoded", breaking)
+    assert team.manager.get("export/").status_code == 503
+
+
+@pytest.mark.parametrize("kept", [0, 0.5])
+def test_a_release_whose_file_was_cut_short_is_named(team, kept):
+    worked_on(team)
+    assert team.manager.post("releases/", name="1.0").status_code == 202
+    assert team.manager.post("releases/", name="1.0").status_code == 409
+    run_jobs()
+    file = Path(default_storage.path(team.project.releases.get().path))
+    file.write_bytes(file.read_bytes()[: int(kept * file.stat().st_size)])
+    refused = team.manager.get("export/", release="1.0")
+    assert refused.status_code == 503
+    assert "'1.0' is lost or damaged" in refused.json()["detail"]
