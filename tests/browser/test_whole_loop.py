@@ -45,6 +45,8 @@ def invite(manager, role, name, new_page, url):
     manager.get_by_role("button", name="Invite").click()
     page = new_page(url)
     page.goto(manager.get_by_label("To copy").input_value())
+    with page.expect_navigation():
+        page.get_by_role("button", name=f"Sign in as {name}").click()
     return page
 
 
