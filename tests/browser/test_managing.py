@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from annotation.models.work import Assignment
 from annotation.reports.actions.indexing import index_items
 from tests.browser.workbench import serious_violations
+from tests.support.steps import agree, dispute
 
 
 def go(page, name):
@@ -113,3 +114,53 @@ def test_the_scheme_changes_and_a_search_is_reopened(team, visit):
     press(page, "Archive project")
     go(page, "Audit log")
     expect(page.get_by_role("row").nth(1)).to_contain_text("Archived the project.")
+
+
+def test_counts_say_what_happened(team, visit):
+    *_, disputed = team.add(4)
+    dispute(team, disputed)
+    page = visit(team.manager, "items/")
+    page.on("dialog", lambda question: question.accept())
+    expect(page.get_by_role("row", name="DOC0")).to_contain_text("Awaiting labels")
+    for ticked, count in [(2, 2), (3, 1)]:
+        for number in range(ticked):
+            page.get_by_label(f"Choose DOC{number}").check()
+        page.get_by_label("Action").select_option("exclude")
+        press(page, "Apply")
+        expect(page.get_by_text(f"Excluded: {count}")).to_be_visible()
+    go(page, "Audit log")
+    expect(page.get_by_role("cell", name="Excluded")).to_have_text(
+        ["Excluded 1 table.", "Excluded 2 tables."]
+    )
+    page.goto(team.manager.root)
+    expect(page.locator(".stats")).to_contain_text("1 to decide")
+    go(page, "Tables")
+    page.get_by_label("Choose DOC0").check()
+    page.get_by_label("All 4 that match").check()
+    press(page, "Apply")
+    expect(page.get_by_text("Reopened: 1")).to_be_visible()
+    expect(page.get_by_role("cell", name="Excluded")).to_have_count(3)
+
+
+def test_a_label_is_retired_and_restored(team, visit, tmp_path):
+    *_, later = team.add(6, gold=[["OTHER"]] * 5)
+    page = visit(team.manager, "scheme/")
+    page.on("dialog", lambda question: question.accept())
+    press(page, "Retire OTHER")
+    agree(team, later)
+    open_dialog(page, "Edit set 1").get_by_label("IDE").check()
+    press(page, "Save")
+    open_dialog(page, "Edit PHARM").get_by_label("Cue words").fill("LD50,LC50")
+    press(page, "Save")
+    expect(open_dialog(page, "Edit PHARM").get_by_label("Cue words")).to_have_value("LD50, LC50")
+    page.keyboard.press("Escape")
+    (tmp_path / "same.json").write_bytes(team.manager.get("scheme/file/").content)
+    dialog = open_dialog(page, "Import")
+    dialog.get_by_label("Scheme file").set_input_files(tmp_path / "same.json")
+    with page.expect_navigation():
+        dialog.get_by_role("button", name="Import").click()
+    expect(page.get_by_role("heading", level=1)).to_contain_text("Version 4")
+    press(page, "Restore OTHER")
+    expect(page.get_by_role("cell", name="At most one of")).to_contain_text("PROPERTY OTHER IDE")
+    go(page, "Statistics")
+    expect(page.get_by_role("img", name="OTHER: 5").first).to_be_visible()

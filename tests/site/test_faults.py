@@ -25,6 +25,14 @@ from chemtables_site import cli, worker
 worker.START_METHOD = "spawn"
 cli.main()
 """
+COUNT_PAUSED = "print(Assignment.objects.filter(paused=True, state__in=Assignment.UNANSWERED).count())"
+RESUME_AND_DIE = """
+import os, signal, time
+from annotation.managing.actions.batches import BatchChange, change_batch
+time.sleep = lambda seconds: os.kill(os.getpid(), signal.SIGKILL)  # after the first short transaction
+batch = Batch.objects.get()
+change_batch(Member.operator(batch.project), batch.id, BatchChange(paused=False))
+"""
 
 
 @pytest.fixture(scope="module", params=["embedded", "hosted"])
@@ -151,6 +159,43 @@ def test_two_harmonizers_settle_one_table_at_once(site):
     with ThreadPoolExecutor(2) as pool:
         for table in site.export()[-10:]:
             assert sorted(pool.map(settle, harmonizers, [table["id"]] * 2)) == [201, 409]
+
+
+def test_two_managers_save_one_form_at_once(site):
+    managers = [site.manager, site.join("deputy", "manager")]
+    member = next(person["id"] for person in site.manager.get("members/") if person["name"] == "deputy")
+
+    def save(manager, path, seen, change):
+        return manager.http.patch(manager.url + path, json=change, headers={"X-Seen": str(seen)}).status_code
+
+    with ThreadPoolExecutor(2) as pool:
+        for turn in range(5):
+            deputy = next(person for person in site.manager.get("members/") if person["id"] == member)
+            for path, seen, change in [
+                (f"members/{member}/", deputy["seen"], {"harmonizes": not deputy["harmonizes"]}),
+                ("settings/", site.manager.get("settings/")["seen"], {"lease_minutes": 40 + turn}),
+                ("scheme/", site.manager.get("scheme/")["version"], {"guideline": f"Turn {turn}"}),
+            ]:
+                saves = [pool.submit(save, manager, path, seen, change) for manager in managers]
+                stored, refused = sorted(future.result() for future in saves)
+                assert (stored < 300, refused) == (True, 409)
+
+
+def test_the_server_is_killed_while_a_batch_resumes(site):
+    [batch] = site.manager.get("batches/")
+    path = f"batches/{batch['id']}/"
+
+    def paused():
+        return int(site.install.command("shell", "--command", COUNT_PAUSED).stdout.split()[-1])
+
+    site.manager.call("PATCH", path, json={"paused": True})
+    dying = site.install.command("shell", "--command", RESUME_AND_DIE, check=False)
+    assert dying.returncode == -signal.SIGKILL
+    [batch] = site.manager.get("batches/")
+    assert (batch["paused"], batch["updating"], paused() > 0) == (False, True, True)
+    site.start_worker("quick")
+    wait_until(lambda: not site.manager.get("batches/")[0]["updating"])
+    assert paused() == 0
 
 
 def test_redis_is_killed(hosted):

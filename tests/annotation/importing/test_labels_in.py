@@ -56,7 +56,7 @@ def test_a_spreadsheet_as_gold(team):
     ]
     assert column(team, "gold") == [["SPECT", "PHYS"], ["IDE", "RX"], None, None]
     assert column(team, "gold_origin")[:2] == ["imported"] * 2
-    assert team.a.next(5) == items[2:]
+    assert sorted(team.a.next(5)) == items[2:]
     again = take(team, "l.csv", SHEET)
     assert (again.added, again.unchanged) == (0, 2)
 

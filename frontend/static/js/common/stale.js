@@ -62,4 +62,5 @@ function resume({ form: wanted, message, edits }) {
 
 const carried = sessionStorage.getItem(KEY);
 sessionStorage.removeItem(KEY);
-if (carried) addEventListener("load", () => resume(JSON.parse(carried)));
+// A moment after loading, since the browser then restores the old scroll position.
+if (carried) addEventListener("load", () => setTimeout(resume, 0, JSON.parse(carried)));
