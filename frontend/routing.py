@@ -23,12 +23,16 @@ SECTIONS: tuple[Section, ...] = ("Work", "Results", "Data", "Manage")
 
 @dataclass(frozen=True)
 class Nav:
-    """A page's entry in the sidebar. "{items}" in a title stands for "Tables" or "Paragraphs"."""
+    """A page's entry in the sidebar. "{items}" in a title stands for "Tables" or "Paragraphs".
+
+    A page `inside` another, which is given by name, shares that page's entry for those who have it.
+    """
 
     section: Section
     order: int
     title: str
     when: Callable[[Member], bool] = lambda member: True
+    inside: str = ""
 
 
 @dataclass(frozen=True)
@@ -95,28 +99,32 @@ def page(
 def _frame(member: Member, here: str) -> Context:
     """What every page of a project can use."""
     project = member.project
-    home = reverse("home", args=[project.slug])
-    links = [
-        (SECTIONS.index(p.nav.section), p.nav.order, p.nav.title, reverse(p.name, args=[project.slug]))
-        for p in PAGES
-        if p.nav and p.role and member.has(p.role) and p.nav.when(member)
-    ]
-    above = (url for *_, url in links if here.startswith(url) and url != home)
-    current = max(above, key=len, default=here)
-    items = f"{project.kind.title()}s"
-    navigation = [
-        {
-            "section": SECTIONS[section],
-            "title": title.format(items=items),
-            "url": url,
-            "current": url == current,
-        }
-        for section, _, title, url in sorted(links)
-    ]
-    return {
+    return _navigation(member, here) | {
         "member": member,
         "project": project,
         "scheme": project.scheme,
-        "api": f"/api{home}",
-        "navigation": navigation,
+        "api": f"/api{reverse('home', args=[project.slug])}",
+    }
+
+
+def _navigation(member: Member, here: str) -> Context:
+    """The sidebar's entries, and the pages that share the current one."""
+    offered = [
+        (p.name, p.nav) for p in PAGES if p.nav and p.role and member.has(p.role) and p.nav.when(member)
+    ]
+    navs = dict(sorted(offered, key=lambda pair: (SECTIONS.index(pair[1].section), pair[1].order)))
+    urls = {name: reverse(name, args=[member.project.slug]) for name in navs}
+    entry_of = {name: nav.inside if nav.inside in navs else name for name, nav in navs.items()}
+    above = (name for name, url in urls.items() if here == url or (here.startswith(url) and name != "home"))
+    current = max(above, key=lambda name: len(urls[name]), default="")
+    entry = entry_of.get(current)
+    siblings = [name for name in navs if entry_of[name] == entry]
+
+    def link(name: str, marked: str | None) -> Context:
+        title = navs[name].title.format(items=f"{member.project.kind.title()}s")
+        return {"section": navs[name].section, "title": title, "url": urls[name], "current": name == marked}
+
+    return {
+        "navigation": [link(name, entry) for name in navs if entry_of[name] == name],
+        "siblings": [link(name, current) for name in sorted(siblings, key=lambda name: name != entry)],
     }

@@ -11,7 +11,11 @@ from tests.support.steps import agree, dispute
 
 
 def go(page, name):
-    page.get_by_role("navigation", name="Project").get_by_role("link", name=name, exact=True).click()
+    within = "Project"
+    if name in ("Members", "Batches", "Audit log"):
+        go(page, "Settings")
+        within = "Related pages"
+    page.get_by_role("navigation", name=within).get_by_role("link", name=name, exact=True).click()
     expect(page.get_by_role("heading", level=1)).to_contain_text(name)
     page.wait_for_load_state()
 

@@ -27,7 +27,7 @@ def import_page(member: Member, query: Paging) -> Context:
     "labels/",
     Role.MANAGER,
     "importing/labels.html",
-    Nav("Data", 40, "Existing labels", lambda m: not m.group_id),
+    Nav("Data", 40, "Existing labels", lambda m: not m.group_id, inside="import"),
 )
 def existing_labels(member: Member) -> Context:
     return {"groups": member.project.groups.all(), "jobs": recent_jobs(member, "labels", 5)}

@@ -46,7 +46,7 @@ def label(member: Member, query: HistoryFilter) -> Context | HttpResponseBase:
     "history/",
     Role.ANNOTATOR,
     "labelling/history.html",
-    Nav("Work", 15, "My answers"),
+    Nav("Work", 15, "My answers", lambda m: not m.manages),  # managers go there from Label
     name="history",
     query=HistoryFilterSerializer,
 )
@@ -64,7 +64,11 @@ def group_decisions(member: Member, query: Paging) -> Context:
 
 
 @page(
-    "guidelines/", Role.MEMBER, "labelling/guidelines.html", Nav("Work", 40, "Guidelines"), name="guidelines"
+    "guidelines/",
+    Role.MEMBER,
+    "labelling/guidelines.html",
+    Nav("Work", 40, "Guidelines", inside="scheme"),
+    name="guidelines",
 )
 def read_guidelines(member: Member) -> Context:
     found = guidelines(member)

@@ -32,7 +32,7 @@ class ChoiceSerializer(CaseFilterSerializer):
 def harmonize(member: Member, query: Choice) -> Context:
     narrowed = bool(query.pair or query.document or query.flag or query.like)
     return {
-        "piles": _piles(member),
+        "piles": piles(member),
         "narrowed": narrowed,
         "matching": narrowed and filtered(member, query.pile, query).count(),
         "pair": [*query.pair, "", ""][:2],
@@ -42,8 +42,8 @@ def harmonize(member: Member, query: Choice) -> Context:
 
 @page("harmonize/decided/", Role.HARMONIZER, "labelling/decided.html", query=PagingSerializer)
 def decided(member: Member, query: Paging) -> Context:
-    return {"page": decisions(member, query, own_group=False), "piles": _piles(member)}
+    return {"page": decisions(member, query, own_group=False), "piles": piles(member)}
 
 
-def _piles(member: Member) -> list[tuple[Pile, str, int]]:
+def piles(member: Member) -> list[tuple[Pile, str, int]]:
     return [(name, title, pile(member, name).count()) for name, title in TITLES.items()]

@@ -9,6 +9,7 @@ from annotation.models.learning import Acceptance, Learning
 from annotation.models.projects import Member, Project, Role
 from annotation.worker.dispatching import LEARN
 from frontend import charts
+from frontend.pages.labelling.harmonizing import piles
 from frontend.routing import Context, Nav, page
 
 Policy = Project.Policy
@@ -29,7 +30,13 @@ def _policy_row(policy: Project.Policy, outlook: Outlook | None) -> Context:
     return row
 
 
-@page("effort/", Role.MANAGER, "learning/effort.html", Nav("Manage", 15, "Effort"), name="effort")
+@page(
+    "effort/",
+    Role.MANAGER,
+    "learning/effort.html",
+    Nav("Results", 50, "Effort", inside="models"),
+    name="effort",
+)
 def overview(member: Member) -> Context:
     choices, outlook = effort.choices_of(member.project), effort.outlook_for(member)
     curve, lots = effort.learning_curve(member), lot_reports(member)
@@ -61,8 +68,12 @@ def overview(member: Member) -> Context:
     "label-errors/",
     Role.HARMONIZER,
     "learning/label_errors.html",
-    Nav("Work", 40, "Likely errors"),
+    Nav("Work", 40, "Likely errors", inside="harmonize"),
     query=HowManySerializer,
 )
 def label_errors(member: Member, query: dict[str, int]) -> Context:
-    return {"errors": likely_errors(member, query["limit"]), "reviewed": learning_of(member.project).reviewed}
+    return {
+        "errors": likely_errors(member, query["limit"]),
+        "reviewed": learning_of(member.project).reviewed,
+        "piles": piles(member),
+    }

@@ -13,7 +13,7 @@ from frontend.routing import Context, Nav, page
 from modelling.core.scheme import Scheme
 
 
-@page("members/", Role.MANAGER, "managing/members.html", Nav("Manage", 10, "Members"))
+@page("members/", Role.MANAGER, "managing/members.html", Nav("Manage", 10, "Members", inside="settings"))
 def members(member: Member) -> Context:
     return {
         "people": colleagues(member),
@@ -22,7 +22,7 @@ def members(member: Member) -> Context:
     }
 
 
-@page("batches/", Role.MANAGER, "managing/batches.html", Nav("Manage", 20, "Batches"))
+@page("batches/", Role.MANAGER, "managing/batches.html", Nav("Manage", 20, "Batches", inside="settings"))
 def batches(member: Member) -> Context:
     return {"batches": batch_progress(member)}
 
@@ -71,7 +71,13 @@ def training(member: Member) -> Context:
     return {"training": training_overview(member)}
 
 
-@page("log/", Role.MANAGER, "managing/log.html", Nav("Manage", 80, "Audit log"), query=PagingSerializer)
+@page(
+    "log/",
+    Role.MANAGER,
+    "managing/log.html",
+    Nav("Manage", 80, "Audit log", inside="settings"),
+    query=PagingSerializer,
+)
 def log(member: Member, query: Paging) -> Context:
     return {"page": audit_log(member.project, query)}
 

@@ -15,7 +15,7 @@ def has_tables(member: Member) -> bool:
     "compare/",
     Role.HARMONIZER,
     "reports/comparisons.html",
-    Nav("Data", 25, "Compare patents", has_tables),
+    Nav("Data", 25, "Compare patents", has_tables, inside="documents"),
     query=PagingSerializer,
 )
 def comparisons(member: Member, query: Paging) -> Context:

@@ -25,7 +25,7 @@ class Figure(NamedTuple):
     "statistics/",
     Role.HARMONIZER,
     "reports/statistics.html",
-    Nav("Results", 20, "Statistics"),
+    Nav("Results", 20, "Statistics", inside="agreement"),
     name="statistics",
 )
 def corpus(member: Member) -> Context:
