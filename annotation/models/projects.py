@@ -48,7 +48,7 @@ class Project(Edited, models.Model):
     )  # more than answers did, so the worker may leave nothing out
     fixed_evaluation_set = models.BooleanField(
         default=False
-    )  # release 0.1.0 drew it, and its items stay in it
+    )  # release 0.1.0 drew it, or an export brought it, and its items stay in it
     created = models.DateTimeField(auto_now_add=True)
 
     @property

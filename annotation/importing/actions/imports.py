@@ -199,6 +199,9 @@ def store(
         lot.clear()
 
     for source, ids in chosen:
+        if any(source.evaluation.values()) and not project.fixed_evaluation_set:
+            project.fixed_evaluation_set = True  # or the learner would draw it afresh
+            project.save(update_fields=["fixed_evaluation_set"])
         try:
             lot.append(prepare(project, source, ids))
         except UserError as error:

@@ -48,6 +48,7 @@ from modelling.core.content import Content
 from modelling.core.errors import UserError
 from modelling.core.progress import Progress
 from modelling.core.scheme import Scheme
+from modelling.core.wording import fault_in
 from modelling.records.proposal import Correction as RecordCorrection
 
 Row = dict[str, Any]
@@ -269,6 +270,5 @@ def _readable() -> Iterator[None]:
     try:
         yield
     except (*DAMAGE, *wrong, IntegrityError, DataError) as error:
-        raise UserError(
-            f"The archive is damaged, and nothing was restored: {' '.join(str(error).split())}"
-        ) from error
+        cause = fault_in(error) if isinstance(error, msgspec.DecodeError) else " ".join(str(error).split())
+        raise UserError(f"The archive is damaged, and nothing was restored: {cause}") from error

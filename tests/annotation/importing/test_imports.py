@@ -264,6 +264,7 @@ def test_our_exports_come_back_with_their_families_and_evaluation_set(team, form
     run_jobs(), run_jobs()
     for field in ("document__name", "document__family", "evaluation"):
         assert column(copy, field) == column(team, field)
+    assert Project.objects.get(slug="copy").fixed_evaluation_set
     bring(copy, patent(99, 1))
     assert column(copy, "document__family")[-1] == column(copy, "document__family")[0]
 
