@@ -1,6 +1,6 @@
 """Giving new items their share of the evaluation set."""
 
-from django.db.models import Count, Max
+from django.db.models import Count, Max, Q
 
 from annotation.labelling.actions.outcomes import lock_items, set_evaluation
 from annotation.models.projects import Project
@@ -16,7 +16,9 @@ class EvaluationDraw:
     def choose(self, new: int) -> list[int]:
         """Which of so many originals, about to be stored, join the set. Earlier items make room for them."""
         items = self.project.items.filter(twin_of=None)
-        since = items.filter(id__gt=self.last_id).aggregate(count=Count("id"), last=Max("id"))
+        # Twins move the mark too, or each lot would walk all that came since the last original.
+        later = self.project.items.filter(id__gt=self.last_id)
+        since = later.aggregate(count=Count("id", filter=Q(twin_of=None)), last=Max("id"))
         self.originals, self.last_id = self.originals + since["count"], since["last"] or self.last_id
         movable = items.none() if self.project.fixed_evaluation_set else items.filter(evaluation=True)
         members = sorted(movable.values_list("id", "fingerprint"))
