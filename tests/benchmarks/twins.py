@@ -16,7 +16,9 @@ def seconds(count):
 
         def run(*arguments):
             command = [Path(sys.executable).with_name("chemtables"), *arguments]
-            subprocess.run(command, env=os.environ | {"CHEMTABLES_HOME": home}, check=True, capture_output=True)
+            subprocess.run(
+                command, env=os.environ | {"CHEMTABLES_HOME": home}, check=True, capture_output=True
+            )
             return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
         start = run("upgrade")

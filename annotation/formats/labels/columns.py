@@ -1,6 +1,7 @@
 """Finds which columns of a list hold the labels. What looks like labels in any other is never passed over."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -40,6 +41,11 @@ class Columns:
     def __init__(self, header: dict[int, str], rows: list[Row], wanted: Wanted) -> None:
         self.header, self.rows, self.wanted, self.vocabulary = header, rows, wanted, wanted.vocabulary
         self.names = {column: plain_name(text) for column, text in header.items()}
+        for name, count in Counter(self.names.values()).items():
+            if count > 1 and name in (*DOCUMENT, *TABLE):
+                raise UserError(
+                    f"It has {count} columns called “{name}”: put lists below one another, not side by side."
+                )
         self.is_ours = {"gold", "goldorigin"} <= set(self.names.values())
         used = sorted({column for row in rows for column in row.values} | header.keys())
         self.free = [c for c in used if self.names.get(c) not in (*DOCUMENT, *TABLE, *AUTHOR, "html")]

@@ -59,9 +59,7 @@ def _read(file: IO[bytes], name: str, wanted: Wanted, by_author: bool) -> Labels
     if not size:
         raise UserError("It is empty.")
     if suffix == "jsonl" and _is_ours(file):
-        return Labels(
-            [_exported(number, line, wanted.group) for number, line in jsonl.numbered(file, Exported)]
-        )
+        return _export(file, wanted.group)
     if suffix == "zip":
         return _workbook(_worklist(file), wanted)
     limits.check_size(size)
@@ -95,6 +93,14 @@ def _is_ours(file: IO[bytes]) -> bool:
     if first.header_rows is not None and first.gold is msgspec.UNSET:
         raise UserError("It holds tables as `extract` or `classify` prints them, and no expert's labels.")
     return first.gold is not msgspec.UNSET and not isinstance(first.gold, str)
+
+
+def _export(file: IO[bytes], group: str) -> Labels:
+    lines = dict(jsonl.numbered(file, Exported))
+    groups = [name for line in lines.values() for name in line.answers or ()]
+    if group and groups and plain_name(group) not in map(plain_name, set(groups)):
+        raise UserError(f"It has no answers of group {group}, only of {quoted(groups)}.")
+    return Labels([_exported(number, line, group) for number, line in lines.items()])
 
 
 def _exported(number: int, line: Exported, group: str) -> Labelled:

@@ -52,29 +52,23 @@ class NewDocument(Struct, gc=False):
 
 
 def prepare(project: Project, source: SourceDocument, chosen: set[str] | None) -> NewDocument:
-    texts = [text_digest(content) for content in source.items]
-    contents = [
-        pair for pair in zip(source.items, texts, strict=True) if chosen is None or pair[0].id in chosen
-    ]
-    items = [new_item(project, content, text, source.gold.get(content.id)) for content, text in contents]
-    for item in items if source.evaluation else ():
-        item.evaluation = source.evaluation.get(item.source_id, False)
-        item.evaluation_stated = item.source_id in source.evaluation
     pictured = {table.id: table for table in source.pictured}
-    for item in items if pictured else ():
-        item.picture = (
-            msgspec.json.encode(pictured[item.source_id]).decode() if item.source_id in pictured else ""
-        )
-    # A document is the same with its images as without, whatever was read from them.
-    texts = [
-        text_digest(pictured[c.id]) if c.id in pictured else t
-        for c, t in zip(source.items, texts, strict=True)
-    ]
-    tables = [content for content, _ in contents if isinstance(content, Table)]
-    images = {image.digest for table in tables for image in table.images}
-    printed = {piece.digest for table in tables for piece in table.printed}
-    for name in source.files.keys() & (images | printed):
-        save_file(image_path(project.id, name), source.files[name])
+    texts, items, tables = [], [], []
+    for content in source.items:
+        text, picture = text_digest(content), pictured.get(content.id)
+        # A document is the same with its images as without, whatever was read from them.
+        texts.append(text_digest(picture) if picture else text)
+        if chosen is not None and content.id not in chosen:
+            continue
+        items.append(item := new_item(project, content, text, source.gold.get(content.id)))
+        if content.id in source.evaluation:
+            item.evaluation, item.evaluation_stated = source.evaluation[content.id], True
+        if picture:
+            item.picture = msgspec.json.encode(picture).decode()
+        if isinstance(content, Table):
+            tables.append(content)
+    if source.files:
+        save_images(project, tables, source.files)
     return NewDocument(
         name=source.name,
         digest=digest("".join(texts).encode()),
@@ -90,6 +84,13 @@ def prepare(project: Project, source: SourceDocument, chosen: set[str] | None) -
         from_pdf=any(table.pages for table in tables),
         sampled=len(items) < len(source.items),
     )
+
+
+def save_images(project: Project, tables: list[Table], files: dict[str, bytes]) -> None:
+    drawings = {image.digest for table in tables for image in table.images}
+    printed = {piece.digest for table in tables for piece in table.printed}
+    for name in files.keys() & (drawings | printed):
+        save_file(image_path(project.id, name), files[name])
 
 
 def new_item(project: Project, content: Content, text: str, codes: list[str] | None) -> NewItem:

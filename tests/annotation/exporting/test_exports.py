@@ -10,7 +10,8 @@ from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
 from django.db import OperationalError
 
-from annotation.exporting.actions.exports import KEPT
+from annotation.exporting.actions.exports import KEPT, file_name
+from annotation.exporting.queries.exports import Export
 from annotation.formats.base.document import Skipped
 from annotation.formats.exchange import jsonl
 from annotation.formats.exchange.lines import table_line
@@ -210,3 +211,7 @@ def test_a_release_whose_file_was_cut_short_is_named(team, kept):
     refused = team.manager.get("export/", release="1.0")
     assert refused.status_code == 503
     assert "'1.0' is lost or damaged" in refused.json()["detail"]
+
+
+def test_a_releases_number_keeps_its_point_in_the_files_name(team):
+    assert file_name(team.manager.member, Export(release="1.0")) == "patents-1.0.jsonl"

@@ -284,3 +284,10 @@ def test_the_report_names_doubtful_cells(team):
     assert (report.items, report.failed) == (1, False)
     assert remark.reason == "Marked as doubtful: Struck text was left out."
     assert remark.names[0].endswith("table-1 (row 2, column 2)")
+
+
+@pytest.mark.parametrize("words", ["点", "熔点", "化合物的熔点", "ﾋﾟﾘｼﾞﾝ", "IC50"])
+def test_chinese_and_japanese_text_is_found_by_any_part(team, words):
+    bring(team, patent(1, body=simple("化合物的熔 点，ピリジンのＩＣ５０")), patent(2))
+    run_jobs(), run_jobs()
+    assert len(team.manager.get("items/", search=words).json()["results"]) == 1

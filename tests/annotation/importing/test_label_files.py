@@ -130,6 +130,18 @@ def test_one_annotator_of_a_csv(take):
         ),
         ("ls-csv-annotator.csv", None, {"annotator": "5"}, "No annotation is by"),
         ("labels-no-kind.csv", None, {"annotator": "3"}, "does not say who"),
+        (
+            "l.csv",
+            "patent,table,label,patent,table,label\nUS9999901,1,RX,US9999902,1,IDE",
+            {},
+            "side by side",
+        ),
+        (
+            "l.jsonl",
+            '{"document": "D", "gold": null, "answers": {"B": {"labels": []}}}',
+            {"group": "A"},
+            "only of",
+        ),
         ("l.json", task(("stars", "rating", {"rating": 3})), {}, r"stars \(Rating\)"),
         ("l.csv", "document,table,ana,ben\nUS9999901B2,1,RX,IDE", {}, "“ana”, “ben” all hold labels"),
         ("l.csv", "document,table,labels\nUS9999901B2,1,RX", {"column": "ana"}, "no column “ana”"),
