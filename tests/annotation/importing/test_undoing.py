@@ -157,16 +157,14 @@ def test_all_of_an_imports_corrections_are_taken_at_once(team):
 
 
 @pytest.mark.parametrize("at_once", [200, 0])
-def test_an_import_is_removed_and_its_twins_elsewhere_go_on(
-    team, monkeypatch, django_capture_on_commit_callbacks, at_once
-):
+@pytest.mark.django_db(transaction=True)  # files go only once the removal is committed
+def test_an_import_is_removed_and_its_twins_elsewhere_go_on(team, monkeypatch, at_once):
     monkeypatch.setattr(undoing, "AT_ONCE", at_once)
     wrong = bring(team, version("1", "2"), version("2", number=2), files={"0.pdf": b"%PDF-1"})
     bring(team, version("2", number=3), version("2", number=4))
     pdf = team.project.documents.exclude(pdf="").get().pdf
-    with django_capture_on_commit_callbacks(execute=True):
-        assert team.manager.send("delete", f"imports/{wrong.id}/").json()["count"] == 3
-        run_jobs()
+    assert team.manager.send("delete", f"imports/{wrong.id}/").json()["count"] == 3
+    run_jobs()
     heir, _ = column(team, "id")
     assert (column(team, "twin_of"), team.a.next(5)) == ([None, heir], [heir])
     assert (team.project.documents.count(), default_storage.exists(pdf)) == (2, False)
