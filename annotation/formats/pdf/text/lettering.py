@@ -382,7 +382,7 @@ def _with_subscripts(line: Line, found: list[Char], chars: list[Char], boxes: li
         if any(box in read and (is_wide(read[box].char) or read[box].char in ";gpqyμ，；") for box in run):
             continue
         whole = around(run)
-        if len(run) == 1 and whole in read and read[whole].char == "," and not _is_dotted(line, whole):
+        if len(run) == 1 and run[0] in read and read[run[0]].char == "," and not _is_dotted(line, whole):
             continue
         again = [Char("i", 0, 1)]
         if len(run) > 1 or not _is_dotted(line, whole):
@@ -414,7 +414,7 @@ def _with_subscripts(line: Line, found: list[Char], chars: list[Char], boxes: li
 def _is_dotted(line: Line, box: Box) -> bool:
     """Whether it is an i: a stem, and a dot above."""
     parts = runs(raster.ink_of(line.picture[box.pixels])[:, box.width // 3 :].any(1))
-    return len(parts) == 2 and box.width < 0.55 * box.height and parts[0][1] < 0.3 * box.height
+    return len(parts) == 2 and box.width < 0.8 * box.height and parts[0][1] < 0.3 * box.height
 
 
 def _levels(line: Line, chars: list[Char], boxes: list[Box | None], spaced: list[bool]) -> list[Level | None]:
