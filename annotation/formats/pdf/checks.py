@@ -22,6 +22,8 @@ def check_columns(cells: Sequence[ReadCell]) -> None:
         if cell.text.plain:
             columns[cell.column].append(cell)
             rows[cell.row].append(cell)
+    for line in (*rows.values(), *columns.values()):
+        _settle_ratings(line)
     for column in columns.values():
         _settle_lone_strokes(column)
     _doubt_separators(cells)
@@ -50,19 +52,27 @@ def _doubt_separators(cells: Sequence[ReadCell]) -> None:
             cell.text = cell.text.doubted(POINT)
 
 
+def _settle_ratings(line: Sequence[ReadCell]) -> None:
+    """An O in a row or column of ○, △ and × is one of them."""
+    texts = [cell.text.plain for cell in line[1:]]
+    rated = sum(text in ("○", "◯", "△", "◎", "×", "O", "x", "X") for text in texts)
+    if rated > max(1, 0.7 * len(texts)) and not any(text.isalpha() and text not in "OxX" for text in texts):
+        for cell in line[1:]:
+            cell.text = Text("○") if cell.text.plain in RINGS else cell.text
+
+
 def _settle_lone_strokes(column: Sequence[ReadCell]) -> None:
     """Alone in a cell, 1 and I look alike, as 0 and O do. The other cells say which it is."""
     others = [cell.text.plain for cell in column if cell.text.plain not in (*STROKES, *RINGS)]
     numbers = sum(bool(NUMBER.fullmatch(text)) for text in others)
     letters = sum(text.isupper() and len(text) <= 4 and text.isalpha() for text in others)
     roman = sum(text.startswith("I-") for text in others)
-    marks = any(text in "○◯△◎×" for text in others)
     for cell in column:
         text = cell.text.plain
         if roman > len(others) / 2 and re.match(r"[1l]-\d", text):
             cell.text = replace(cell.text, plain="I" + text[1:])
-        elif marks and text in ("O", "o", "x", "X") and not numbers:
-            cell.text = Text("○" if text in RINGS else "×")
+        elif text in tuple("csvwxz") and letters > len(others) / 2:
+            cell.text = Text(text.upper())
         elif text in STROKES and letters > max(2 * numbers, 1) and cell is not column[0]:
             cell.text = Text("I")
         elif text in (*STROKES[1:], *RINGS[1:]) and numbers > max(2 * letters, 1):

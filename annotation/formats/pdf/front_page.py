@@ -83,7 +83,8 @@ def _publication(number: str, head: str, office: str) -> tuple[str, str, str]:
         if match := PUBLICATION.search(
             re.sub(r"(?<=\d )([AB])[Il]\b|(?<=\d)([AB])[Il]\b", r"\1\g<2>1", text)
         ):
-            return match[1], match[2], match[3].replace(" ", "")
+            serial = re.fullmatch(r"(\d{4})-(\d+)", match[2]) if match[1] == "JP" else None
+            return match[1], serial[1] + serial[2].zfill(6) if serial else match[2], match[3].replace(" ", "")
     if korean := re.search(r"\b10-((?:\d{4}-)?\d{7})", number):
         return "KR", korean[0], "A" if "-" in korean[1] else "B1"
     if "United States" in office and (old := re.search(r"\d,\d{3},\d{3}", number)):

@@ -41,7 +41,7 @@ NO_TABLES_HERE = re.compile(
     r"|国際調査報告|국제조사보고서|ANNEX TO THE|ANHANG ZUM"
     r"|ANNEXE AU|[Pp]atent family members|References Cited|REFERENCES CITED"
     r"|PATENT DOCUMENTS|International [Aa]pplication No"
-    r"|EUROPEAN SEARCH|INTERNATIONAL SEARCH|フロントページの続き"
+    r"|EUROPEAN SEARCH|INTERNATIONAL SEARCH|フロントページの続き|CONSIDERED TO BE RELEVANT"
 )
 MARGIN = 24  # pixels of white put around a picture
 
@@ -148,7 +148,7 @@ def find_tables(sheet: Sheet, phrases: Sequence[Phrase], sure: bool = False) -> 
         ):
             regions += [] if any(region.meets(other) for other in regions) else [region]
     pictures = _pictures(sheet, regions)
-    if on_page and (regions or pictures) and _lists_documents(sheet, phrases):
+    if not sure and (regions or pictures) and _lists_documents(sheet, phrases):
         return []
     found: list[Found] = []
     for box in sorted([*regions, *pictures], key=lambda box: box.top):

@@ -105,9 +105,7 @@ def _fill(document: SourceDocument, parts: Sequence[Part]) -> None:
     for part in parts:
         if isinstance(part, Passage):
             passages.append(part)
-        elif not all(fragment.weak for fragment in part) or (
-            len(part) > 1 and (part[0].boxed or part[1].continued)
-        ):
+        elif not all(fragment.weak for fragment in part) or (len(part) > 1 and part[0].boxed):
             reading = assemble(part, f"table-{len(tables) + 1}")
             tables.append(reading.table)
             document.files |= reading.files

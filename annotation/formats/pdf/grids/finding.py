@@ -270,10 +270,10 @@ def find_labelled(sheet: Sheet, boxes: Sequence[Box]) -> Iterator[Region]:
             not isinstance(box, Line) and box.top < line.bottom + 8 * size
             for box in boxes[number + 1 : number + 4]
         )
-        if not (
-            drawn and isinstance(line, Line) and 2 * size < line.width < 40 * size and is_label(sheet, line)
-        ):
+        if not (drawn and isinstance(line, Line) and 2 * size < line.width < 40 * size):
             continue
+        if not (label := find_label(read_line(sheet, line, 16).text)) or not label[0]:
+            continue  # a reaction scheme is "-continued" too
         taken: list[Box] = []
         for box in boxes[number + 1 :]:
             lone = (

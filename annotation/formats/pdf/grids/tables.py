@@ -111,22 +111,23 @@ def read_region(
     label = next(
         filter(None, (find_label(read_line(sheet, line, 16).text) for line in margins.above[:1])), None
     )
+    named = bool(label and label[0])
     grid = None
     if region.lattice:
         if not is_chart(region.lattice, inside, drawings, reader.size):
             grid = read_ruled(reader, region.lattice, inside, drawings)
     elif inside:
-        if not (sure or (label and label[0])) and is_sequence(sheet, lines_of(inside, reader.size)):
+        if not (sure or named) and is_sequence(sheet, lines_of(inside, reader.size)):
             return None
         if (
             region.rules
-            or label
+            or named
             or sure
             or not any(box.grown(2 * sheet.size).meets(region) for box in sheet.drawings)
         ):
             grid = read_spaced(reader, region, inside, drawings)
     if not grid or sum(UNCLEAR in cell.text.doubts for cell in grid.cells) >= 0.6 * len(grid.cells):
-        return as_fragment(sheet, region, margins) if label else None
+        return as_fragment(sheet, region, margins) if named else None
     fragment = as_fragment(sheet, region, margins, grid)
     fragment.files |= reader.files
     fragment.by_ocr = reader.by_ocr
@@ -146,6 +147,11 @@ def _stands_alone(grid: Grid, region: Region, size: float, sure: bool) -> bool:
     cells = [cell for cell in cells if UNCLEAR not in cell.text.doubts]
     if len(cells) < 0.55 * len(grid.cells):
         return False  # the ticks and the legend of a chart
+    ticks = sum(
+        bool(cell.text.doubts) or not cell.text.plain.strip("1 ") for cell in grid.cells if cell.text.plain
+    )
+    if not region.lattice and len(region.rules) < 3 and ticks > 0.3 * len(grid.cells):
+        return False  # a chart in its frame
     heavy = bool(region.rules) and is_heavy(region.rules[0], size)
     rows = Counter(cell.row for cell in cells)
     if sum(count > 1 for count in rows.values()) < 2:

@@ -28,6 +28,7 @@ from annotation.formats.pdf.wording import DIGIT, GRADE, MICRO, MINUS, POINT, RE
 NUMERIC = re.compile(r"[-−–+<>≤≥≦≧~=±×x%()/:.,\d\s]*\d[-−–+<>≤≥≦≧~=±×x%()/:.,\d\s*]*")
 RELATIONS = "<>≤≥≦≧±~"
 SURE = 0.9
+CAPITALS = set("123456789ABDFGHIKLMNPRTUYbdhkl")
 SHORT, DESCENDING = "acemnorsuvwxz", "gjpqyμγβρφχηψ"
 LOOK_ALIKES = dict(zip("井一十士土〇€∈ー∆", "#—+±±○εε—Δ", strict=True))
 
@@ -242,12 +243,17 @@ def _count_crosses(ink: np.ndarray) -> int:
 
 def _plain(chars: list[Char]) -> list[Char]:
     """The model's raised and lowered digits yield to the ink's word on that; so do its wide signs."""
+    chars = [
+        c
+        for before, c in pairwise([Char("", 0, 0), *chars])
+        if not (c.char == "I" and before.char in ("Ⅱ", "Ⅲ"))
+    ]
     wide = any(is_wide(char.char) and char.char not in LOOK_ALIKES for char in chars)
     for char in chars:
         if not wide or char.char in "€∆":
             char.char = LOOK_ALIKES.get(char.char, char.char)
         if (
-            unicodedata.decomposition(char.char).startswith(("<su", "<compat> 03BC"))
+            unicodedata.decomposition(char.char).startswith(("<su", "<compat> 03BC", "<compat> 0049"))
             and char.char not in "™º"
         ):
             char.char = unicodedata.normalize("NFKC", char.char)
@@ -301,18 +307,18 @@ def _level(char: str, box: Box | None, line: Line) -> Level | None:
     return None
 
 
-def _by_shape(char: Char, box: Box, line: Line) -> None:
+def _by_shape(char: Char, box: Box, line: Line, capital: float) -> None:
     """Settles characters that differ only in size or place, which the model can't judge in a short line."""
     size, ink = line.size, raster.ink_of(line.picture[box.pixels])
     foot = (box.bottom - line.baseline) / size
     if char.char in "uμ" and box.height > 0.8 * size and foot > 0.17:
         char.char = "μ"
-    elif char.char in "cosvwxzCOSVWXZE" and abs(foot) < 0.1 and not 0.79 * size < box.height < 0.9 * size:
-        small = box.height < 0.8 * size
-        tallest = max(letter.height for letter in line.letters)
-        if small and (len(line.letters) == 1 or tallest > 0.9 * size):
+    elif char.char == "0" and len(line.letters) == 1 and 0.9 < box.width / box.height < 1.15:
+        char.char, char.sure = "○", SURE
+    elif char.char in "cosvwxzCOSVWXZE" and abs(foot) < 0.1 and capital:
+        if box.height < 0.8 * capital:
             char.char = {"E": "ε"}.get(char.char, char.char.lower())
-        elif not small and box.width < 1.5 * size and char.sure < 0.99:
+        elif box.height > 0.9 * capital and box.width < 1.5 * capital and char.sure < 0.99:
             char.char = char.char.upper()
     elif char.char in ".," and box.height < 0.55 * size:
         if foot > 0.1 and box.height > 1.3 * box.width and box.height > 0.22 * size:
@@ -362,51 +368,32 @@ def _parted_from_subscripts(line: Line, chars: list[Char], boxes: list[Box | Non
 
 def _with_subscripts(line: Line, found: list[Char], chars: list[Char], boxes: list[Box | None]) -> list[Char]:
     """The model often drops a small subscript, as in Kᵢ, or takes it for a comma. Enlarged, it reads it."""
-    read = {box: char for char, box in zip(chars, boxes, strict=True)}
     size = line.size
 
     def lowered(box: Box) -> bool:
-        return (
-            box.bottom > line.baseline + 0.1 * size
-            and 0.2 * size < line.baseline - box.top < 0.75 * size
-            and 0.42 * size < box.height < 0.85 * size
-        )
+        foot, head = (box.bottom - line.baseline) / size, (line.baseline - box.top) / size
+        return foot > 0.1 and head > 0.2 and foot + head > 0.42 and (head < 0.55 or foot + head < 0.85)
 
-    for low, group in groupby(line.letters[1:], lowered):
-        run = list(group)
-        if not low or all(
-            box in read and read[box].char.isalnum() and read[box].sure > SURE and not _is_dotted(line, box)
-            for box in run
-        ):
-            continue
-        if any(box in read and (is_wide(read[box].char) or read[box].char in ";gpqyμ，；") for box in run):
-            continue
+    for run in (list(group) for low, group in groupby(line.letters[1:], lowered) if low):
         whole = around(run)
-        if len(run) == 1 and run[0] in read and read[run[0]].char == "," and not _is_dotted(line, whole):
-            continue
-        again = [Char("i", 0, 1)]
-        if len(run) > 1 or not _is_dotted(line, whole):
+        near = whole.grown(0.3 * size)
+        old = [
+            c
+            for c, box in zip(chars, boxes, strict=True)
+            if box in run or (not box and near.left < c.x < near.right)
+        ]
+        said = "".join(char.char for char in old)
+        if len(run) == 1 and said in ("", ",", "1", "l") and _is_dotted(line, whole):
+            again = [Char("i", 0, 1)]
+        elif len(said) < len(run) and (not said or (said.isascii() and said.isalnum())):
             again = _plain(ocr.recognise(_line_of(line.picture[whole.pixels], whole.height).picture))
-        if len(again) >= len(run) and all(
-            char.char.isalnum() and char.char.isascii() and char.sure > 0.6 for char in again
+        else:
+            continue
+        if len(again) == len(run) and all(
+            c.char.isalnum() and c.char.isascii() and c.sure > 0.6 for c in again
         ):
-            old = [read[box] for box in run if box in read]
-            found = [
-                char
-                for char in found
-                if not (
-                    any(char is other for other in old)
-                    or (
-                        whole.left < char.x < whole.right
-                        and char.char.strip()
-                        and not any(char is c for b, c in read.items() if b)
-                    )
-                )
-            ]
-            found += [
-                Char(c.char, whole.left + (n + 0.5) * whole.width / len(again), c.sure)
-                for n, c in enumerate(again)
-            ]
+            found = [char for char in found if not any(char is other for other in old)]
+            found += [Char(char.char, box.x, char.sure) for char, box in zip(again, run, strict=True)]
             found.sort(key=lambda char: char.x)
     return found
 
@@ -426,15 +413,26 @@ def _levels(line: Line, chars: list[Char], boxes: list[Box | None], spaced: list
     levels = [_level(char.char, box, line) for char, box in zip(chars, shared, strict=True)]
     for number in range(1, len(chars) - 1):
         if (
-            chars[number].char in ".,-/"
+            chars[number].char in ".,-/="
             and levels[number - 1] == levels[number + 1]
             and not spaced[number + 1]
         ):
             levels[number] = levels[number - 1]
+    for first, second in (*pairwise(range(len(chars))), *pairwise(reversed(range(len(chars))))):
+        a, b = shared[first], shared[second]
+        if (
+            a
+            and b
+            and levels[first]
+            and (chars[first].char + chars[second].char).isdigit()
+            and abs(a.y - b.y) < 0.1 * line.size
+        ):
+            levels[second] = levels[first]
     if all(levels):
         return [None] * len(chars)
-    for before, char, level in zip(chars, chars[1:], levels[1:], strict=False):
-        if level and char.char in "oO" and (before.char.isdigit() or char is chars[-1]):
+    for number, char in enumerate(chars):
+        beside = [chars[n].char for n in (number - 1, number + 1) if 0 <= n < len(chars) and levels[n]]
+        if levels[number] and char.char in "oO" and not any(map(str.isalpha, beside)):
             char.char, char.sure = "0", max(char.sure, SURE)
     return levels
 
@@ -463,9 +461,24 @@ def _checked(line: Line, found: list[Char]) -> Words:
     if (mended := _with_subscripts(line, found, chars, boxes)) is not found:
         found, chars = mended, [char for char in mended if char.char.strip()]
         boxes = _paired(line, chars)
+    for letter, twin in (*pairwise(line.letters), *pairwise(line.letters[::-1])):
+        # The model reads ((( as ((.
+        if letter not in boxes and twin in boxes and (bracket := chars[boxes.index(twin)]).char in "()[]":
+            alike = abs(letter.height - twin.height) <= 2 and abs(letter.width - twin.width) <= 2
+            bracket.char *= 1 + alike
+    # Chinese characters and brackets are higher than capitals, so only certain letters serve as the measure.
+    heights = [
+        b.height
+        for c, b in zip(chars, boxes, strict=True)
+        if b
+        and c.char in CAPITALS
+        and b.height > 0.6 * line.size
+        and abs(b.bottom - line.baseline) < 0.1 * line.size
+    ]
+    capital = float(np.median(heights)) if heights else line.size if len(chars) <= 2 else 0
     for char, box in zip(chars, boxes, strict=True):
         if box:
-            _by_shape(char, box, line)
+            _by_shape(char, box, line, capital)
     spaced = _spaces(
         line, chars, boxes, [not a.char.strip() for a, b in pairwise([chars[0], *found]) if b.char.strip()]
     )

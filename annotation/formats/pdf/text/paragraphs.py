@@ -12,6 +12,7 @@ from annotation.formats.patents.wrapping import unwrap
 from annotation.formats.pdf.ink.sheet import Sheet
 from annotation.formats.pdf.labels import PARAGRAPH_NUMBER
 from annotation.formats.pdf.text.layout import Line, read_line, read_lines
+from annotation.formats.pdf.wording import is_wide
 
 MOST_LINES_BEFORE = 5
 SECTION = re.compile(
@@ -90,7 +91,8 @@ def _passage(text: str, lines: int) -> Passage:
         lines == 1
         and len(text) < 70
         and (text.isupper() or text.istitle())
-        and len(re.findall(r"[A-Za-z]{4}", text)) > 0
+        and bool(re.search("[A-Za-z]{4}", text))
+        and not any(map(is_wide, text))
     )
     heading = (
         lines < 3
