@@ -81,7 +81,7 @@ class Structure(platypus.Flowable):
     width, height = 100, 50
 
     def wrap(self, *room):
-        return self.width, self.height
+        return Structure.width, Structure.height
 
     def draw(self):
         self.canv.setLineWidth(0.6)

@@ -88,7 +88,7 @@ def _settle_lone_strokes(column: Sequence[ReadCell]) -> None:
 def _whole_numbers(line: Sequence[ReadCell]) -> list[ReadCell]:
     found = [(cell, match) for cell in line if (match := NUMBER.fullmatch(cell.text.plain))]
     whole = [cell for cell, match in found if not match[2]]
-    return whole if len(whole) > 0.6 * len(found) else []
+    return whole if len(whole) > max(1, 0.6 * len(found)) else []
 
 
 def _without_point(line: Sequence[ReadCell]) -> list[ReadCell]:

@@ -79,7 +79,9 @@ def real(options):
     """Whole real patents, against readings of their pages: {name: {held_out, scanned, pages, tables}}."""
     totals = defaultdict(Counter)
     for name, truth in json.loads(options.readings.read_text()).items():
-        kind = f"{'held out' if truth['held_out'] else 'development'}, {'scanned' if truth['scanned'] else 'born-digital'}"
+        kind = ("held out" if truth["held_out"] else "development") + (
+            ", scanned" if truth["scanned"] else ", born-digital"
+        )
         totals[kind] += scoring.score_tables(truth["tables"], ours(options.data / f"sources/pdf/{name}.pdf"))
     report(totals)
 
@@ -124,9 +126,8 @@ def curated(options):
             for title, text in zip(header, row, strict=True)
         }
         values = [line.split("\t") for line in path.read_text().splitlines()[1:]]
-        print(
-            f"{path.name}: {sum((v[1], v[3].replace(' ', ''), v[5]) in cells for v in values)} of {len(values)} values"
-        )
+        found = sum((value[1], value[3].replace(" ", ""), value[5]) in cells for value in values)
+        print(f"{path.name}: {found} of {len(values)} values")
 
 
 def cost(path):
@@ -156,9 +157,8 @@ def speed(options):
         longer.save(copy := Path(folder, "longer.pdf"))
         print("{} pages: {:.1f} s of CPU, {} MB".format(len(longer), *cost(copy)), flush=True)
     if options.peers:
-        print(
-            f"img2table, {len(pdf)} pages: {peer(options.peers, 'img2table ocr', path)['seconds']:.1f} s of CPU"
-        )
+        seconds = peer(options.peers, "img2table ocr", path)["seconds"]
+        print(f"img2table, {len(pdf)} pages: {seconds:.1f} s of CPU")
 
 
 def main():

@@ -146,7 +146,7 @@ def _beside(row: Row, lines: Sequence[Row]) -> bool:
     cells = [cell for line in lines for cell in line]
     if row[0].text.images and len(row) == 1:
         return not any(cell.text.images and cell.column == row[0].column for cell in cells) and any(
-            cell.bottom > row[0].top for cell in cells
+            cell.bottom > row[0].top and cell.top < row[0].bottom for cell in cells
         )
     if any(cell.text.images and cell.top - height < middle < cell.bottom for cell in cells):
         valued = {cell.column for cell in cells if is_value(cell)}

@@ -113,17 +113,17 @@ def _between_rules(
     if not tail:
         while bands and not bands[-1].has_cells and not labelled and not bands[-1].lines:
             del bands[-1], rules[-1]
-        if not any(band.has_cells or (band.lines and (labelled or is_heavy(top, size))) for band in bands):
+        if not any(band.has_cells or (band.lines and (labelled or is_heavy(top, sheet))) for band in bands):
             return []
-    if not bands and not is_heavy(top, size):
+    if not bands and not is_heavy(top, sheet):
         return []  # under a running head, or in a table that has no other rules
-    if not is_heavy(top, size) and _has_cells_beside(sheet, around(rules), phrases):
+    if not is_heavy(top, sheet) and _has_cells_beside(sheet, around(rules), phrases):
         return []  # they underline headings
     head: list[Box] = []
     for line in reversed(above[-3:]):  # a header with no rule over it
         close = (head[-1] if head else top).top - line.bottom < 1.3 * size
         wide = len(line.runs(2 * size)) > 1 and line.left > top.left - size and line.right < top.right + size
-        if not (close and wide) or is_heavy(top, size) or is_head(sheet, line) or is_label(sheet, line):
+        if not (close and wide) or is_heavy(top, sheet) or is_head(sheet, line) or is_label(sheet, line):
             break
         head.append(line)
     whole = around([*rules, *tail, *head])
@@ -142,8 +142,9 @@ def _has_cells_beside(sheet: Sheet, box: Box, phrases: Sequence[Phrase]) -> bool
     )
 
 
-def is_heavy(rule: Rule, size: float) -> bool:
-    return rule.weight > 0.135 * size
+def is_heavy(rule: Rule, sheet: Sheet) -> bool:
+    """As the USPTO prints them. On a page with its own text, a rule's gray fringe counts as ink."""
+    return rule.weight - bool(sheet.glyphs) > 0.135 * sheet.size
 
 
 def _parts_tables(band: Band, before: list[Band], rule: Rule, labelled: bool) -> bool:
@@ -174,7 +175,7 @@ def _open_end(band: Band, before: list[Band], labelled: bool) -> list[Box]:
     taken: list[Box] = []
     reached = band.rule.bottom
     prose: dict[Box, bool] = dict(zip(band.lines, band.prose, strict=True))
-    listed = labelled and not filled and is_heavy(band.rule, size)  # a list of names has one column
+    listed = labelled and not filled and is_heavy(band.rule, sheet)  # a list of names has one column
     ended = False
     for box, following in pairwise(
         [*sorted([*band.lines, *band.drawings], key=lambda box: box.top), band.rule]

@@ -44,7 +44,9 @@ def read_spaced(
         for rule in {*reader.sheet.rules, *reader.sheet.dashes}
         if region.holds(rule) and rule not in region.rules
     ]
-    as_printed = bool(region.rules) and is_heavy(region.rules[0], reader.sheet.size)
+    as_printed = bool(region.rules) and all(
+        is_heavy(rule, reader.sheet) for rule in (region.rules[0], region.rules[-2:][0])
+    )
     caption = _take_caption(reader, region, bands, underlines)
     grid = Grid(cells=[], row_edges=[], column_edges=[], caption=caption)
     rows: list[Row] = []

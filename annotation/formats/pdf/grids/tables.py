@@ -44,9 +44,14 @@ def find_margins(sheet: Sheet, box: Box, free: Sequence[Phrase], others: Sequenc
     near = [p for p in free if roof < p.y < floor and box.top - 16 * size < p.y < box.bottom + 30 * size]
     within = lines_of((p for p in near if p.across(box) > -size), size)
     above = _caption_lines(sheet, box, [line for line in within if line.y < box.top])
-    if not above and not any(abs(p.y - box.y) < box.height / 2 and p.width > 15 * size for p in near):
-        above = _caption_lines(sheet, box, lines_of((p for p in near if p.y < box.top), size))
-    return Margins(above, _note_lines(sheet, box, [line for line in within if line.y > box.bottom]))
+    below = _note_lines(sheet, box, [line for line in within if line.y > box.bottom])
+    # Where nothing stands beside the table, its label and notes may start at the page's margin.
+    if not any(
+        other.down(box) > 0 and other.across(box) < 0 and other.width > 8 * size for other in (*near, *others)
+    ):
+        above = above or _caption_lines(sheet, box, lines_of((p for p in near if p.y < box.top), size))
+        below = below or _note_lines(sheet, box, lines_of((p for p in near if p.y > box.bottom), size))
+    return Margins(above, below)
 
 
 def _caption_lines(sheet: Sheet, box: Box, lines: list[Line]) -> list[Line]:
@@ -132,16 +137,16 @@ def read_region(
     fragment.files |= reader.files
     fragment.by_ocr = reader.by_ocr
     last = region.rules[-1] if len(region.rules) > 1 else None
-    fragment.closed = bool(last and last.bottom >= region.bottom and is_heavy(last, sheet.size))
+    fragment.closed = bool(last and last.bottom >= region.bottom and is_heavy(last, sheet))
     fragment.weak = not (
         fragment.label
         or (sure and (region.lattice or region.rules))
-        or _stands_alone(grid, region, sheet.size, sure)
+        or _stands_alone(grid, region, sheet, sure)
     )
     return fragment
 
 
-def _stands_alone(grid: Grid, region: Region, size: float, sure: bool) -> bool:
+def _stands_alone(grid: Grid, region: Region, sheet: Sheet, sure: bool) -> bool:
     """Whether it is a table even without a label: rows of cells between rules, or a column of amounts."""
     cells = [c for c in grid.cells if c.text.images or is_value(c) or any(map(str.isalnum, c.text.plain))]
     cells = [cell for cell in cells if UNCLEAR not in cell.text.doubts]
@@ -152,7 +157,7 @@ def _stands_alone(grid: Grid, region: Region, size: float, sure: bool) -> bool:
     )
     if not region.lattice and len(region.rules) < 3 and ticks > 0.3 * len(grid.cells):
         return False  # a chart in its frame
-    heavy = bool(region.rules) and is_heavy(region.rules[0], size)
+    heavy = bool(region.rules) and is_heavy(region.rules[0], sheet)
     rows = Counter(cell.row for cell in cells)
     if sum(count > 1 for count in rows.values()) < 2:
         return heavy and len(region.rules) > 1 and len(rows) > 1

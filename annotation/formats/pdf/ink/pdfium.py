@@ -102,7 +102,7 @@ def _glyphs(page: pypdfium2.PdfPage, matrix: np.ndarray) -> tuple[list[Glyph], n
         raw.FPDFText_GetLooseCharBox(handle, index, loose)
         places.append((x.value, y.value, loose.left, loose.bottom, loose.right, loose.top))
         unmapped = code > 126 and raw.FPDFText_HasUnicodeMapError(handle, index) == 1
-        glyphs.append(Glyph(UNKNOWN if unmapped else _char(code, font), size, spaced, turn))
+        glyphs.append(Glyph(UNKNOWN if unmapped else char_of(code, font), size, spaced, turn))
         spaced = False
     found = np.array(places).reshape(-1, 6)
     sides, origins = moved(found[:, 2:], matrix), moved(found[:, [0, 1, 0, 1]], matrix)
@@ -127,7 +127,7 @@ def _style(handle: object, index: int, to_pixels: np.ndarray) -> tuple[str, floa
     return name.value.decode("latin-1"), size, turn
 
 
-def _char(code: int, font: str) -> str:
+def char_of(code: int, font: str) -> str:
     if code in (2, 0xAD, 0xFFFE):  # PDFium's marks for a hyphen at the end of a line
         return "-"
     if code < 127 and PI_FONT.search(font):

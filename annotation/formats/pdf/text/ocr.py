@@ -15,6 +15,7 @@ from msgspec import Struct
 MODEL = "rapidocr/models/PP-OCRv6_rec_small.onnx"
 HEIGHT = 48  # of the model's input
 WIDEST = 4000
+SURE = 0.9  # of a character that needs no second look
 
 
 class Char(Struct, gc=False):
