@@ -109,6 +109,17 @@ def _between_rules(
             break
         rules.append(rule)
         bands.append(band)
+    if bands:  # a header's short rules lie above the last long one, so one below is another table's
+        floor = min(
+            [
+                floor,
+                *(
+                    r.top
+                    for r in sheet.rules
+                    if r.y > rules[-1].y and r.across(top) > 25 * size and is_heavy(r, sheet)
+                ),
+            ]
+        )
     tail = _open_end(Band(sheet, rules[-1], floor, phrases), bands, labelled)
     if not tail:
         while bands and not bands[-1].has_cells and not labelled and not bands[-1].lines:
@@ -185,6 +196,10 @@ def _open_end(band: Band, before: list[Band], labelled: bool) -> list[Box]:
         if isinstance(box, Line) and len(box.runs(4 * size)) == 1:
             ended |= not listed and prose[box] and (not taken or prose.get(following, True))
             ended |= box.top - reached > 1.2 * size and not band.is_cell(box) and is_label(sheet, box)
+        elif isinstance(box, Line) and filled and not wants_body and len(taken) < 3:
+            ended |= any(
+                is_label(sheet, Line(*around(run).sides, tuple(run))) for run in box.runs(4 * size)[:2]
+            )
         if ended:
             break
         taken.append(box)
@@ -241,6 +256,9 @@ def _with_wrapped_ends(sheet: Sheet, lines: Sequence[Line], first: int, last: in
 
     def belongs(line: Line, neighbour: Line) -> bool:
         close = -line.down(neighbour) < 1.6 * size
+        starts = [run[0].left for run in line.runs(1.7 * size)[1:]]
+        if any(abs(start - phrase.left) < 0.3 * size for start in starts for phrase in neighbour.phrases):
+            return close  # a row of long cells
         return close and line.left > body.left + 4 * size and line.right < body.right + 4 * size
 
     start = first

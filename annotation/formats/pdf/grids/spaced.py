@@ -64,7 +64,7 @@ def read_spaced(
             _raised(headings)
         if rows:
             grid.later_headers += range(len(rows), len(rows) + len(headings))
-        elif region.rules or headings:
+        elif region.rules or headings or _is_data(reader, body[0][0]):
             grid.header_end = len(headings)
         rows += headings
         for band in body:
@@ -216,8 +216,10 @@ def _next_header(reader: CellReader, band: Band, below: Band, header: Band) -> i
     stubs = [line.phrases[0] for line in (header[-1], lines[-1]) if isinstance(line, Line)]
     repeated = len({reader.line(Line(*stub.sides, (stub,))).text.plain for stub in stubs}) < len(stubs)
     over_values = any(_is_data(reader, box) for box in below[:4])
-    worded = not any(_is_data(reader, line) for line in lines)
-    return start if repeated or (worded and over_values and len(below) > 1) else len(band)
+    valued = [number for number, line in enumerate(lines) if _is_data(reader, line)]
+    if repeated:  # numbers may head the columns, but those above that line are the last block's
+        return start + max((number + 1 for number in valued if number < len(lines) - 1), default=0)
+    return start if not valued and over_values and len(below) > 1 else len(band)
 
 
 def _columns(reader: CellReader, header: Band, body: Band) -> list[Stretch]:
@@ -290,11 +292,14 @@ def _alone_over(cell: Cell, line: Row, below: Cell) -> bool:
 
 
 def _raised(rows: list[Row]) -> None:
-    """A heading with none above it spans the header's rows, as in the XML of all but US patents."""
+    """A heading that begins beside those over groups spans the header's rows, but not in US patents."""
     for number, row in enumerate(rows[1:], 1):
         for cell in list(row):
             above = [other for upper in rows[:number] for other in upper]
-            if not any(other.column <= cell.column < other.column + other.columns for other in above):
+            higher = any(cell.top < other.bottom for other in above)
+            if higher and not any(
+                other.column <= cell.column < other.column + other.columns for other in above
+            ):
                 row.remove(cell)
                 cell.rows = number + 1
                 rows[0].append(cell)

@@ -166,7 +166,7 @@ def _stands_alone(grid: Grid, region: Region, sheet: Sheet, sure: bool) -> bool:
     amounts = Counter(
         cell.column for cell in cells if cell.column and (is_value(cell) or AMOUNT.fullmatch(cell.text.plain))
     )
-    return max(amounts.values(), default=0) >= max(3, 0.5 * len(rows))
+    return max(amounts.values(), default=0) >= max(2, 0.5 * len(rows)) and len(rows) > 2
 
 
 def as_fragment(sheet: Sheet, box: Box, margins: Margins, grid: Grid | None = None) -> Fragment:

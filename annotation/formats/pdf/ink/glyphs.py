@@ -37,7 +37,7 @@ def spell(glyphs: Sequence[Glyph], sides: Sequence[Sequence[int]]) -> Text:
         elif glyph.size < 0.62 * size and glyph.char.isdigit():
             level = "sub"  # Japanese patents make it small but don't lower it
         gap = left - right
-        builder.gap |= gap > 0.2 * size or (glyph.spaced and gap > 0.03 * size)
+        builder.gap |= gap > 0.16 * size or (glyph.spaced and (gap > 0.03 * size or glyph.char.isalpha()))
         builder.add(glyph.char.translate(NARROW), level)
         right = max(right, end)
     return builder.build()

@@ -57,9 +57,7 @@ def _count_crosses(ink: np.ndarray) -> int:
 def plain_chars(chars: list[Char]) -> list[Char]:
     """The model's raised and lowered digits yield to the ink's word on that; so do its wide signs."""
     chars = [
-        c
-        for before, c in pairwise([Char("", 0, 0), *chars])
-        if not (c.char == "I" and before.char in ("Ⅱ", "Ⅲ"))
+        c for before, c in pairwise([Char("", 0, 0), *chars]) if before.char + c.char not in ("ⅡI", "ⅢI")
     ]
     wide = any(is_wide(char.char) and char.char not in LOOK_ALIKES for char in chars)
     for char in chars:
@@ -70,6 +68,8 @@ def plain_chars(chars: list[Char]) -> list[Char]:
             and char.char not in "™º"
         ):
             char.char = unicodedata.normalize("NFKC", char.char)
+        elif char.char == "℃" and not wide:
+            char.char = "C" if any(other.char == "°" for other in chars) else "°C"
         elif not wide or char.char.isalnum() or char.char in "．％":
             char.char = char.char.translate(NARROW)
     return chars
@@ -135,6 +135,8 @@ def _by_shape(char: Char, box: Box, line: Strip, capital: float) -> None:
     foot = (box.bottom - line.baseline) / size
     if char.char in "uμ" and box.height > 0.8 * size and foot > 0.17:
         char.char = "μ"
+    elif char.char == "v" and foot > 0.2 and box.height > 0.8 * size:
+        char.char = "y"
     elif char.char == "0" and len(line.letters) == 1 and 0.9 < box.width / box.height < 1.15:
         char.char, char.sure = "○", SURE
     elif char.char in "cosvwxzCOSVWXZE" and abs(foot) < 0.1 and capital:

@@ -62,14 +62,13 @@ def _strip(gray: np.ndarray, marks: list[Box], size: float) -> Strip:
 
 def _letters(marks: list[Box], size: float) -> list[Box]:
     """Joins the parts of an i, a % or a ≤, and of a letter that the scan has broken."""
+    solid = [mark for mark in marks if max(mark.width, mark.height) >= 0.115 * size]
+    whole = around(solid) if solid else None
     letters: list[Box] = []
-    for mark in marks:
+    for mark in (mark for mark in marks if whole and whole.holds(mark)):  # the others are specks
         letters.append(mark)
         while len(letters) > 1 and _one_letter(letters[-2], letters[-1], size):
             letters[-2:] = [around(letters[-2:])]
-    for end in (0, -1):  # a speck
-        while letters and max(letters[end].width, letters[end].height) < 0.115 * size:
-            del letters[end]
     return letters
 
 

@@ -83,6 +83,8 @@ def test_merged_headings_keep_their_spans(style):
         ["B", "68.4", "13.5"],
     ]
     spans = [Span(0, 0, 2, 1), Span(0, 1, 1, 2)]
+    if style == "article":  # without rules around it, a heading stands in the row in which it is printed
+        rows[0][0], rows[1][0], spans = "", "Glass", spans[1:]
     (table,) = tables(printed(Table(label="Table 3", rows=rows, spans=spans, header_rows=2), style=style))
     assert (table.rows, table.spans, table.header_rows) == (rows, spans, 2)
 
@@ -216,3 +218,24 @@ def test_a_box_that_a_person_marks_is_read_as_a_table(scan):
         read_box(pdf, 1, (0.9, 0.9, 0.901, 0.901))
     with pytest.raises(UserError, match="no page 2"):
         read_box(pdf, 2, (0, 0, 1, 1))
+
+
+def test_a_us_table_printed_in_blocks_keeps_each_header():
+    rows = [
+        ["Example", "1", "2"],
+        ["CaO", "10.0", "9.5"],
+        ["Example", "3", "4"],
+        ["CaO", "11.0", "7.5"],
+        ["MgO", "1.0", "2.5"],
+    ]
+
+    def draw(canvas):
+        canvas.drawString(160, 710, "TABLE 7")
+        canvas.setLineWidth(1.4)
+        canvas.lines([(75, y, 292, y) for y in (702, 682, 646, 614)])
+        for y, row in zip((689, 668, 654, 633, 622), rows, strict=True):
+            for x, text in zip((80, 180, 250), row, strict=True):
+                canvas.drawString(x, y, text)
+
+    (table,) = tables(page(draw))
+    assert (table.rows, table.header_rows, table.later_headers) == (rows, 1, [2])
