@@ -29,7 +29,9 @@ def names_document(path: str, document: str) -> bool:
     if patent := PATENT_NAME.fullmatch(document):
         country, number, kind = patent.groups()
         # The A1 and the B1 of one number have different images under the same names.
-        found = re.findall(rf"(?<!\d)(?:([A-Z]{{2}})[ _-]?)?0*{number}(?!\d)(?:[ _-]?(?:NW)?([AB]\d))?", path)
+        found = re.findall(
+            rf"(?<!\d)(?:(?<![A-Z])([A-Z]{{2}})[ _-]?)?0*{number}(?!\d)(?:[ _-]?(?:NW)?([AB]\d))?", path
+        )
         return any(office in ("", country, "RE") and its in ("", kind) for office, its in found)
     return bool(re.search(rf"(?:^|/){re.escape(document)}(?![^\W_])", path, re.IGNORECASE))
 

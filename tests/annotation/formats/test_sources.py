@@ -8,6 +8,7 @@ from django.core.management import call_command
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from annotation.formats.attachments import names_document
 from annotation.formats.base import limits, xml
 from annotation.formats.sources import read_paths
 from tests.support.patents import (
@@ -191,3 +192,11 @@ def test_damage_never_crashes(sample, edits):
         at = int(place * len(data))
         data = data[:at] + patch + data[at + 1 :]
     assert any(read({name: data}))
+
+
+@pytest.mark.parametrize(
+    ("folder", "named"),
+    [("EP09900001NWB1", True), ("PATENT_9900001", True), ("US9900001", False), ("EP9900001A1", False)],
+)
+def test_a_folder_names_a_patent_unless_its_office_or_kind_is_another(folder, named):
+    assert names_document(f"{folder}/imgb0001.tif", "EP9900001B1") == named
