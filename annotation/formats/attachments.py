@@ -1,9 +1,10 @@
-"""Finds the images and the PDF that belong to a document among the files that came with it."""
+"""Finds the images, MOL files and PDF that belong to a document among the files that came with it."""
 
 import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from typing import Any
 from urllib.parse import unquote
 
 from annotation.formats import registry
@@ -13,7 +14,8 @@ from annotation.formats.base.archives import InputFile
 # Every EP patent has an imgb0001, and other offices number their images afresh for each patent too.
 COMMON_NAME = re.compile(r"(?:img[a-z]*|image|pat|jpoxmldoc01-appb-[a-z])[\d_]+|\d{1,8}")
 PATENT_NAME = re.compile(r"([A-Z]{2})[A-Z]{0,2}0*(\d{4,})([A-Z]\d?)?")
-COMPANIONS = (".cdx", ".mol", ".nb", ".dtd", ".ent", ".xsl", ".pos")  # offices ship these beside their XML
+COMPANIONS = (".cdx", ".nb", ".dtd", ".ent", ".xsl", ".pos")  # offices ship these beside their XML
+MOLFILE = ".mol"
 SAVED_PAGE = (".html", ".htm")
 
 
@@ -21,7 +23,19 @@ def image_key(name: str) -> str:
     """Without folder, case or suffix, so that a TIFF saved again as PNG is still found."""
     base = unquote(name).replace("\\", "/").rpartition("/")[2].lower()
     stem, suffix = posixpath.splitext(base)
-    return stem if suffix in images.SUFFIXES else base
+    return stem if suffix in images.SUFFIXES or suffix == MOLFILE else base
+
+
+def is_molfile(entry: InputFile) -> bool:
+    return entry.name.lower().endswith(MOLFILE)
+
+
+def read_structure(entry: InputFile) -> dict[str, Any]:
+    """The fields that a MOL file gives its drawing."""
+    from annotation.formats.structures import read_molfile  # RDKit
+
+    smiles, generic = read_molfile(entry.read())
+    return {"smiles": smiles, "generic": generic}
 
 
 def names_document(path: str, document: str) -> bool:
@@ -39,6 +53,7 @@ def names_document(path: str, document: str) -> bool:
 class Attachments:
     def __init__(self, entries: Iterable[InputFile]) -> None:
         self.images: dict[str, dict[str, InputFile]] = defaultdict(dict)  # by key, then folder
+        self.molfiles: dict[str, dict[str, InputFile]] = defaultdict(dict)  # likewise
         self.pdfs: dict[str, list[InputFile]] = defaultdict(list)  # by folder, and by each number or stem
         self.documents: Counter[str] = Counter()  # XML files by folder
         self.pages: Counter[str] = Counter()  # saved pages by folder
@@ -49,6 +64,8 @@ class Attachments:
             stem, suffix = posixpath.splitext(entry.name.lower())
             if suffix in images.SUFFIXES:
                 self.images[image_key(entry.name)].setdefault(entry.folder, entry)
+            elif suffix == MOLFILE:
+                self.molfiles[image_key(entry.name)].setdefault(entry.folder, entry)
             elif suffix == ".pdf":
                 for key in {"", stem, *re.findall(r"[1-9]\d{3,}", stem)}:
                     self.pdfs[f"{entry.folder}/{key}"].append(entry)
@@ -73,7 +90,15 @@ class Attachments:
 
     def image(self, name: str, document: str, source: InputFile, alone: bool) -> InputFile | None:
         """`alone` says that the source holds no other document."""
-        found = self.images.get(image_key(name), {})
+        return self._own(self.images.get(image_key(name), {}), name, document, source, alone)
+
+    def molfile(self, name: str, document: str, source: InputFile, alone: bool) -> InputFile | None:
+        """It has its drawing's name."""
+        return self._own(self.molfiles.get(image_key(name), {}), name, document, source, alone)
+
+    def _own(
+        self, found: dict[str, InputFile], name: str, document: str, source: InputFile, alone: bool
+    ) -> InputFile | None:
         if not found:
             return None
         written = posixpath.dirname(unquote(name))

@@ -13,7 +13,7 @@ from typing import IO
 from msgspec.structs import replace
 
 from annotation.formats import registry
-from annotation.formats.attachments import SAVED_PAGE, Attachments
+from annotation.formats.attachments import SAVED_PAGE, Attachments, image_key, is_molfile, read_structure
 from annotation.formats.base import archives, images, limits, xml
 from annotation.formats.base.archives import InputFile
 from annotation.formats.base.context import bound_context
@@ -21,7 +21,7 @@ from annotation.formats.base.document import Skipped, SourceDocument
 from annotation.formats.pdf import batches
 from modelling.core.errors import UserError
 from modelling.core.progress import Progress, no_progress
-from modelling.core.tables import Table
+from modelling.core.tables import Image, Table
 
 Results = Iterator[SourceDocument | Skipped]
 
@@ -62,7 +62,7 @@ def is_pdf(entry: InputFile) -> bool:
 
 
 def is_attachment(entry: InputFile) -> bool:
-    return entry.name.lower().endswith((".pdf", *images.SUFFIXES))
+    return entry.name.lower().endswith((".pdf", *images.SUFFIXES)) or is_molfile(entry)
 
 
 class Sources:
@@ -132,7 +132,7 @@ class Sources:
         self.progress(self.total, self.total)
 
     def images(self) -> Iterator[InputFile]:
-        """Every image, for tables that came without theirs. Each can be read until the next is taken."""
+        """Every image and MOL file, for tables that lack theirs. Each can be read until the next is taken."""
         found = self.walk(self.entries, lambda entry, file, beside: (), 0, images_too=True)
         return (entry for entry in found if isinstance(entry, InputFile))
 
@@ -163,7 +163,10 @@ class Sources:
                     yield Skipped(entry.path, "Paragraphs are not read from a PDF.", failed=entry.named)
                 continue
             self.spare_images = True
-            if self.wants_tables and (entry.named or alone):
+            is_drawing = image_key(entry.name) in beside.molfiles
+            if is_molfile(entry) and beside.documents:
+                continue  # a patent has one for each drawing in its text too
+            if self.wants_tables and (entry.named or alone) and not is_drawing:
                 self.loose_images.add(entry.path)
             if entry.named:
                 yield Skipped(entry.path, UNUSED_IMAGE)
@@ -238,7 +241,7 @@ class Sources:
             else:
                 result.file = entry.path
                 bound_context([item for item in result.items if isinstance(item, Table)])
-                if beside.images or beside.pdfs:
+                if beside.images or beside.pdfs or beside.molfiles:
                     yield from attach(result, entry, beside, alone)
                 if result.files:
                     yield from batches.give_cells(result)
@@ -257,7 +260,19 @@ def attach(document: SourceDocument, source: InputFile, beside: Attachments, alo
                 failures.append(failure(entry.path, error))
         return None
 
+    def with_structure(image: Image) -> Image:
+        if entry := beside.molfile(image.name, document.name, source, alone):
+            beside.used.add(entry.path)
+            try:
+                return replace(image, **read_structure(entry))
+            except FAILURES as error:  # the table is whole without it
+                failures.append(replace(failure(entry.path, error), failed=False))
+        return image
+
     images.attach(document, find)
+    for table in document.items if beside.molfiles else ():
+        if isinstance(table, Table):
+            table.images = [with_structure(image) for image in table.images]
     if entry := beside.pdf(document.name, source, alone):
         beside.used.add(entry.path)
         try:

@@ -40,6 +40,8 @@ class Image(Struct, frozen=True):
     column: int
     name: str
     digest: str = ""
+    smiles: str = ""  # from the MOL file that came with it
+    generic: bool = False  # it is not one compound: `smiles` has a * for each unknown, or is empty
 
 
 class Piece(Struct, frozen=True):

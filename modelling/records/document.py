@@ -76,7 +76,7 @@ class TableReading:
     def drawings(self) -> dict[Position, list[str]]:
         found = defaultdict(list)
         for image in self.grid.table.images:
-            found[image.row, image.column].append(getattr(image, "smiles", ""))
+            found[image.row, image.column].append("" if image.generic else image.smiles)
         return found
 
 

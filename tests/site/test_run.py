@@ -52,7 +52,7 @@ def test_the_web_process_loads_nothing_heavy(tmp_path):
     loaded = subprocess.check_output(
         [sys.executable, "-c", script], env=environment, cwd=ROOT, text=True
     ).split()
-    assert not {"torch", "transformers", "sklearn", "scipy", "matplotlib", "celery"} & set(loaded)
+    assert not {"torch", "transformers", "sklearn", "scipy", "matplotlib", "celery", "rdkit"} & set(loaded)
 
 
 def test_the_deployment_check_is_clean_behind_tls(tmp_path):

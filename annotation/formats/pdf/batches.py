@@ -50,10 +50,15 @@ def read_files(
             reading.close()
 
 
+def may_hold_cells(table: Table) -> bool:
+    """A picture that came with a MOL file is a drawing."""
+    return is_picture(table) and not any(image.smiles or image.generic for image in table.images)
+
+
 def give_cells(document: SourceDocument) -> Iterator[Skipped]:
     """Reads the tables that came as nothing but pictures. One without a grid stays as it is."""
     pictures = {
-        n: item for n, item in enumerate(document.items) if isinstance(item, Table) and is_picture(item)
+        n: item for n, item in enumerate(document.items) if isinstance(item, Table) and may_hold_cells(item)
     }
     results = {number: start_cells(table, document.files) for number, table in pictures.items()}
     for number, result in results.items():

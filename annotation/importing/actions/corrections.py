@@ -117,7 +117,8 @@ class Revisit:
 
 
 def shown(content: Content) -> tuple[object, ...]:
-    return drawings(content), [piece.digest for piece in getattr(content, "printed", ())]
+    structures = [(image.smiles, image.generic) for image in getattr(content, "images", ())]
+    return drawings(content), structures, [piece.digest for piece in getattr(content, "printed", ())]
 
 
 def is_from_pdf(document: Document) -> bool:

@@ -14,7 +14,7 @@ from annotation.labelling.actions.twins import text_digest
 from annotation.models.documents import Document, DocumentText
 from annotation.models.items import ItemContent, decode_content
 from modelling.core.content import Content
-from modelling.core.tables import Table
+from modelling.core.tables import Image, Table
 
 CELLS_NAMED = 3
 SHOWN_CHARACTERS = 60
@@ -34,8 +34,7 @@ class Pair(Struct, dict=True):
         if isinstance(new, Table) and isinstance(self.old, Table):
             if self.was_read_from(new):
                 return self.old
-            known = {image_key(image.name): image.digest for image in self.old.images}
-            new.images = [replace(i, digest=i.digest or known.get(image_key(i.name), "")) for i in new.images]
+            new.images = completed(new.images, self.old.images)
         return new
 
     def was_read_from(self, new: Table) -> bool:
@@ -163,6 +162,20 @@ def became(before: str, after: str) -> str:
     start = max(same - SHOWN_CHARACTERS // 2, 0) if len(max(before, after, key=len)) > SHOWN_CHARACTERS else 0
     before, after = ("…" * bool(start) + text[start : start + SHOWN_CHARACTERS] for text in (before, after))
     return f"“{before}” became “{after}”"
+
+
+def completed(images: list[Image], others: list[Image]) -> list[Image]:
+    """With the files and structures that they lack, from the others of their names."""
+    known = {image_key(image.name): image for image in others}
+
+    def complete(image: Image) -> Image:
+        other = known.get(image_key(image.name), image)
+        if image.digest and other.digest not in ("", image.digest):
+            return image  # that structure is of another drawing
+        drawn = image if image.smiles or image.generic else other
+        return replace(image, digest=image.digest or other.digest, smiles=drawn.smiles, generic=drawn.generic)
+
+    return [complete(image) for image in images]
 
 
 def is_pictured(table: Table) -> bool:

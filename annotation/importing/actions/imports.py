@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
@@ -14,6 +15,7 @@ from annotation.common.actions.projects import mark_stale
 from annotation.common.actions.transactions import in_short_transactions
 from annotation.common.actions.uploads import Upload, store_uploads
 from annotation.formats import registry
+from annotation.formats.attachments import is_molfile, read_structure
 from annotation.formats.base import images, limits
 from annotation.formats.base.archives import InputFile
 from annotation.formats.base.document import Skipped, SourceDocument
@@ -215,32 +217,37 @@ def store(
     flush()
 
 
+def store_image(project: Project, entry: InputFile) -> dict[str, Any]:
+    digest, data = images.to_png(entry.read())
+    save_file(image_path(project.id, digest), data)
+    return {"digest": digest}
+
+
 def place_images(
     journal: Journal, known: ImagePlaces, sources: Sources, came_alone: bool, *, replacing: bool
 ) -> set[str]:
-    """Gives images that came without their documents to their tables; returns their paths."""
+    """Gives images and MOL files that came without their documents to their tables; returns their paths."""
     project, report = journal.actor.project, journal.report
-    digests: dict[int, dict[str, str]] = defaultdict(dict)
+    found: dict[int, dict[str, dict[str, Any]]] = defaultdict(lambda: defaultdict(dict))
     used = set()
     for entry in sources.images() if known.missing or came_alone else ():
         if places := known.of(entry.path, came_alone):
             used.add(entry.path)
             try:
-                digest, data = images.to_png(entry.read())
+                fields = read_structure(entry) if is_molfile(entry) else store_image(project, entry)
             except FAILURES as error:
                 note(report, failure(entry.path, error))
                 continue
-            save_file(image_path(project.id, digest), data)
             for item, name in places:
-                digests[item][name] = digest
+                found[item][name] |= fields
 
     def write(items: list[int]) -> None:
         storing.take_turn(project)
         for item in items:
-            if not add_images(journal.actor, item, digests[item], report, replacing=replacing):
+            if not add_images(journal.actor, item, found[item], report, replacing=replacing):
                 names = project.items.values_list("document__name", "source_id").get(id=item)
                 report.remark(OTHER_IMAGE, ", ".join(names), "table", failed=True)
         journal.note()
 
-    in_short_transactions(sorted(digests), write, first=5)
+    in_short_transactions(sorted(found), write, first=5)
     return used

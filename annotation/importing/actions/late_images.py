@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from functools import cache
+from typing import Any
 
 from django.db.models import QuerySet
 from msgspec.structs import replace
@@ -82,13 +83,13 @@ def places_in(contents: QuerySet[ItemContent], *, only_missing: bool = False) ->
 
 
 def add_images(
-    actor: Member, item_id: int, digests: dict[str, str], report: Report, *, replacing: bool
+    actor: Member, item_id: int, fields: dict[str, dict[str, Any]], report: Report, *, replacing: bool
 ) -> bool:
-    """`take_images` for loose ones, by name."""
+    """`take_images` for loose ones: `fields` has, by an image's name, its digest or its structure."""
     lock_item(actor.project, item_id)
     old = decode_content(ItemContent.objects.get(item=item_id).json)
     assert isinstance(old, Table)
-    table = replace(old, images=[replace(i, digest=digests.get(i.name, i.digest)) for i in old.images])
+    table = replace(old, images=[replace(i, **fields.get(i.name, {})) for i in old.images])
     return table == old or take_images(
         actor, item_id, table, report, swapped=redraws(old, table), replacing=replacing
     )
@@ -106,7 +107,7 @@ def take_images(
     if swapped and not replacing and worked_on(project.items.filter(id=original.id)).exists():
         return False
     item = project.items.select_related("document").get(id=item_id)
-    held = item.status == Status.HELD
+    held = item.status == Status.HELD and any(image.digest for image in table.images)
     if swapped:
         report.reopened += revising.correct(actor, item.id, table, "an image differs")
     else:

@@ -78,8 +78,15 @@ export function enlarge(title, images) {
   document.body.appendChild(dialog).showModal();
 }
 
-/** A drawing in a cell, which a click enlarges. @param {{digest: string, name: string}} image */
-export function drawing({ digest, name }) {
+/** A drawing in a cell, with its structure below it. @param {{digest: string, name: string, smiles?: string, generic?: boolean}} image */
+export function drawing({ digest, name, smiles, generic }) {
+  if (!smiles && !generic) return enlargeable(digest, name);
+  const badge = generic && element("span", { class: "badge warn", title: "Not one compound: parts of it vary, or are only named." }, "Generic");
+  const code = smiles ? element("code", { title: "SMILES, from the MOL file" }, smiles) : null;
+  return element("span", {}, enlargeable(digest, name), element("span", { class: "structure" }, badge, code));
+}
+
+function enlargeable(digest, name) {
   if (!digest) return missing(name);
   const title = `Drawing ${name}`;
   const image = element("img", { src: pageUrl("image", digest), alt: title, decoding: "async" });
