@@ -203,6 +203,12 @@ def test_smiles_are_joined_from_a_column():
     assert records(structures, table("Cpd. No.|Ki (nM)", "1|5"))[0].smiles == "CCO"
 
 
+def test_smiles_are_joined_from_drawings_of_one_compound():
+    images = [Image(1, 1, "a", smiles="CCO"), Image(2, 1, "b", smiles="*CC", generic=True)]
+    drawn = table("Ex.|Structure", "1|", "2|", id="s", images=images)
+    assert [r.smiles for r in records(drawn, table("Example|Ki (nM)", "1|4", "2|5"))] == ["CCO", ""]
+
+
 def test_tests_are_kept_apart_and_a_part_without_a_header_takes_the_first_part_s():
     enzyme = table("Ex.|IC50 (nM)", "1|25", id="a", before="The enzyme was inhibited.")
     rest = table("2|30", header_rows=0, id="b", before="The enzyme was inhibited.")
