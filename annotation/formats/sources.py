@@ -57,6 +57,12 @@ def failure(path: str, error: Exception, document: str = "") -> Skipped:
     return Skipped(path, reason, document, failed=True)
 
 
+def lacks_tables(data: bytes) -> bool:
+    """Most of a weekly bulk file has no tables, and need not be parsed to tell."""
+    tag = TABLE_TAGS.get(data[data.rfind(b"<") :].rstrip())
+    return tag is not None and tag not in data
+
+
 def is_pdf(entry: InputFile) -> bool:
     return entry.name.lower().endswith(".pdf")
 
@@ -73,7 +79,10 @@ class Sources:
         entries: Iterable[InputFile],
         progress: Progress = no_progress,
         by_suffix: Mapping[str, str] = registry.BY_SUFFIX,
+        *,
+        keeps_empty: bool = False,
     ) -> None:
+        self.keeps_empty = keeps_empty  # documents without items, which are otherwise Skipped
         self.entries = list(entries)
         self.progress = progress
         self.by_suffix = by_suffix
@@ -108,7 +117,7 @@ class Sources:
                 yield failure(entry.path, result)
             elif result.name in self.patents:
                 yield Skipped(entry.path, XML_WINS)
-            elif result.items:
+            elif result.items or (self.keeps_empty and empty == NO_TABLES):
                 bound_context([item for item in result.items if isinstance(item, Table)])
                 yield replace(result, file=entry.path)
             elif entry.named or empty == NO_TABLES:
@@ -212,18 +221,24 @@ class Sources:
             alone = number == 1 and following is None
             named = FILE_ATTRIBUTE.search(data, 0, 1000)
             document = "" if alone else f"document {number}" + (f" ({named[1].decode()})" if named else "")
-            # Most of a weekly bulk file has no tables, and need not be parsed to tell.
-            if not alone and (tag := TABLE_TAGS.get(data[data.rfind(b"<") :].rstrip())) and tag not in data:
-                yield Skipped(entry.path, NO_TABLES, document)
-                continue
             if b"<sequence-cwu" in data[:300]:
                 yield Skipped(entry.path, "A sequence listing, not a patent.", document)
-                continue
-            try:
-                results = registry.read_xml(xml.parse(data), entry.name)
-                yield from self.complete(results, entry, beside, alone)
-            except UserError as error:
-                yield failure(entry.path, error, document)
+            else:
+                yield from self.read_xml(data, entry, beside, document)
+
+    def read_xml(self, data: bytes, entry: InputFile, beside: Attachments, place: str) -> Results:
+        """`place` names it in a file of several documents, and is otherwise empty."""
+        if place and lacks_tables(data):
+            yield Skipped(entry.path, NO_TABLES, place)
+        else:
+            yield from self.parse_xml(data, entry, beside, place)
+
+    def parse_xml(self, data: bytes, entry: InputFile, beside: Attachments, place: str) -> Results:
+        try:
+            results = registry.read_xml(xml.parse(data), entry.name)
+            yield from self.complete(results, entry, beside, alone=not place)
+        except UserError as error:
+            yield failure(entry.path, error, place)
 
     def complete(
         self, results: Iterable[SourceDocument | Skipped], entry: InputFile, beside: Attachments, alone: bool
@@ -237,7 +252,8 @@ class Sources:
             if not result.items:
                 if pdf := beside.pdf(result.name, entry, alone):
                     beside.used.add(pdf.path)
-                yield Skipped(entry.path, NO_TABLES, "" if alone else result.name)
+                skipped = Skipped(entry.path, NO_TABLES, "" if alone else result.name)
+                yield result if self.keeps_empty else skipped
             else:
                 result.file = entry.path
                 bound_context([item for item in result.items if isinstance(item, Table)])

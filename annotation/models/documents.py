@@ -51,6 +51,13 @@ class Restoration(models.Model):
         return cls.objects.exclude(seen__gte=silent_since)
 
 
+def alphabetical(field: str) -> models.Func:
+    """A sort key that is short enough for PostgreSQL to index. With parameters, SQLite wouldn't match it."""
+    return models.Func(
+        field, template="LOWER(SUBSTR(%(expressions)s, 1, 100))", output_field=models.TextField()
+    )
+
+
 class Document(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="documents", db_index=False)
     batch = models.ForeignKey(Batch, models.PROTECT, related_name="documents")
@@ -69,6 +76,12 @@ class Document(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_document_per_name")]
+        indexes = [
+            models.Index(fields=["project", "id"], name="documents_as_imported"),
+            models.Index(fields=["project", "date", "id"], name="documents_by_date"),
+            models.Index("project", alphabetical("title"), "id", name="documents_by_title"),
+            models.Index("project", alphabetical("applicant"), "id", name="documents_by_applicant"),
+        ]
 
 
 class Filing(models.Model):

@@ -9,7 +9,7 @@ from django import template
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
-from annotation.models.items import Origin
+from annotation.models.items import Origin, Status
 
 register = template.Library()
 ORIGINS: dict[str, str] = {
@@ -35,6 +35,11 @@ def percent(fraction: float | None, digits: int = 1) -> str:
 @register.filter
 def chips(codes: list[str] | None) -> SafeString:
     return format_html_join(" ", '<span class="chip">{}</span>', ([code] for code in codes or []))
+
+
+@register.filter
+def status_name(status: str) -> str:
+    return Status(status).label
 
 
 @register.filter

@@ -97,7 +97,8 @@ def test_the_overview_says_why_its_counts_differ(team):
 def test_the_sidebar_marks_the_overview_only_there(team):
     team.add(1)
     assert 'aria-current="page">Overview' in team.manager.page("").text
-    assert "aria-current" not in team.manager.page(f"documents/{Item.objects.get().document_id}/").text
+    patent = team.manager.page(f"documents/{Item.objects.get().document_id}/").text
+    assert patent.count("aria-current") == 1 and 'aria-current="page">Patents' in patent
 
 
 def test_a_tables_head_keeps_its_shape_in_a_narrow_pane(team, visit):

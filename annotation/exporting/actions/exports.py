@@ -43,7 +43,7 @@ class Prepared(Struct):
 
 def checked_scope(member: Member, export: Export) -> Scope:
     """What the export would hold. Raises where it can't be made."""
-    narrowed = export.only != "all" or export.label or export.batch
+    narrowed = export.only != "all" or export.label or export.predicted or export.document or export.batch
     if export.format == "chemtables" and member.project.kind != Project.Kind.TABLE:
         raise UserError("The ChemTables format holds tables, and this project has paragraphs.")
     if export.format == "records" and member.project.kind != Project.Kind.TABLE:
@@ -96,7 +96,7 @@ def write_export(
             from annotation.formats.exchange.workbook_export import write_one, write_zip
 
             write = write_one if one_file else write_zip
-            write(out, exported, groups, partial(_image, member.project), member.project.kind)
+            write(out, exported, groups, partial(stored_image, member.project), member.project.kind)
         elif export.format == "records":
             from annotation.records.queries.documents import records_of_items
 
@@ -145,7 +145,9 @@ def _source(member: Member, export: Export) -> tuple[Iterator[ExportedItem], lis
             release
         ).groups if export.answers else []
     groups = list(member.project.groups.values_list("name", flat=True)) if export.answers else []
-    return exports.exported_items(member, export), groups
+    return exports.exported_items(
+        member, exports.scoped_items(member, export), answers=export.answers
+    ), groups
 
 
 def _lines(
@@ -154,7 +156,7 @@ def _lines(
     return jsonl.encoded(exported) if export.format == "jsonl" else listed(project.kind, exported, groups)
 
 
-def _image(project: Project, digest: str) -> bytes | None:
+def stored_image(project: Project, digest: str) -> bytes | None:
     if not re.fullmatch("[0-9a-f]+", digest):
         return None
     path = image_path(project.id, digest)

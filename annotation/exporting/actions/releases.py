@@ -46,7 +46,7 @@ def create_release(actor: Member, name: str, progress: Progress) -> Release:
                 agreement=msgspec.to_builtins(agreement(actor)),
             )
             for entry in reporting(
-                exported_items(actor, Export(answers=True)), summary.scope.items, progress
+                exported_items(actor, actor.project.items.all(), answers=True), summary.scope.items, progress
             ):
                 lines.write(msgspec.json.encode(entry) + b"\n")
         default_storage.save(release.path, File(file))

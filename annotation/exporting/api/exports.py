@@ -4,13 +4,14 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotation.common.api.permissions import IsMember
 from annotation.common.api.schema import FILE
 from annotation.common.api.views import ProjectView
 from annotation.common.errors import ForbiddenError
 from annotation.common.queries.jobs import JobStatus, job_status
-from annotation.exporting.actions import exports
+from annotation.exporting.actions import downloads, exports
 from annotation.exporting.actions.releases import start_release
-from annotation.exporting.api.serializers import ExportSerializer, NewReleaseSerializer
+from annotation.exporting.api.serializers import DownloadSerializer, ExportSerializer, NewReleaseSerializer
 from annotation.exporting.queries.exports import Scope
 from annotation.exporting.queries.releases import Described, releases
 from annotation.models.jobs import Job
@@ -59,6 +60,28 @@ class ExportFileView(ProjectView):
         return Download(
             default_storage.open(exports.stored_path(done)), as_attachment=True, filename=done.title
         )
+
+
+class DocumentDownloadView(ProjectView):
+    permission_classes = [IsMember]
+
+    @extend_schema(parameters=[DownloadSerializer], responses=FILE)
+    def get(self, request: Request, slug: str, document_id: int) -> FileResponse:
+        """One document, as an export has it."""
+        query = DownloadSerializer.read(request.query_params)
+        name, file = downloads.document_file(self.member, document_id, query["format"])
+        return Download(file, as_attachment=True, filename=name)
+
+
+class ItemDownloadView(ProjectView):
+    permission_classes = [IsMember]
+
+    @extend_schema(parameters=[DownloadSerializer], responses=FILE)
+    def get(self, request: Request, slug: str, item_id: int) -> FileResponse:
+        """One item, as an export has it. But a table's CSV holds its cells."""
+        query = DownloadSerializer.read(request.query_params)
+        name, file = downloads.item_file(self.member, item_id, query["format"])
+        return Download(file, as_attachment=True, filename=name)
 
 
 class ReleasesView(ProjectView):

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache
 from itertools import islice
-from typing import Literal
+from typing import Any, Literal
 
 from django.db.models import Count, QuerySet
 from msgspec import Struct
@@ -15,6 +15,7 @@ from annotation.formats.exchange.record_files import RecordFormat
 from annotation.labelling.queries.audits import prediction_withheld
 from annotation.labelling.queries.visibility import is_revealed, revealed, sees_everything
 from annotation.learning.queries.acceptance import NOT_CERTIFIED, certificate, certified_lots, certifying
+from annotation.models.documents import Document
 from annotation.models.items import (
     MODEL_ORIGINS,
     SCORED_ORIGINS,
@@ -28,6 +29,8 @@ from annotation.models.items import (
 from annotation.models.projects import Member
 from annotation.models.suggestions import Suggestion
 from annotation.models.work import Assignment
+from annotation.reports.queries.labelled import labelled_as
+from modelling.core.errors import UserError
 
 Format = Literal["jsonl", "csv", "xlsx", "chemtables", "records", "archive"]
 HIDDEN = "hidden"
@@ -39,6 +42,8 @@ class Export(Struct, kw_only=True):
     format: Format = "jsonl"
     only: Only = "all"
     label: str = ""  # only items whose gold has it
+    predicted: str = ""  # only items that are predicted to have it; with `label`, either will do
+    document: str = ""  # its whole name
     batch: int | None = None
     answers: bool = False
     split_families: bool = False  # in the folds
@@ -62,13 +67,22 @@ def scoped_items(member: Member, export: Export) -> QuerySet[Item]:
     scheme, items = member.project.scheme, member.project.items.all()
     if export.batch:
         items = items.filter(document__batch=export.batch)
-    if export.only == "gold" or export.label or export.format == "chemtables":
-        wanted = [scheme.label(export.label)] if export.label else scheme.active
-        bits = sum(map(scheme.stored_as, wanted))
+    if export.document:
+        items = items.filter(document=_document_named(member, export.document))
+    items = items.filter(labelled_as(member, export.label, export.predicted))
+    if export.only == "gold" or export.format == "chemtables":
+        bits = sum(map(scheme.stored_as, scheme.active))
         items = items.filter(revealed(member), has_any("gold", bits))
     if export.format == "chemtables":
         items = items.filter(twin_of=None, gold_origin__in=SCORED_ORIGINS)
     return items
+
+
+def _document_named(member: Member, name: str) -> Document:
+    documents = member.project.documents
+    if found := documents.filter(name=name).first() or documents.filter(name__iexact=name.strip()).first():
+        return found
+    raise UserError(f"This project has no document {name!r}. Give its whole name, as the list shows it.")
 
 
 def scope(member: Member, export: Export) -> Scope:
@@ -102,10 +116,10 @@ def require_full_view(member: Member, what: str) -> None:
         )
 
 
-def exported_items(member: Member, export: Export) -> Iterator[ExportedItem]:
+def exported_items(member: Member, items: QuerySet[Any], *, answers: bool = False) -> Iterator[ExportedItem]:
     """Document by document. A twin has its original's answers and suggestion."""
     codes = cache(member.project.scheme.codes)
-    items = scoped_items(member, export).annotate(shown=is_revealed(member)).order_by("document_id", "id")
+    items = items.annotate(shown=is_revealed(member)).order_by("document_id", "id")
     lots = certified_lots(member.project)
     items, certificates = items.annotate(lot=certifying(lots)), {lot.id: certificate(lot) for lot in lots}
     own = ("id", "twin_of_id", "evaluation", "status", "gold", "gold_origin", "gold_version", "lot")
@@ -124,7 +138,7 @@ def exported_items(member: Member, export: Export) -> Iterator[ExportedItem]:
                 status=row.status if row.shown else HIDDEN,
                 twin_of=row.twin_of_id,
                 evaluation=row.evaluation,
-                answers={} if export.answers else None,
+                answers={} if answers else None,
             )
             if row.shown:
                 shown[row.twin_of_id or row.id].append(entry)
@@ -135,7 +149,7 @@ def exported_items(member: Member, export: Export) -> Iterator[ExportedItem]:
                     entry.reason = certificates.get(row.lot, NOT_CERTIFIED)
             found.append(entry)
         _add_outlook(member, shown)
-        if export.answers:
+        if answers:
             _add_answers(member, shown)
         yield from found
 

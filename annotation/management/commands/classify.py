@@ -6,10 +6,13 @@ from typing import Any
 
 from msgspec.structs import asdict
 
+from annotation.formats.base.document import Skipped
 from annotation.formats.exchange.lines import table_line
+from annotation.formats.exchange.sheets import csv_lines
 from annotation.learning.actions.model_store import current_version, load_version
 from annotation.management.commands import extract
 from annotation.management.database import DatabaseCommand, find_project
+from annotation.management.per_document import count_documents
 from modelling.classifiers.loading import load_model
 from modelling.classifiers.predictions import predict
 from modelling.classifiers.registry import require
@@ -30,6 +33,9 @@ class Command(extract.Command, DatabaseCommand):
         source.add_argument(
             "--model", type=Path, metavar="PATH", help="use a downloaded model; needs no database"
         )
+        parser.add_argument(
+            "--per-document", action="store_true", help="print CSV: each document, with its tables by label"
+        )
 
     def execute(self, *args: Any, **options: Any) -> Any:
         return (DatabaseCommand if options["project"] else extract.Command).execute(self, *args, **options)
@@ -47,6 +53,17 @@ class Command(extract.Command, DatabaseCommand):
             raise UserError("This model was not trained on the tables of a project.")
         self.scheme = scheme
         super().handle(*args, **options)
+
+    def write(self, files: list[str], options: dict[str, Any]) -> None:
+        if not options["per_document"]:
+            super().write(files, options)
+            return
+        with self.progress("Classifying") as progress:
+            for result in count_documents(files, self.model, self.scheme, progress):
+                if isinstance(result, Skipped):
+                    self.report(result)
+                else:
+                    self.stdout.write(b"".join(csv_lines([result])).decode(), ending="")
 
     def write_lines(self, tables: Iterator[tuple[str, Table]]) -> None:
         while batch := list(islice(tables, BATCH)):

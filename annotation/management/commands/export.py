@@ -35,6 +35,13 @@ class Command(DatabaseCommand):
         )
         parser.add_argument("--only", choices=["all", "gold"], default="all", help="which items")
         parser.add_argument("--label", default="", metavar="CODE", help="only items whose gold has it")
+        parser.add_argument(
+            "--predicted",
+            default="",
+            metavar="CODE",
+            help="only items predicted to have it; with --label, either",
+        )
+        parser.add_argument("--document", default="", metavar="NAME", help="only this patent or manuscript")
         parser.add_argument("--batch", metavar="NAME", help="only this batch")
         parser.add_argument("--answers", action="store_true", help="add each group's answers")
         parser.add_argument(

@@ -18,9 +18,12 @@ class Command(base.Command):
 
     def handle(self, *args: Any, files: list[str], **options: Any) -> None:
         self.failed = False
-        self.write_lines(self.tables(files))
+        self.write(files, options)
         if self.failed:
             raise SystemExit(1)
+
+    def write(self, files: list[str], options: dict[str, Any]) -> None:
+        self.write_lines(self.tables(files))
 
     def tables(self, files: list[str]) -> Iterator[tuple[str, Table]]:
         for document in self.documents(files):
@@ -33,9 +36,13 @@ class Command(base.Command):
                     yield result
                     for remark in doubt_remarks(result):
                         self.stderr.write(str(remark))
-                elif result.failed or result.table or not result.document:
-                    self.failed |= result.failed
-                    self.stderr.write(str(result))
+                else:
+                    self.report(result)
+
+    def report(self, skipped: Skipped) -> None:
+        if skipped.failed or skipped.table or not skipped.document:
+            self.failed |= skipped.failed
+            self.stderr.write(str(skipped))
 
     def write_lines(self, tables: Iterator[tuple[str, Table]]) -> None:
         for document, table in tables:

@@ -10,9 +10,10 @@ from annotation.common.errors import ForbiddenError
 from annotation.common.queries.paging import Page, Paging, page_of
 from annotation.labelling.queries.items import summary
 from annotation.labelling.queries.visibility import is_revealed, revealed
-from annotation.models.items import Item, Origin, Status, has_any
+from annotation.models.items import Item, Origin, Status
 from annotation.models.projects import Member
 from annotation.models.seen import seen_of
+from annotation.reports.queries.labelled import labelled_as, prediction
 from annotation.reports.queries.search import containing, unindexed
 from annotation.reports.queries.team import nobody_can_label, nobody_may_harmonize
 
@@ -24,9 +25,11 @@ Stuck = Literal["harmonize", "label"]
 class ItemFilter(Paging, kw_only=True):
     search: str = ""  # part of a cell, caption, note or paragraph, in any letter case
     label: str = ""  # the code of a gold label
+    predicted: str = ""  # the code of a predicted label; with `label`, either will do
     status: Status | None = None
     origin: Origin | None = None
     document: str = ""  # part of its name
+    document_id: int | None = None
     ipc: str = ""  # the start of a class, such as C07D
     batch: int | None = None
     stuck: Stuck | None = None  # for managers: what nobody may or can do
@@ -44,6 +47,7 @@ class Listed(Struct):
     status: str | None  # None, like the gold, while it is hidden from the caller
     gold: list[str] | None
     gold_origin: str | None
+    predicted: list[str] | None  # only without gold
     seen: str
 
 
@@ -59,19 +63,19 @@ def matching_items(member: Member, wanted: ItemFilter) -> QuerySet[Item]:
     items = Item.objects.filter(project=project)
     if words := wanted.search.strip():
         items = containing(items, words)
-    if wanted.label:
-        bits = project.scheme.stored_as(project.scheme.label(wanted.label))
-        items = items.filter(has_any("gold", bits))
+    items = items.filter(labelled_as(member, wanted.label, wanted.predicted))
     if wanted.status:
         items = items.filter(status=wanted.status)
     if wanted.origin:
         items = items.filter(gold_origin=wanted.origin)
-    if wanted.label or wanted.status or wanted.origin:
+    if wanted.status or wanted.origin:
         items = items.filter(revealed(member))
     if name := wanted.document.strip():
         items = items.filter(document__name__icontains=name)
+    if wanted.document_id:
+        items = items.filter(document=wanted.document_id)
     if ipc := wanted.ipc.strip():
-        items = items.filter(Q(document__ipc__istartswith=ipc) | Q(document__ipc__icontains=f"; {ipc}"))
+        items = items.filter(in_class("document__ipc", ipc))
     if wanted.batch:
         items = items.filter(document__batch=wanted.batch)
     if wanted.stuck and not member.manages:
@@ -81,6 +85,10 @@ def matching_items(member: Member, wanted: ItemFilter) -> QuerySet[Item]:
     if wanted.stuck == "label":
         items = items.filter(id__in=nobody_can_label(project).values("item"))
     return items
+
+
+def in_class(field: str, start: str) -> Q:
+    return Q(**{f"{field}__istartswith": start}) | Q(**{f"{field}__icontains": f"; {start}"})
 
 
 def count_matches(member: Member, wanted: ItemFilter) -> Matches:
@@ -102,6 +110,7 @@ def browse(member: Member, wanted: ItemFilter) -> Page[Listed]:
 
 def listed(member: Member, ids: Collection[int]) -> list[Listed]:
     items = _with_state(member, ids).select_related("document__batch", "content")
+    items = items.annotate(predicted=prediction(member))
     return [_listed(member, item) for item in items.order_by("id")]
 
 
@@ -134,5 +143,6 @@ def _listed(member: Member, item: Any) -> Listed:
         status=item.status if item.shown else None,
         gold=None if gold is None else member.project.scheme.codes(gold),
         gold_origin=None if gold is None else item.gold_origin,
+        predicted=member.project.scheme.codes(item.predicted or 0) or None,
         seen=_seen(item),
     )

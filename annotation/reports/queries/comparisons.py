@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from annotation.common.queries.paging import Page, Paging, page_of
 from annotation.models.alignments import Comparison, TableMatch
+from annotation.models.documents import Document
 from annotation.models.items import decode_content
 from annotation.models.projects import Project
 from modelling.alignment.differences import Difference, differing_margins, picture_caveat
@@ -52,14 +53,15 @@ def _comparisons(project: Project) -> QuerySet[Comparison]:
     return Comparison.objects.filter(a__project=project).select_related("a", "b")
 
 
-def comparison_page(project: Project, paging: Paging) -> Page[ComparisonRow]:
+def comparison_page(project: Project, paging: Paging, document: int | None = None) -> Page[ComparisonRow]:
     def present(found: Sequence[Comparison]) -> list[ComparisonRow]:
         matches = TableMatch.objects.filter(comparison__in=found).values_list("comparison")
         counted = matches.annotate(Count("id"), changed=Count("id", filter=Q(differing__gt=0)))
         counts = {comparison: numbers for comparison, *numbers in counted}
         return [ComparisonRow(c.id, c.a.name, c.b.name, *counts.get(c.id, (0, 0))) for c in found]
 
-    return page_of(_comparisons(project), paging, present, newest_first=True)
+    involving = Q(a=document) | Q(b=document) if document else Q()
+    return page_of(_comparisons(project).filter(involving), paging, present, newest_first=True)
 
 
 def compared(project: Project, comparison_id: int) -> Compared:
@@ -90,6 +92,12 @@ def _pair(match: TableMatch, a: NamedTable, b: NamedTable, *, twins: bool) -> Ta
     return TablePair(
         a, b, match.similarity, twins, match.differing or len(found), found, picture_caveat(*tables)
     )
+
+
+def relatives(document: Document) -> list[str]:
+    """The names of the other documents of its family."""
+    family = Document.objects.filter(project=document.project_id, family=document.family)
+    return list(family.exclude(id=document.id).order_by("name").values_list("name", flat=True)[:100])
 
 
 def uncompared_relatives(project: Project) -> list[tuple[int, int]]:

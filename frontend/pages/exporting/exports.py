@@ -35,7 +35,9 @@ def export(member: Member, query: Export) -> Context:
     elif query.format == "records":
         query = replace(query, release="", answers=False)
     elif query.release:
-        query = replace(query, only="all", label="", batch=None)
+        query = replace(query, only="all", label="", predicted="", document="", batch=None)
+    elif query.format == "chemtables":
+        query = replace(query, predicted="")
     chosen = {name: value for name, value in asdict(query).items() if value}
     jobs = project.jobs.filter(kind="export", author=member.user_id).order_by("-id")
     context: Context = {

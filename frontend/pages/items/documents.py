@@ -5,12 +5,16 @@ from django.http import FileResponse, Http404
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
+from annotation.common.queries.jobs import recent_jobs
+from annotation.common.queries.paging import Paging
 from annotation.labelling.queries.context import surroundings
 from annotation.labelling.queries.full_text import Part, full_text
 from annotation.labelling.queries.item_details import item_details
-from annotation.models.documents import image_path
+from annotation.models.documents import Document, image_path
 from annotation.models.items import Status, decode_content
 from annotation.models.projects import Member, Project, Role
+from annotation.reports.queries.comparisons import comparison_page, relatives
+from annotation.reports.queries.document_tables import tables_by_series
 from frontend.routing import Context, page
 from modelling.core.tables import Table
 
@@ -36,7 +40,23 @@ def document(member: Member, document_id: int) -> Context:
     # A patent can have thousands of paragraphs, too many for a template's loop.
     body = mark_safe("".join(_part(member.project, part) for part in text.parts))
     tables = [part for part in text.parts if part.item and member.project.kind == Project.Kind.TABLE]
-    return {"text": text, "body": body, "tables": tables}
+    found = member.project.documents.get(id=document_id)
+    context = {"text": text, "body": body, "tables": tables, "applicant": found.applicant}
+    if not tables:
+        return context
+    series = tables_by_series(member, text)
+    listed = [table for each in series for table in each.tables]
+    return context | {"series": series, "listed": listed} | _comparing(member, found)
+
+
+def _comparing(member: Member, document: Document) -> Context:
+    if not member.has(Role.HARMONIZER):
+        return {}
+    return {
+        "comparisons": comparison_page(member.project, Paging(), document.id).results,
+        "relatives": relatives(document),
+        "jobs": recent_jobs(member, "compare", 1) if member.manages else [],
+    }
 
 
 def _part(project: Project, part: Part) -> SafeString:
