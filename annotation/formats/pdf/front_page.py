@@ -8,7 +8,7 @@ from itertools import accumulate
 from annotation.formats.base.document import SourceDocument
 from annotation.formats.base.text import Text
 from annotation.formats.patents.patent import Filing, ipc_classes, patent_name
-from annotation.formats.pdf.wording import run_on
+from annotation.formats.pdf.wording import prose
 
 OFFICES = "WO|US|EP|JP|CN|KR|DE|FR|GB|CA|AU|ES|RU|TW|BR|MX"
 PUBLICATION = re.compile(
@@ -124,7 +124,7 @@ def _title(lines: list[str], office: str, granted: bool) -> str:
     if office == "EP" and granted and len(lines) > 2:  # in three languages, of which ours is the first third
         ends = list(accumulate(map(len, lines)))
         lines = lines[: 1 + min(range(len(lines)), key=lambda n: abs(ends[n] - 0.31 * ends[-1]))]
-    return FIELD_NAME.sub("", run_on([Text(line) for line in lines]).plain)
+    return FIELD_NAME.sub("", prose([Text(line) for line in lines]).plain)
 
 
 def _applicant(lines: list[str]) -> str:

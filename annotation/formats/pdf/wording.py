@@ -8,6 +8,7 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from annotation.formats.base.text import Text, join
+from annotation.formats.patents.wrapping import unwrap
 
 UNCLEAR = "The print is unclear."
 POINT = "A decimal point may be missing or added."
@@ -40,3 +41,8 @@ def run_on(lines: Sequence[Text]) -> Text:
         tight = not start or not end or wide or re.fullmatch(r"\S[-/]", end)
         pieces.append(line if tight else replace(line, plain=line.plain + " "))
     return join(pieces, "")
+
+
+def prose(lines: list[Text]) -> Text:
+    """As `run_on`, but a hyphen at the end of a line may only have broken a word."""
+    return run_on(lines) if any(is_wide(line.plain[-1:]) for line in lines) else unwrap(lines, "")

@@ -15,7 +15,9 @@ Stretch = tuple[int, int]
 
 def words_of(sheet: Sheet, line: Line, size: float) -> list[Phrase]:
     gap = (0.25 if sheet.glyphs else WORD_GAP) * size
-    return [word for phrase in line.phrases for word in sheet.parted(phrase, gap)]
+    words = [word for phrase in line.phrases for word in sheet.parted(phrase, gap)]
+    # A dot by itself is a speck, unless it lies where a point does.
+    return [w for w in words if max(w.width, w.height) > 0.18 * size or w.y > line.y - 0.1 * size] or words
 
 
 def find_columns(

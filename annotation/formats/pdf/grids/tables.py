@@ -1,5 +1,6 @@
 """From a region to a fragment: its grid, the label and notes around it, and its picture."""
 
+import logging
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -117,21 +118,22 @@ def read_region(
         filter(None, (find_label(read_line(sheet, line, 16).text) for line in margins.above[:1])), None
     )
     named = bool(label and label[0])
-    grid = None
-    if region.lattice:
-        if not is_chart(region.lattice, inside, drawings, reader.size):
-            grid = read_ruled(reader, region.lattice, inside, drawings)
-    elif inside:
-        if not (sure or named) and is_sequence(sheet, lines_of(inside, reader.size)):
+    if is_chart(region.lattice, inside, drawings, reader.size) if region.lattice else not inside:
+        return as_fragment(sheet, region, margins) if named else None
+    if not (region.lattice or sure or named):
+        if is_sequence(sheet, lines_of(inside, reader.size)):
             return None
-        if (
-            region.rules
-            or named
-            or sure
-            or not any(box.grown(2 * sheet.size).meets(region) for box in sheet.drawings)
-        ):
+        if not region.rules and any(box.grown(2 * sheet.size).meets(region) for box in sheet.drawings):
+            return None  # the labels of a scheme or a figure
+    try:
+        if region.lattice:
+            grid = read_ruled(reader, region.lattice, inside, drawings)
+        else:
             grid = read_spaced(reader, region, inside, drawings)
-    if not grid or sum(UNCLEAR in cell.text.doubts for cell in grid.cells) >= 0.6 * len(grid.cells):
+    except (IndexError, ValueError):  # one unforeseen layout must not cost a patent its other tables
+        logging.getLogger(__name__).exception("A table could not be gridded, and is kept as a picture.")
+        return as_fragment(sheet, region, margins)
+    if sum(UNCLEAR in cell.text.doubts for cell in grid.cells) >= 0.6 * len(grid.cells):
         return as_fragment(sheet, region, margins) if named else None
     fragment = as_fragment(sheet, region, margins, grid)
     fragment.files |= reader.files

@@ -27,12 +27,14 @@ def strokes(ink: np.ndarray, length: float, size: float, upright: bool) -> tuple
     along, sideways = (block(1, length), block(3, 1)) if upright else (block(length, 1), block(1, 3))
     pixels = cv2.morphologyEx(cv2.dilate(ink, sideways), cv2.MORPH_OPEN, along)
     sides = blots(pixels)
+    extents = sides[:, 2:] - sides[:, :2]
+    sides = sides[extents.min(1) < 1.3 * size + 0.015 * extents.max(1)]  # no photograph or black border
     reach = (0, 0.7 * size) if upright else (0.7 * size, 0)
     rules = []
     for chain in chains(sides, *reach):
         box = Box(*hull(sides[chain]))
         weight = cv2.countNonZero(pixels[box.pixels] & ink[box.pixels]) / max(box.width, box.height)
-        if weight < 0.6 * size and min(box.width, box.height) < 1.3 * size:
+        if weight < 0.6 * size:
             rules.append(Rule(*box.sides, weight))
     return rules, pixels
 

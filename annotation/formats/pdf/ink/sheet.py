@@ -111,6 +111,9 @@ class Sheet:
 
     def link(self, marks: np.ndarray) -> list[Phrase]:
         size = self.size
+        # A speck must not bridge two columns; among a phrase's letters it may be a point.
+        tiny = (self.sides[marks, 2:] - self.sides[marks, :2]).max(1) < 0.1 * size
+        specks, marks = marks[tiny], marks[~tiny]
         groups = [marks[group] for group in chains(self.sides[marks], PHRASE_GAP * size, 0, level)]
         phrases = [part for group in groups for part in self._single_lines(self.phrase(group))]
         # The dot of an i, a quote or an underscore may be level with no neighbour.
@@ -126,6 +129,8 @@ class Sheet:
         members = {phrase: [phrase] for phrase in whole}
         for found, owner in homes.items():
             members[owner].append(found)
+        for speck, home in near(self.sides[specks], as_array(whole), 0, 0).T.tolist():
+            members[whole[home]].append(self.phrase([specks[speck]]))
         alone = [
             c
             for c in crumbs
@@ -198,7 +203,16 @@ class Sheet:
 
         `traced` says that some are drawn in lines, so that their letters may be the PDF's own.
         """
-        size, pictures = self.size, len(seeds)
+        size = self.size
+        # A border around the page, a stamp or a watermark has prose or whole tables in it.
+        inner = [
+            *self.rules,
+            *(lattice.box for lattice in self.lattices),
+            *(p for p in phrases if p.width > 20 * size),
+        ]
+        seeds = [
+            seed for seed in seeds if seed.width < 20 * size or not _encloses(seed, inner, self.lattices)
+        ]
         if not seeds:
             return [], phrases
         short = [
@@ -221,7 +235,7 @@ class Sheet:
 
         members = [*seeds, *short]
         groups = chains(as_array(members), 0.55 * size, 0.55 * size, unwalled)
-        boxes = [around(members[n] for n in group) for group in groups if group.min() < pictures]
+        boxes = [around(members[n] for n in group) for group in groups if group.min() < len(seeds)]
         drawings = [around(group) for group in clusters(boxes, 0, 0)]
         inside = near(as_array(phrases), as_array(drawings), 0, 0).T.tolist()
         taken = {
@@ -230,6 +244,12 @@ class Sheet:
             if drawings[drawing].holds(phrases[n]) and phrases[n].width < 1.1 * drawings[drawing].width
         }
         return drawings, [phrase for phrase in phrases if phrase not in taken]
+
+
+def _encloses(box: Box, wide: Sequence[Box], lattices: Sequence[Lattice]) -> bool:
+    return sum(map(box.holds, wide)) > 3 or any(
+        box.holds(found.box) and box.width > 1.1 * found.box.width for found in lattices
+    )
 
 
 def from_scan(gray: np.ndarray, placing: Placing, turn: int | None = None) -> Sheet:
@@ -278,7 +298,8 @@ def from_text(
         ink |= cv2.morphologyEx(paper, cv2.MORPH_GRADIENT, raster.block(3, 3)) > 8
     # A picture no higher than a line stands for a character, and is read as ink.
     drawings = [Box(*sides) for sides in boxes.tolist() if sides[3] - sides[1] > 2 * size]
-    drawings = [box for box in drawings if box.width * box.height < 0.9 * art.size or len(glyphs) < 300]
+    written = [Box(*found) for found in sides[::10].tolist()]
+    drawings = [box for box in drawings if sum(map(box.holds, written)) < 5]  # else it is a background
     trimmed = []
     for box in drawings:
         x, y, width, height = cv2.boundingRect(ink[box.pixels])

@@ -33,7 +33,7 @@ LINES |= {"51": 12, "54": 9, "60": 6, "62": 6, "63": 6, "71": 4, "73": 3, "86": 
 def read_fields(sheet: Sheet) -> list[tuple[str, list[str]]]:
     """Each code with the lines of its field; nothing if this is no front page."""
     codes = {phrase: code for phrase in sheet.phrases if (code := _code(sheet, phrase))}
-    if len(set(codes.values()) & set(LINES)) < 3:
+    if len(set(codes.values()) & set(LINES)) < 3 or not set(codes.values()) & {"43", "45", "51", "54"}:
         return []
     margins = [phrase.left for phrase, code in codes.items() if code != UNREAD]
     # WIPO prints a bar code and the number up the margin, close to the text.

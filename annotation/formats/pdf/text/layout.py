@@ -7,11 +7,10 @@ from itertools import pairwise
 import numpy as np
 
 from annotation.formats.base.text import Text
-from annotation.formats.patents.wrapping import unwrap
 from annotation.formats.pdf.ink.boxes import B, Box, around, in_lines
 from annotation.formats.pdf.ink.sheet import Phrase, Sheet
 from annotation.formats.pdf.text import lettering
-from annotation.formats.pdf.wording import is_wide, run_on
+from annotation.formats.pdf.wording import prose
 
 PROSE = 21  # letter heights, about 32 letters
 HEAD = re.compile(
@@ -75,8 +74,7 @@ def read_line(sheet: Sheet, line: Line, most: float = 0) -> lettering.Words:
 
 
 def read_lines(sheet: Sheet, lines: Sequence[Line]) -> Text:
-    texts = [read_line(sheet, line).text for line in lines]
-    return run_on(texts) if any(is_wide(text.plain[-1:]) for text in texts) else unwrap(texts, "")
+    return prose([read_line(sheet, line).text for line in lines])
 
 
 def without_margins(sheet: Sheet) -> list[Phrase]:
