@@ -15,6 +15,7 @@ import psutil
 
 from tests.benchmarks.corpus import FOLDS
 from tests.benchmarks.load import label_together, percentiles
+from tests.benchmarks.resting import at_rest, memory
 from tests.browser.chromium import chromium
 from tests.support.caller import Caller
 from tests.support.install import Install
@@ -94,11 +95,10 @@ def measure_ours(folder):
         children = psutil.Process(install.processes[0].pid).children(recursive=True)
         web = [child.memory_info().rss >> 20 for child in children if "worker" not in child.cmdline()]
         found["web process memory, MB"] = max(web)
-        found["all processes' memory (PSS), MB"] = (
-            sum(p.memory_full_info().pss for p in [children[0].parent(), *children]) >> 20
-        )
+        found["all processes' memory while learning (PSS), MB"] = memory(install)
+        held, used = at_rest(install, manager)
+        found["all processes' memory at rest (PSS), MB"], found["idle CPU, s a minute"] = held, used
 
-        manager.wait_for_quiet()
         manager.http.post(f"{install.url}/api/projects/", json={"name": "labelled"}).raise_for_status()
         manager.url = manager.url.replace("/tables/", "/labelled/")
         found["import with labels, upload, s"] = timed(upload, manager)
@@ -127,7 +127,8 @@ def measure_theirs(program, folder):
         "the same at p95, ms": keypress["p95"],
         "8 annotators, labels/s": found["concurrent"]["labels_per_s"],
         "web process memory, MB": found["server_rss_mb"]["after_labelling"],
-        "all processes' memory (PSS), MB": found["server_rss_mb"]["after_labelling"],
+        "all processes' memory while learning (PSS), MB": found["server_rss_mb"]["after_labelling"],
+        "all processes' memory at rest (PSS), MB": found["server_rss_mb"]["after_labelling"],
         "import with labels, upload, s": found["import_with_annotations_s"],
         "import with labels, command, s": found["import_with_annotations_s"],
         "export, download, s": found["export_json_s"],
