@@ -15,6 +15,7 @@ from modelling.roles.landmarks import CAPTION
 
 SURE, LIKELY = 0.7, 0.5
 ABBREVIATIONS = re.compile(r"\S{1,15}[,:] [^.;]{2,120}[.;] \S{1,15}[,:] ")  # "ND, not done. SD, standard…"
+BARE_LINE = re.compile(r".{0,60}[^.:]")  # one after another, such lines are an address or a signature
 Roles = dict[Element, Role]
 
 
@@ -32,13 +33,19 @@ def surroundings(word: WordFile, gold: Mapping[str, str]) -> tuple[Roles, Roles]
     known: Roles = {}
     guessed: Roles = {}
     previous: Role = ""
+    after_other = False
     for element, paragraph, (role, confidence) in zip(
         manuscript.elements, paragraphs, predict_roles(paragraphs), strict=True
     ):
         if paragraph.text in gold:
-            previous = known[element] = _known(paragraph, gold[paragraph.text], previous)
+            roles, role = known, gold[paragraph.text]
+            found = _known(paragraph, role, previous)
         else:
-            previous = guessed[element] = _guessed(paragraph, role, confidence, previous, body_size)
+            roles, found = guessed, _guessed(paragraph, role, confidence, previous, body_size)
+        is_other = role == "other" and (roles is known or confidence >= SURE)
+        in_block = is_other and after_other and found != "note" and BARE_LINE.fullmatch(paragraph.text)
+        previous = roles[element] = "aside" if in_block else found
+        after_other = is_other
     return known, guessed
 
 
@@ -67,4 +74,6 @@ def _guessed(paragraph: Paragraph, role: str, confidence: float, previous: Role,
     set_off = look.size < body_size or look.italic > 0.5 or re.search("[=±:;]", text)
     if role == "other" and set_off and below_table:
         return "note"
-    return "heading" if role == "heading" else "aside" if role == "reference" else ""
+    return (
+        "heading" if role == "heading" else "aside" if role in ("reference", "author", "affiliation") else ""
+    )

@@ -67,6 +67,15 @@ def test_abbreviations_are_a_note_and_neither_they_nor_a_reference_lead_up_to_a_
     assert [(table.notes, table.before) for table in gathered] == [([ABBREVIATIONS], "")] * 2
 
 
+def test_the_last_line_of_an_address_does_not_lead_up_to_a_table():
+    word = article()
+    lines = ["Corresponding author", "Ada Brandt", "School of Chemistry", "12 Mill Lane", "Leeds", "LS2 9JT"]
+    for line in [*lines, "Table 2. Ligands that were tried"]:
+        word.add_paragraph(line)
+    add_table(word, ["Ligand", "Yield"], ["TPPTS", "71"])
+    assert [table.before for table in read(word)[0]] == [PARAGRAPHS[11][1], ""]
+
+
 def test_a_supplementary_table_is_not_its_namesake():
     word = docx.Document()
     texts = ["See Table 1.", "See Supplementary Table 1.", "See Table S2.", "See supplementary tables 1-2."]
