@@ -7,6 +7,7 @@ from datetime import datetime
 
 from django.db.models import Exists, OuterRef, QuerySet
 from msgspec import Struct
+from msgspec.structs import replace
 
 from annotation.labelling.queries.audits import judged_blind
 from annotation.labelling.queries.queue import Suggested
@@ -102,6 +103,12 @@ def cases(member: Member, item_ids: Sequence[int]) -> list[Case]:
 
 def cases_of(member: Member, items: Sequence[Item]) -> list[Case]:
     return cases(member, [item.id for item in items])
+
+
+def own_return(member: Member, row: Gold) -> Case:
+    """What a harmonizer keeps of an item that they returned to their own group too: enough to undo that."""
+    case = _case(member.project.scheme, row.item, [], None, [row], [], blind=False)
+    return replace(case, evaluation=False, seen=seen_now(member.project, row.item))
 
 
 def _case(

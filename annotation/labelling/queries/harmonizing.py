@@ -1,5 +1,6 @@
 """What awaits a harmonizer, and what harmonizers have decided."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
@@ -7,7 +8,7 @@ from django.db.models.lookups import IsNull
 from msgspec import Struct
 
 from annotation.common.queries.paging import Page, Paging, page_of
-from annotation.labelling.queries.cases import Case, cases, cases_of, latest_annotations
+from annotation.labelling.queries.cases import Case, cases, cases_of, latest_annotations, own_return
 from annotation.labelling.queries.visibility import decidable_items, revealed_items
 from annotation.models.items import IS_DECIDED, Gold, Item, Origin, Status
 from annotation.models.projects import Member
@@ -98,8 +99,10 @@ def standing_decisions() -> QuerySet[Gold]:
 
 def decisions(member: Member, paging: Paging, *, own_group: bool) -> Page[Case]:
     """Harmonized, excluded and returned items, latest first; or just one's group's disputes and flags."""
-    rows = _latest_outcomes().filter(IS_DECISION | Q(returned=True, item__status=Status.OPEN))
-    rows = rows.filter(Exists(revealed_items(member).filter(id=OuterRef("item"))))
+    returned = Q(returned=True, item__status=Status.OPEN)
+    own_returns = returned & Q(author=member.user_id, item__project=member.project)
+    rows = _latest_outcomes().filter(IS_DECISION | returned)
+    rows = rows.filter(Exists(revealed_items(member).filter(id=OuterRef("item"))) | own_returns)
     if own_group:
         answers = Assignment.objects.filter(item=OuterRef("item"), state=Assignment.State.ANSWERED)
         differed = Exists(answers.exclude(labels=OuterRef("labels"))) | Q(status=Status.EXCLUDED)
@@ -109,12 +112,16 @@ def decisions(member: Member, paging: Paging, *, own_group: bool) -> Page[Case]:
         )
         remarks = Handout.objects.filter(item=OuterRef("item"), group=member.group_id).exclude(comment="")
         rows = rows.filter(IS_DECISION, Exists(own), differed | flagged | Exists(remarks))
-    return page_of(
-        rows.only("id", "item"),
-        paging,
-        lambda found: cases(member, [row.item_id for row in found]),
-        newest_first=True,
+    return page_of(rows, paging, lambda found: _decided_cases(member, found), newest_first=True)
+
+
+def _decided_cases(member: Member, rows: Sequence[Gold]) -> list[Case]:
+    revealed = {case.id: case for case in cases(member, [row.item_id for row in rows])}
+    # One that is not the member's own return has been hidden since the rows were read.
+    kept = (
+        row for row in rows if row.item_id in revealed or (row.returned and row.author_id == member.user_id)
     )
+    return [revealed.get(row.item_id) or own_return(member, row) for row in kept]
 
 
 def overturned(member: Member) -> list[Overturned]:

@@ -15,16 +15,20 @@ _EVERYTHING = Q(id__isnull=False)
 
 
 def queued_for(member: Member) -> Q:
-    """Items that this member's group has yet to answer, or may be asked to in the audit of confirmed gold."""
+    """Items that this member's group has yet to answer, or may be asked to beside another group's answer:
+    once an exclusion is undone, or in the audit of confirmed gold.
+    """
     if not member.group_id:
         return ~_EVERYTHING
-    own = Assignment.objects.filter(item=_ORIGINAL, group=member.group_id)
-    queued = Q(Exists(own.filter(state__in=Assignment.UNANSWERED)))
+    assignments = Assignment.objects.filter(item=_ORIGINAL)
+    answers = assignments.filter(state=Assignment.State.ANSWERED)
+    unanswered = ~Exists(answers.filter(group=member.group_id))
+    queued = Q(Exists(assignments.filter(group=member.group_id, state__in=Assignment.UNANSWERED)))
+    queued |= Q(status=Status.EXCLUDED) & Q(unanswered, Exists(answers))
     if member.project.policy != Project.Policy.BOUNDED:
         return queued
     certified = Candidate.objects.filter(item=_ORIGINAL, acceptance__state=Acceptance.State.CERTIFIED)
-    answered = own.filter(state=Assignment.State.ANSWERED)
-    return queued | Q(~Exists(answered), ~Exists(certified), gold_origin=Origin.CONFIRMED)
+    return queued | Q(unanswered, ~Exists(certified), gold_origin=Origin.CONFIRMED)
 
 
 def has_annotated(user_id: int, item: OuterRef | Coalesce) -> Exists:

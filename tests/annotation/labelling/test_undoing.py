@@ -113,3 +113,29 @@ def test_a_harmonizer_in_a_group_can_undo_their_own_return_and_learns_no_new_ans
     team.b.label(item, "OTHER")
     assert "OTHER" not in insider.post("gold/undo/", item=item, seen=shown).json()["detail"]
     assert insider.post("gold/undo/", item=item).status_code == 201
+
+
+def test_a_harmonizer_in_a_group_finds_their_own_return_under_decided_without_its_answers(team):
+    [item] = team.add(1)
+    agree(team, item)
+    insider, other = (team.join(name, Role.HARMONIZER, "A") for name in ("insider", "other"))
+    insider.post("gold/", item=item, verdict="return", reason="See the text")
+    team.b.label(item, "OTHER")
+    [case] = insider.get("decisions/").json()["results"]
+    assert (case["answers"], [line["reason"] for line in case["history"]]) == ([], ["See the text"])
+    assert other.get("decisions/").json()["results"] == []
+    assert insider.post("gold/undo/", item=item, seen=case["seen"]).status_code == 201
+
+
+@pytest.mark.parametrize("role", [Role.ANNOTATOR, Role.MANAGER])
+def test_an_exclusion_shows_no_answer_to_a_group_that_an_undo_would_ask(team, role):
+    half, untouched = team.add(2)
+    reader = team.join("reader", role, "B")
+    team.a.label(half, "SPECT")
+    for item in (half, untouched):
+        exclude(team, item)
+    assert reader.get(f"items/{half}/").json()["case"] is None
+    assert reader.get(f"items/{untouched}/").json()["case"]["status"] == "excluded"
+    assert len(team.a.get(f"items/{half}/").json()["case"]["answers"]) == 1
+    team.manager.post("gold/undo/", item=half)
+    assert reader.next() == [half]
