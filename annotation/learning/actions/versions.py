@@ -12,7 +12,7 @@ from annotation.common.actions.jobs import start_job, start_once
 from annotation.common.actions.projects import mark_stale
 from annotation.common.errors import ConflictError
 from annotation.learning.queries.training import training_gold
-from annotation.learning.queries.versions import obstacle, version_in_use
+from annotation.learning.queries.versions import obstacle, seen_of_version, version_in_use
 from annotation.models.jobs import Job, Queue
 from annotation.models.projects import Member
 from annotation.models.versions import ModelVersion
@@ -41,9 +41,8 @@ def start_scoring(actor: Member) -> Job:
 
 
 @transaction.atomic
-def promote(actor: Member, number: int) -> None:
-    lock_project(actor.project)
-    version = actor.project.model_versions.get(number=number)
+def promote(actor: Member, number: int, seen: str | None = None) -> None:
+    version = _lock_as_seen(actor, number, seen)
     if reason := obstacle(actor.project, version):
         raise ConflictError(f"Version {number} can't be used: {reason}.")
     version.promoted = timezone.now()
@@ -67,13 +66,20 @@ def roll_back(actor: Member, seen: str | None = None) -> None:
 
 
 @transaction.atomic
-def delete_version(actor: Member, number: int) -> None:
-    lock_project(actor.project)
-    version = actor.project.model_versions.get(number=number)
+def delete_version(actor: Member, number: int, seen: str | None = None) -> None:
+    version = _lock_as_seen(actor, number, seen)
     if version == version_in_use(actor.project):
         raise ConflictError(f"Version {number} is in use. Promote another or roll back first.")
     discard(version)
     log(actor, f"Deleted model version {number} ({version.name}).")
+
+
+def _lock_as_seen(actor: Member, number: int, seen: str | None) -> ModelVersion:
+    project = lock_project(actor.project)
+    version, in_use = project.model_versions.get(number=number), version_in_use(project)
+    now = f"Version {in_use.number} ({in_use.name}) is now in use." if in_use else "No version is in use."
+    check_seen(seen, seen_of_version(version, in_use), now)
+    return version
 
 
 def discard(version: ModelVersion) -> None:

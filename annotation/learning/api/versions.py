@@ -38,10 +38,10 @@ class ModelScoresView(ProjectView):
 
 
 class ModelPromotionView(ProjectView):
-    @extend_schema(request=None, responses={204: None})
+    @extend_schema(parameters=[SEEN], request=None, responses={204: None})
     def post(self, request: Request, slug: str, number: int) -> Response:
         """Use this version for suggestions and for `classify`."""
-        actions.promote(self.member, number)
+        actions.promote(self.member, number, self.seen)
         return Response(status=204)
 
 
@@ -54,10 +54,10 @@ class ModelRollbackView(ProjectView):
 
 
 class ModelView(ProjectView):
-    @extend_schema(responses={204: None})
+    @extend_schema(parameters=[SEEN], responses={204: None})
     def delete(self, request: Request, slug: str, number: int) -> Response:
         """Delete a version that is not in use."""
-        actions.delete_version(self.member, number)
+        actions.delete_version(self.member, number, self.seen)
         return Response(status=204)
 
 

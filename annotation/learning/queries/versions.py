@@ -10,6 +10,7 @@ from msgspec import Struct
 from annotation.common.errors import ForbiddenError
 from annotation.labelling.queries.visibility import hides_gold
 from annotation.models.projects import Member, Project
+from annotation.models.seen import seen_of
 from annotation.models.versions import ModelVersion
 from modelling.classifiers.registry import AUTOMATIC, CLASSIFIERS
 from modelling.scoring.quality import Quality
@@ -28,6 +29,7 @@ class Version(Struct):
     promoted: bool
     obstacle: str  # why it can't be used, if so
     quality: Quality | None
+    seen: str
 
 
 def label_ids(project: Project) -> list[int]:
@@ -46,6 +48,11 @@ def version_in_use(project: Project) -> ModelVersion | None:
     candidates = project.model_versions.filter(Q(promoted__isnull=False) | Q(automatic=True))
     ordered = candidates.order_by(F("promoted").desc(nulls_last=True), "-number")
     return next((version for version in ordered if not obstacle(project, version)), None)
+
+
+def seen_of_version(version: ModelVersion, in_use: ModelVersion | None) -> str:
+    """By ids, as a deleted version's number may be given again. The automatic one changes by itself."""
+    return seen_of(version.id, in_use.id if in_use and in_use.promoted else None)
 
 
 def check_unblinded(member: Member) -> None:
@@ -76,6 +83,7 @@ def versions(member: Member) -> list[Version]:
             row.promoted is not None,
             obstacle(project, row),
             row.quality and msgspec.convert(row.quality, Quality, str_keys=True),
+            seen_of_version(row, in_use),
         )
         for row in project.model_versions.select_related("author").order_by("-number")
     ]

@@ -116,7 +116,8 @@ def _exclude(actor: Member, items: QuerySet[Item], reason: str) -> Changed:
     return rework(actor, work, f"Exclude {_counted(actor, work)}", f"Excluded {COUNT}.")
 
 
-def withdraw(actor: Member, member_id: int, period: Period) -> Changed:
+def withdraw(actor: Member, member_id: int, period: Period, seen: datetime | None = None) -> Changed:
+    """`seen` is when the manager looked: work that they can't have known of is not withdrawn unasked."""
     project = actor.project
     user = project.members.get(id=member_id).user
     if not date(2000, 1, 1) <= period.first <= period.last < date(9000, 1, 1):
@@ -124,13 +125,13 @@ def withdraw(actor: Member, member_id: int, period: Period) -> Changed:
     start = timezone.make_aware(datetime.combine(period.first, time.min))
     end = timezone.make_aware(datetime.combine(period.last, time.max))
     change = Withdraw(user.id, start, min(end, timezone.now()))
+    if seen and (since := Withdraw(user.id, max(start, seen), change.end).items(project)):
+        raise stale(f"{user} has since worked on {counted(len(since), project.kind)} in these days.")
     returned = VoidedAnswer.objects.filter(decision__item__project=project, annotation__author=user)
     returned.filter(
         annotation__created__range=(change.start, change.end)
     ).delete()  # no undo brings them back
-    items = {*change.answers(project).values_list("item", flat=True)}
-    items |= {*change.decisions(project).values_list("item", flat=True)}
-    work = Rework(change, sorted(items))
+    work = Rework(change, change.items(project))
     entry = f"Withdrew the work of {user} from {period.first} to {period.last}: {COUNT}."
     return rework(actor, work, f"Withdraw the work of {user}", entry)
 

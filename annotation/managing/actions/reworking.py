@@ -82,6 +82,10 @@ class Withdraw(Struct, tag=True):
         own = standing_decisions().filter(item__project=project, author=self.user)
         return own.filter(created__gte=self.start, created__lt=self.end)
 
+    def items(self, project: Project) -> list[int]:
+        answered = self.answers(project).values_list("item", flat=True)
+        return sorted({*answered, *self.decisions(project).values_list("item", flat=True)})
+
     def apply(self, actor: Member, items: Sequence[Item]) -> int:
         project = actor.project
         answers = self.answers(project).filter(item__in=items)

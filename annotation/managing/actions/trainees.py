@@ -4,9 +4,10 @@ from django.db import transaction
 from django.db.models import QuerySet
 from msgspec import Struct
 
+from annotation.common.actions.changes import check_seen, lock_project
 from annotation.common.actions.events import log
 from annotation.labelling.queries.visibility import revealed
-from annotation.managing.queries.trainees import exercises_for, is_correct
+from annotation.managing.queries.trainees import exercises_for, is_correct, seen_of_training
 from annotation.models.items import SCORED_ORIGINS, Item
 from annotation.models.projects import Member
 from annotation.models.trainees import Attempt, Exercise
@@ -67,7 +68,11 @@ def answer_exercise(member: Member, item_id: int, codes: list[str]) -> Feedback:
 
 
 @transaction.atomic
-def restart_training(actor: Member, member_id: int) -> None:
-    member = actor.project.members.get(id=member_id)
+def restart_training(actor: Member, member_id: int, seen: str | None = None) -> None:
+    member = lock_project(actor.project).members.get(id=member_id)
+    now = (
+        f"has answered {counted(member.attempts.count(), 'exercise')}" if member.trainee else "is no trainee"
+    )
+    check_seen(seen, seen_of_training(member), f"{member.user} {now} now.")
     member.attempts.all().delete()
     log(actor, f"Restarted the training of {member.user}.")

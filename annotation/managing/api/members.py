@@ -1,5 +1,6 @@
 from drf_spectacular.utils import extend_schema
 from msgspec import Struct
+from rest_framework.fields import DateTimeField
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -65,11 +66,12 @@ class MemberLeasesView(ProjectView):
 
 
 class MemberWithdrawalView(ProjectView):
-    @extend_schema(request=PeriodSerializer, responses={200: Changed})
+    @extend_schema(parameters=[SEEN], request=PeriodSerializer, responses={200: Changed})
     def post(self, request: Request, slug: str, person: int) -> Response:
         """Void a member's answers and decisions of these days.
 
-        The items are requeued, their gold reopened.
+        The items are requeued, their gold reopened. `X-Seen` is the time at which you looked.
         """
         body = PeriodSerializer.read(request.data)
-        return Response(withdraw(self.member, person, body))
+        seen = DateTimeField().run_validation(self.seen) if self.seen else None
+        return Response(withdraw(self.member, person, body, seen))

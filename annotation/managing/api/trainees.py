@@ -3,7 +3,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.common.api.permissions import IsAnnotator
-from annotation.common.api.views import ProjectView
+from annotation.common.api.views import SEEN, ProjectView
 from annotation.managing.actions import trainees
 from annotation.managing.api.serializers import ExerciseAnswerSerializer
 from annotation.managing.queries.trainees import Lesson, Training, next_lesson, training_overview
@@ -44,8 +44,8 @@ class ExerciseAnswersView(ProjectView):
 
 
 class MemberTrainingView(ProjectView):
-    @extend_schema(responses={204: None})
+    @extend_schema(parameters=[SEEN], responses={204: None})
     def delete(self, request: Request, slug: str, person: int) -> Response:
         """Forget a member's answers to the exercises."""
-        trainees.restart_training(self.member, person)
+        trainees.restart_training(self.member, person, self.seen)
         return Response(status=204)

@@ -1,6 +1,6 @@
 """What trainees are asked, and how they did."""
 
-from django.db.models import Q, QuerySet
+from django.db.models import Max, Q, QuerySet
 from msgspec import Struct
 
 from annotation.common.errors import ForbiddenError
@@ -8,6 +8,7 @@ from annotation.labelling.queries.items import Shown, shown_items
 from annotation.labelling.queries.visibility import annotated_by, queued_for, revealed_items
 from annotation.models.items import SCORED_ORIGINS, Item, Origin
 from annotation.models.projects import Member
+from annotation.models.seen import seen_of
 from annotation.models.trainees import Attempt, Exercise
 from annotation.reports.queries.browsing import seen_of_items
 from modelling.core.scheme import Scheme
@@ -34,6 +35,7 @@ class Score(Struct):
     correct: int
     mistakes: list[Mistake]
     seen: str  # the member's
+    training_seen: str  # with their attempts; for a restart
 
 
 class Chosen(Struct):
@@ -88,6 +90,10 @@ def next_lesson(member: Member) -> Lesson:
     return Lesson(next(iter(shown_items(left[:1])), None), left.count(), len(attempts), correct)
 
 
+def seen_of_training(member: Member) -> str:
+    return seen_of(member.seen, member.attempts.aggregate(last=Max("id"))["last"])
+
+
 def training_overview(manager: Member) -> Training:
     scheme, visible = manager.project.scheme, revealed_items(manager)
     chosen = visible.filter(id__in=Exercise.objects.values("item")).order_by("id")
@@ -102,7 +108,8 @@ def training_overview(manager: Member) -> Training:
         Q(trainee=True) | Q(attempts__isnull=False), active=True
     ).distinct()
     scores = {
-        m.id: Score(m.id, m.user.username, m.trainee, 0, 0, [], m.seen) for m in people.select_related("user")
+        m.id: Score(m.id, m.user.username, m.trainee, 0, 0, [], m.seen, seen_of_training(m))
+        for m in people.select_related("user")
     }
     for attempt in scored_attempts(chosen).filter(member__in=scores):
         score = scores[attempt.member_id]

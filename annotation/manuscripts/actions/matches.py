@@ -1,8 +1,9 @@
 """Turning matches with published text into gold, and reviewing them."""
 
 from django.db import transaction
+from django.db.models import QuerySet
 
-from annotation.common.actions.changes import check_seen
+from annotation.common.actions.changes import check_seen, lock_project, stale
 from annotation.common.actions.events import log
 from annotation.common.actions.transactions import in_short_transactions
 from annotation.common.errors import ConflictError
@@ -64,21 +65,33 @@ def set_threshold(actor: Member, role: str, value: float, seen: str | None = Non
     project, current = actor.project, thresholds(actor.project)
     if role not in current:
         raise UserError(f"{role!r} is not a role. Choose from {', '.join(current)}.")
-    check_seen(seen, str(current[role]), f"The threshold for {role} is now {current[role]}.")
+    check_seen(seen, str(current[role]), _threshold_now(role, current[role]))
     if value == current[role]:
         return
     low, high = sorted((current[role], value))
     passed = ParagraphMatch.objects.filter(
         project=project, role=role, similarity__gte=low, similarity__lt=high
     )
+    # The threshold is stored last, so that a change that was cut short can simply be made again.
+    _follow_all(project, passed, value)
+    with transaction.atomic():
+        latest = thresholds(lock_project(project))[role]
+        if latest == current[role]:
+            Threshold.objects.update_or_create(project=project, role=role, defaults={"value": value})
+            log(actor, f"Set the threshold for aligning the role {role} to {value:.2f}.")
+            return
+    _follow_all(project, passed, latest)  # a colleague's was stored meanwhile
+    raise stale(_threshold_now(role, latest))
 
+
+def _threshold_now(role: str, value: float) -> str:
+    return f"The threshold for {role} is now {value}."
+
+
+def _follow_all(project: Project, matches: QuerySet[ParagraphMatch], threshold: float) -> None:
     def write(ids: list[int]) -> None:
         items = {item.id: item for item in lock_items(ids)}
-        for match in passed.filter(item__in=ids, right=None):
-            follow_threshold(project, items[match.item_id], match, value)
+        for match in matches.filter(item__in=ids, right=None):
+            follow_threshold(project, items[match.item_id], match, threshold)
 
-    # The threshold is stored last, so that a change that was cut short can simply be made again.
-    in_short_transactions(list(passed.values_list("item", flat=True)), write, first=20)
-    with transaction.atomic():
-        Threshold.objects.update_or_create(project=project, role=role, defaults={"value": value})
-        log(actor, f"Set the threshold for aligning the role {role} to {value:.2f}.")
+    in_short_transactions(list(matches.values_list("item", flat=True)), write, first=20)

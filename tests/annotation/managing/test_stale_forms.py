@@ -2,6 +2,7 @@
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
 
 from annotation.learning.queries.versions import version_in_use
 from annotation.models.items import Item
@@ -81,16 +82,57 @@ def test_nobody_ends_an_audit_or_withdraws_its_gold_unawares(team):
     assert write(team.manager, "post", revoke, "certified").status_code == 204
 
 
+def add_version(team, number, **fields):
+    same = {"name": "quick", "automatic": False, "label_ids": list(range(8)), "trained_on": 1}
+    return team.project.model_versions.create(number=number, **same | fields)
+
+
+def test_a_promotion_replaces_only_the_one_that_was_seen(team):
+    def seen(number):
+        return next(v["seen"] for v in team.manager.get("models/").json()["results"] if v["number"] == number)
+
+    *_, last = (add_version(team, number) for number in (1, 2, 3))
+    first, second, third = map(seen, (1, 2, 3))
+    last.delete()
+    add_version(team, 3, automatic=True)
+    refusal(write(team.manager, "post", "models/3/promotion/", third))
+    refusal(write(team.manager, "delete", "models/3/", third))
+    assert write(team.manager, "post", "models/1/promotion/", first).status_code == 204
+    assert "Version 1 (quick) is now in use" in refusal(
+        write(team.manager, "post", "models/2/promotion/", second)
+    )
+    assert write(team.manager, "post", "models/2/promotion/", seen(2)).status_code == 204
+
+
+def test_work_done_since_the_page_was_opened_is_not_withdrawn_unasked(team):
+    early, late = team.add(2)
+    team.a.label(early, "RX")
+    opened, path = timezone.now().isoformat(), f"members/{team.a.member.id}/withdrawal/"
+    team.a.label(late, "RX")
+    today = dict.fromkeys(["first", "last"], str(timezone.localdate()))
+    assert "since worked on 1 table" in refusal(write(team.manager, "post", path, opened, **today))
+    assert (
+        write(team.manager, "post", path, opened, first="2020-01-01", last="2020-01-31").json()["count"] == 0
+    )
+    assert write(team.manager, "post", path, "yesterday", **today).status_code == 400
+    assert write(team.manager, "post", path, timezone.now().isoformat(), **today).json()["count"] == 2
+
+
+def test_a_second_restart_does_not_wipe_the_new_attempts(team):
+    [item] = team.add(1, gold=[["RX"]])
+    team.manager.post("items/bulk/", action="train", items=[item])
+    patch(team, f"members/{team.a.member.id}/", trainee=True)
+    team.a.post("training/answers/", item=item, labels=["IDE"])
+    [score], path = team.manager.get("training/").json()["scores"], f"members/{team.a.member.id}/training/"
+    assert write(team.manager, "delete", path, score["training_seen"]).status_code == 204
+    team.a.post("training/answers/", item=item, labels=["RX"])
+    assert "answered 1 exercise" in refusal(write(team.manager, "delete", path, score["training_seen"]))
+    assert team.a.member.attempts.count() == 1
+
+
 def test_two_managers_roll_back_once(team):
     for number in (1, 2):
-        team.project.model_versions.create(
-            number=number,
-            name="quick",
-            automatic=False,
-            label_ids=list(range(8)),
-            trained_on=1,
-            promoted=team.project.created,
-        )
+        add_version(team, number, promoted=team.project.created)
     in_use = str(version_in_use(team.project).number)
     assert write(team.manager, "post", "models/rollback/", in_use).status_code < 300
     assert "is now in use" in refusal(write(team.manager, "post", "models/rollback/", in_use))

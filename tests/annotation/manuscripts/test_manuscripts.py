@@ -6,6 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 
 from annotation.common.actions.projects import mark_stale
+from annotation.manuscripts.actions import matches
 from annotation.models.projects import Role
 from annotation.models.suggestions import Suggestion
 from tests.support.manuscripts import JATS, OTHER_JATS, PARAGRAPHS, ROLES, TITLE, upload, word_file
@@ -175,6 +176,21 @@ def test_a_threshold_leaves_a_returned_paragraph_to_the_groups(team, items):
         team.manager.post("alignments/thresholds/", role="abstract", value=value)
     assert team.project.items.get(id=items[5]).status == "open"
     assert items[5] in team.a.next(10)
+
+
+def test_of_two_thresholds_that_are_saved_at_once_the_later_is_refused(team, items, monkeypatch):
+    def save(value):
+        return team.manager.post("alignments/thresholds/", role="heading", value=value)
+
+    def while_a_colleague_saves(*arguments, **options):
+        monkeypatch.undo()
+        assert save(0.99).status_code == 204
+        matches.in_short_transactions(*arguments, **options)
+
+    monkeypatch.setattr(matches, "in_short_transactions", while_a_colleague_saves)
+    assert "is now 0.99" in save(0.2).json()["detail"]
+    assert team.project.thresholds.get().value == 0.99
+    assert team.project.items.get(id=items[DOUBTFUL]).status == "open"
 
 
 def test_a_verdict_that_cannot_take_effect_is_refused(team, items):
