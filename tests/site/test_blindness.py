@@ -28,7 +28,8 @@ def _steady(body):
         with zipfile.ZipFile(io.BytesIO(body)) as archive:
             return [archive.read(name) for name in archive.namelist() if "docProps" not in name]
     return re.sub(
-        rb'name="csrfmiddlewaretoken" value="\w+"|(\d+|a)(\xc2\xa0| )(second|minute)s?( ago)?|\bnow\b',
+        rb'name="csrfmiddlewaretoken" value="\w+"|(\d+|a)(\xc2\xa0| )(second|minute)s?( ago)?|\bnow\b'
+        rb'|data-seen="\d{4}-[^"]+"',
         b"",
         body,
     )
