@@ -87,6 +87,7 @@ def measure(count, folder):
         time_command(install, found, "backup", "backup", folder / "backup.zip")
         time_command(install, found, "extract", "extract", patents)
         time_command(install, found, "classify", "classify", patents, "--project", "large")
+        time_command(install, found, "classify --per-document", "classify", patents, "--per-document")
     return found
 
 

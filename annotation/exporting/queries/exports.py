@@ -12,7 +12,6 @@ from msgspec import Struct
 from annotation.common.errors import ForbiddenError
 from annotation.formats.exchange.exported_items import Answer, ExportedItem
 from annotation.formats.exchange.record_files import RecordFormat
-from annotation.labelling.queries.audits import prediction_withheld
 from annotation.labelling.queries.visibility import is_revealed, revealed, sees_everything
 from annotation.learning.queries.acceptance import NOT_CERTIFIED, certificate, certified_lots, certifying
 from annotation.models.documents import Document
@@ -29,7 +28,7 @@ from annotation.models.items import (
 from annotation.models.projects import Member
 from annotation.models.suggestions import Suggestion
 from annotation.models.work import Assignment
-from annotation.reports.queries.labelled import labelled_as
+from annotation.reports.queries.labelled import kept_from, labelled_as
 from modelling.core.errors import UserError
 
 Format = Literal["jsonl", "csv", "xlsx", "chemtables", "records", "archive"]
@@ -162,7 +161,7 @@ def _add_outlook(member: Member, shown: dict[int, list[ExportedItem]]) -> None:
         for entry in shown[item]:
             entry.reason = reason
     waiting = [item for item, (entry, *_) in shown.items() if not entry.gold and item not in excluded]
-    predicted = Item.objects.filter(id__in=waiting).exclude(prediction_withheld(member))
+    predicted = Item.objects.filter(id__in=waiting).exclude(kept_from(member))
     suggestions = Suggestion.objects.filter(item__in=predicted)
     for item, labels, confidence in suggestions.values_list("item", "labels", "confidence"):
         for entry in shown[item]:

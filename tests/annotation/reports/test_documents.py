@@ -136,8 +136,9 @@ def test_a_group_learns_nothing_of_what_it_has_yet_to_label(team, items):
 
 def test_the_model_stays_out_of_sight_while_its_test_is_decided(team, items):
     Item.objects.filter(id=items["EP1.3"]).update(evaluation=True)
+    assert (counts(team.harmonizer)["EP10"][3], counts(team.manager)["EP10"][3]) == ({}, {"PHARM": 1})
     team.a.label(items["EP1.3"], "RX"), team.b.label(items["EP1.3"], "PHARM")
-    assert counts(team.harmonizer)["EP10"] == (1, 0, {}, {})
+    assert counts(team.manager)["EP10"] == (1, 0, {}, {})
     assert exported(team.manager, predicted="PHARM") == ["EP1.4"]
 
 
