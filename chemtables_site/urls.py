@@ -16,6 +16,7 @@ in_project = [
     path("", include("annotation.exporting.api.urls")),
     path("", include("annotation.manuscripts.api.urls")),
     path("", include("annotation.importing.api.urls")),
+    path("", include("annotation.correcting.api.urls")),
 ]
 api: list[URLPattern | URLResolver] = [
     path("projects/<slug:slug>/", include(in_project)),

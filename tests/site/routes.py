@@ -92,6 +92,7 @@ def values_of(project):
         "document": item.document_id,
         "document_id": item.document_id,
         "import_id": first_id(project.imports),
+        "revision_id": 999_999,
         "correction_id": 999_999,
         "batch": item.document.batch_id,
         "group": first_id(project.groups),

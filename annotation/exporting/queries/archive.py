@@ -30,7 +30,7 @@ LEFT_OUT = {
     "restoration",
     "installation",
 }
-PASSING_FOLDERS = ("exports", "uploads")
+PASSING_FOLDERS = ("exports", "uploads", "pages")
 
 
 def name_of(model: type[Model]) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from itertools import chain
 
 from django.core.files.storage import default_storage
 
@@ -9,6 +10,7 @@ from annotation.common.errors import LostFileError
 from annotation.models.documents import image_path
 from annotation.models.items import ItemContent
 from annotation.models.projects import Project
+from annotation.models.revisions import Revision
 from modelling.core.wording import counted
 
 # Of an Image or a Piece. Within a cell's text the quotes would be escaped.
@@ -33,7 +35,11 @@ def stored_files(folder: str, but: Collection[str] = ()) -> Iterator[str]:
 def named_files(project: Project) -> set[str]:
     """All but uploads and finished exports, which are only passing through."""
     contents = ItemContent.objects.filter(item__project=project, json__contains='"digest":"')
-    texts = contents.values_list("json", flat=True).iterator(200)
+    earlier = Revision.objects.filter(item__project=project, before__contains='"digest":"')
+    texts = chain(
+        contents.values_list("json", flat=True).iterator(200),
+        earlier.values_list("before", flat=True).iterator(200),
+    )
     return {
         *(image_path(project.id, digest) for text in texts for digest in DIGEST.findall(text)),
         *project.documents.exclude(pdf="").values_list("pdf", flat=True),

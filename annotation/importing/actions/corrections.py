@@ -11,6 +11,7 @@ from annotation.importing.actions.differences import Differences, Pair, compare,
 from annotation.importing.actions.families import find_families
 from annotation.importing.actions.late_images import take_images
 from annotation.importing.actions.preparing import DETAILS, NewDocument, NewItem
+from annotation.importing.queries.revisions import absorbed
 from annotation.importing.queries.work import worked_on
 from annotation.models.documents import Correction, Document, DocumentText, Filing, Import
 from annotation.models.items import Item, ItemContent, decode_content
@@ -74,7 +75,7 @@ class Revisit:
                 came = decode_content(pair.given.picture) if pair.given.picture else new
                 swapped = bool(getattr(pair.old, "printed", ())) or redraws(pair.old, came)
                 if take_images(self.actor, pair.id, new, self.report, swapped=swapped):
-                    pairs[place] = Pair(pair.id, new, pair.given)
+                    pairs[place] = Pair(pair.id, new, pair.given, pair.by_hand)
 
     def offer(self, stored: Document, document: NewDocument, described: list[str]) -> None:
         Correction.objects.filter(document=stored).delete()
@@ -94,9 +95,14 @@ class Revisit:
         revising.exclude(self.actor, kept, DROPPED)
         taken = [item.source_id for item in document.items]
         gone.filter(source_id__in=taken).update(source_id=Concat(F("source_id"), Value(" (earlier)")))
+        joined = set(absorbed(stored.items.all()).values_list("id", flat=True))
         for pair in differences.pairs:
             if pair.reworded or pair.redrawn:
                 self.report.reopened += revising.correct(self.actor, pair.id, pair.new, pair.changes())
+            elif pair.id in joined and not pair.by_hand:
+                self.report.reopened += revising.correct(
+                    self.actor, pair.id, pair.new, "it stands alone again"
+                )
             elif pair.new != pair.old:
                 revising.rewrite(self.project, pair.id, pair.new)
         self.replace_details(stored, document)

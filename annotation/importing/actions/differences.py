@@ -5,11 +5,14 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import islice, zip_longest
 
+import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
 from annotation.formats.attachments import image_key
+from annotation.formats.base.document import Passage
 from annotation.importing.actions.preparing import DETAILS, NewDocument, NewItem
+from annotation.importing.queries.revisions import changed_by_hand, made_by_hand
 from annotation.labelling.actions.twins import text_digest
 from annotation.models.documents import Document, DocumentText
 from annotation.models.items import ItemContent, decode_content
@@ -26,12 +29,15 @@ class Pair(Struct, dict=True):
     id: int
     old: Content
     given: NewItem
+    by_hand: bool = False  # people have corrected it, and the file is still the one that it was read from
 
     @cached_property
     def new(self) -> Content:
         """Images that came earlier are kept, since a file may come again without them."""
         new = decode_content(self.given.json)
         if isinstance(new, Table) and isinstance(self.old, Table):
+            if self.by_hand:
+                return replace(self.old, images=completed(self.old.images, new.images))
             if self.was_read_from(new):
                 return self.old
             new.images = completed(new.images, self.old.images)
@@ -91,6 +97,8 @@ def compare(stored: Document, document: NewDocument) -> Differences:
     gone = {item: decode_content(json) for item, json in contents.values_list("item", "json")}
     texts = {item: text_digest(content) for item, content in gone.items()}
     pairs, added = [], document.items
+    same_cells = stored.digest == document.digest
+    by_hand = set(changed_by_hand(stored.items.all()).values_list("id", flat=True) if same_cells else ())
 
     def pair_by(old_key: Callable[[int], object], new_key: Callable[[NewItem], object]) -> list[NewItem]:
         waiting: dict[object, deque[int]] = defaultdict(deque)
@@ -100,12 +108,11 @@ def compare(stored: Document, document: NewDocument) -> Differences:
         for given in added:
             if (key := new_key(given)) and waiting[key]:
                 item = waiting[key].popleft()
-                pairs.append(Pair(item, gone.pop(item), given))
+                pairs.append(Pair(item, gone.pop(item), given, item in by_hand))
             else:
                 unpaired.append(given)
         return unpaired
 
-    same_cells = stored.digest == document.digest
     added = pair_by(lambda item: (gone[item].id, texts[item]), lambda given: (given.source_id, given.text))
     # A table that was put in shifts the ids of all later ones, so an id alone comes last.
     if not (same_cells and document.sampled):
@@ -128,10 +135,18 @@ def detail_changes(stored: Document, document: NewDocument) -> list[str]:
     ]
     if stored.priorities and document.priorities not in ([], stored.priorities):
         found.append("Its priorities differ.")
-    texts = DocumentText.objects.filter(document=stored)
-    if document.text != "[]" and texts.exclude(json__in=("[]", document.text)).exists():
+    if document.text != "[]" and text_differs(stored, document.text):
         found.append("Its running text differs.")
     return found
+
+
+def text_differs(stored: Document, given: str) -> bool:
+    other = DocumentText.objects.filter(document=stored).exclude(json__in=("[]", given)).first()
+    if other and made_by_hand(stored.items.all()).exists():  # those tables got places in it
+        texts = (msgspec.json.decode(json, type=list[Passage]) for json in (other.json, given))
+        old, new = ([passage for passage in text if not passage.item] for text in texts)
+        return bool(old) and old != new
+    return bool(other)
 
 
 def table_changes(old: Table, new: Table) -> Iterator[str]:

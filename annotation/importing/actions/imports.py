@@ -28,8 +28,10 @@ from annotation.importing.actions import storing
 from annotation.importing.actions.families import publications
 from annotation.importing.actions.journal import Journal, begin
 from annotation.importing.actions.late_images import OTHER_IMAGE, ImagePlaces, add_images
+from annotation.importing.actions.pictures import start_reading
 from annotation.importing.actions.preparing import NewDocument, prepare
 from annotation.importing.actions.restoring import restore
+from annotation.importing.queries.revisions import unread_pictures
 from annotation.models.documents import Import, image_path
 from annotation.models.jobs import Job, Queue
 from annotation.models.projects import Member, Project
@@ -130,6 +132,8 @@ def import_files(
         note(report, skipped)
     for path in sorted(loose):
         report.remark(UNCLAIMED_IMAGE, path)
+    if (report.images or report.restored) and any(unread_pictures(project)):
+        start_reading(Member.operator(project))
     journal.close()
     return report
 

@@ -107,7 +107,8 @@ def take_images(
     if swapped and not replacing and worked_on(project.items.filter(id=original.id)).exists():
         return False
     item = project.items.select_related("document").get(id=item_id)
-    held = item.status == Status.HELD and any(image.digest for image in table.images)
+    to_be_seen = any(map(any, table.rows)) or any(image.digest for image in table.images)
+    held = item.status == Status.HELD and to_be_seen
     if swapped:
         report.reopened += revising.correct(actor, item.id, table, "an image differs")
     else:

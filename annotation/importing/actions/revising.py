@@ -12,11 +12,12 @@ from annotation.importing.queries.work import worked_on
 from annotation.labelling.actions.assignments import update_queue, void
 from annotation.labelling.actions.leases import release
 from annotation.labelling.actions.outcomes import lock_items, make_twins, record_outcome, set_evaluation
-from annotation.labelling.actions.twins import lock_originals, text_digest
+from annotation.labelling.actions.twins import fingerprint, lock_originals, text_digest
 from annotation.models.alignments import Comparison
 from annotation.models.items import Gold, Item, ItemContent, Status
 from annotation.models.learning import CachedFeatures, Candidate, Suspect
 from annotation.models.projects import Member, Project
+from annotation.models.revisions import Revision
 from annotation.models.search import SearchText
 from annotation.models.statistics import TokenCount
 from annotation.models.suggestions import Suggestion
@@ -80,7 +81,34 @@ def rewrite(project: Project, item_id: int, content: Content) -> None:
         model._base_manager.filter(item=item_id).delete()
 
 
+def note_revision(actor: Member, item_id: int, kind: Revision.Kind, note: str, before: str) -> None:
+    Revision.objects.create(item_id=item_id, author_id=actor.user_id, kind=kind, note=note, before=before)
+
+
+def amend(project: Project, item_id: int, content: Content) -> None:
+    """Gives a locked item a better reading of the same print. Its answers and gold stay."""
+    item = Item.objects.get(id=item_id)
+    mark = fingerprint(content, text_digest(content))
+    earlier = lock_originals(project, [mark]).get(mark) if mark else None
+    rewrite(project, item.id, content)
+    _forget_comparisons(item)
+    mark_stale(project)
+    if item.status == Status.EXCLUDED and not item.fingerprint:  # see `exclude`
+        Item.objects.filter(id=item.id).update(fingerprint="")
+    elif earlier and earlier.id != item.id and not item.twin_of_id:
+        meet_twin(project, item, earlier)
+
+
 def correct(actor: Member, item_id: int, content: Content, changes: str) -> bool:
+    """`relabel` for another version of its file."""
+    before = ItemContent.objects.get(item=item_id).json
+    reason = f"Its document was corrected: {changes}."
+    reopened = relabel(actor, item_id, content, reason)
+    note_revision(actor, item_id, Revision.Kind.REPLACED, reason, before)
+    return reopened
+
+
+def relabel(actor: Member, item_id: int, content: Content, reason: str) -> bool:
     """Gives an item other cells and labels it anew. Returns whether that reopened work on it."""
     project = actor.project
     had_outcome = Item.objects.filter(id=item_id).exclude(status__in=(Status.OPEN, Status.HELD)).exists()
@@ -94,8 +122,7 @@ def correct(actor: Member, item_id: int, content: Content, changes: str) -> bool
         model._base_manager.filter(item=item).delete()
     item.handouts.update(skipped=False, barred="")
     Item.objects.filter(id=item.id).update(corrected=True)
-    Comparison.objects.filter(Q(a=item.document_id) | Q(b=item.document_id)).delete()
-    reason = f"Its document was corrected: {changes}."
+    _forget_comparisons(item)
     outcome = Gold(status=new.status, author_id=actor.user_id, scheme_version=project.scheme.version)
     outcome.reason = f"{reason} {NO_CELLS_REASON}" if new.status == Status.EXCLUDED else reason
     record_outcome(project, item, outcome)
@@ -104,12 +131,16 @@ def correct(actor: Member, item_id: int, content: Content, changes: str) -> bool
     return reopened
 
 
+def _forget_comparisons(item: Item) -> None:
+    Comparison.objects.filter(Q(a=item.document_id) | Q(b=item.document_id)).delete()
+
+
 def meet_twin(project: Project, item: Item, original: Item) -> None:
     """For a locked item that has turned out identical to an earlier one."""
     untouched = item.status in (Status.OPEN, Status.HELD) and not item.handouts.exists()
     if untouched and not worked_on(project.items.filter(id=item.id)).exists():
         item.assignments.all().delete()
-        make_twins(project, {original: [item.id]})
+        make_twins(project, {original: [item.id, *item.twins.values_list("id", flat=True)]})
     elif original.evaluation != item.evaluation:
         # Work on both is kept, so they stay apart; neither may then test a model that learned the other.
         alike = project.items.filter(fingerprint=original.fingerprint).values_list("id", flat=True)

@@ -63,6 +63,11 @@ class Writer:
             ]
             documents = self.write_distinct(first) + again
 
+    def extend(self, document: Document, item: NewItem) -> None:
+        """Adds an item to a stored document. Call it after `take_turn`."""
+        self.batch, item.document = document.batch, document.id
+        self.insert_items([item])
+
     def write_distinct(self, documents: dict[str, NewDocument]) -> list[NewDocument]:
         """Returns those that had to be renamed."""
         renamed, kept = [], []

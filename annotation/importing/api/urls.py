@@ -1,6 +1,6 @@
 from django.urls import path
 
-from annotation.importing.api import demo, imports, manuscript_tables, stand_ins, undoing
+from annotation.importing.api import demo, imports, manuscript_tables, pictures, stand_ins, undoing
 
 urlpatterns = [
     path("members/restored/", stand_ins.StandInsView.as_view(), name="stand-ins"),
@@ -19,6 +19,7 @@ urlpatterns = [
         undoing.CorrectionView.as_view(),
         name="correction",
     ),
+    path("pictures/read/", pictures.ReadPicturesView.as_view(), name="read-pictures"),
     path("labels/", imports.ImportLabelsView.as_view(), name="import-labels"),
     path(
         "manuscripts/<int:document>/tables/",

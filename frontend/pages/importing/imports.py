@@ -2,6 +2,7 @@ from annotation.common.api.serializers import PagingSerializer
 from annotation.common.queries.jobs import recent_jobs
 from annotation.common.queries.paging import Paging
 from annotation.importing.queries.imports import corrections_of, imports_of
+from annotation.importing.queries.revisions import unread_pictures
 from annotation.models.projects import Member, Role
 from frontend.routing import Context, Nav, page
 
@@ -20,6 +21,8 @@ def import_page(member: Member, query: Paging) -> Context:
         "page": imports_of(member, Paging(after=query.after, limit=10)),
         "corrections": corrections_of(member, Paging(limit=20)),
         "batches": batches,
+        "reading": next(iter(recent_jobs(member, "read_pictures", 1)), None),
+        "unread": any(unread_pictures(member.project)),
     }
 
 

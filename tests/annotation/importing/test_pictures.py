@@ -1,16 +1,24 @@
 """Tables that come as pictures or in a PDF, before or after their patent's XML."""
 
+from importlib import import_module
 from io import BytesIO
+from pkgutil import iter_modules
 
+from django.apps import apps
 from PIL import Image, ImageDraw, ImageFont
 
+from annotation import migrations
 from annotation.formats.base.document import SourceDocument
 from annotation.importing.actions import corrections
 from annotation.importing.actions.imports import store_documents
+from annotation.importing.queries.revisions import unread_pictures
 from annotation.models.items import decode_content
+from modelling.core.tables import Image as Drawing
 from modelling.core.tables import Table
 from tests.support.importing import IMAGE_ONLY, bring, column, counts, patent
 from tests.support.patents import ep_patent
+from tests.support.reading import png
+from tests.support.team import run_jobs
 
 
 def scan(value):
@@ -66,3 +74,41 @@ def test_the_xml_of_a_patent_that_came_as_a_pdf_is_offered_in_its_place(team):
     assert (bring(team, patent(1)).differing, column(team, "source_id")) == (1, ["p3-1"])
     bring(team, patent(1), replace=True)
     assert team.project.documents.get().pdf and column(team, "source_id") == ["TABLE-US-00001"]
+
+
+def test_a_picture_that_comes_late_is_read_by_a_job_and_keeps_its_gold_and_twin(team):
+    numbers = ("9900001", "9900002", "9900003")
+    xml = [ep_patent(IMAGE_ONLY, number) for number in numbers]
+    bring(team, *xml)
+    pictures = (scan("45"), scan("45"), png())
+    files = {f"EP{n}B1/imgb0001.png": data for n, data in zip(numbers, pictures, strict=True)}
+    assert bring(team, files=files).released == 3
+    first = column(team, "id")[0]
+    team.a.label(first, "RX")
+    team.b.label(first, "RX")
+    run_jobs()
+    assert team.project.jobs.get(kind="read_pictures").result == {
+        "read": 2,
+        "without_grid": 1,
+        "failures": [],
+    }
+    assert (column(team, "status"), column(team, "twin_of")) == (
+        ["gold", "gold", "open"],
+        [None, first, None],
+    )
+    assert decode_content(column(team, "content__json")[1]).rows[1] == ["11", "45"]
+    assert not any(unread_pictures(team.project))
+    assert counts(bring(team, *xml)) == {corrections.ALREADY_THERE: 3}
+
+
+def test_an_upgrade_asks_for_stored_pictures_to_be_read(team):
+    (module,) = (name for _, name, _ in iter_modules(migrations.__path__) if "read_stored_pictures" in name)
+    ask = import_module(f"{migrations.__name__}.{module}").ask_for_reading
+    team.add(1)
+    ask(apps, None)
+    assert not team.project.jobs.exists()
+    team.add([Table(id="t", rows=[[""]], images=[Drawing(0, 0, "imgb0001.tif", "ab12")])])
+    ask(apps, None)
+    run_jobs()
+    (failure,) = team.project.jobs.get(kind="read_pictures").result["failures"]
+    assert failure.startswith("DOC1, t: Its picture is missing")

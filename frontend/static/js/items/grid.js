@@ -154,6 +154,12 @@ export class Grid {
     for (const block of this.#built) block.cells.forEach((cell, key) => cell.classList.toggle(name, keys.has(key)));
   }
 
+  /** The row and column of a cell's element. */
+  placeOfNode(node) {
+    const [key] = [...this.#built].flatMap((block) => [...block.cells]).find(([, cell]) => cell === node) ?? [];
+    return key === undefined ? null : [Math.floor(key / this.width), key % this.width];
+  }
+
   /** Scrolls to a cell. */
   reveal([row, column]) {
     const index = this.#blocks.findIndex((block) => row < block.end);

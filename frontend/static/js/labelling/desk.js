@@ -77,6 +77,7 @@ export function show(item, cells) {
   current.view.dataset.currentItem = item.id;
   current.pane.classList.add("shown");
   byId("document-title").textContent = byId("document-title").title = item.title;
+  byId("correct")?.setAttribute("href", pageUrl("correct_table", item.id));
   byId("full-text").href = `${pageUrl("document", item.document_id)}#item-${item.id}`;
   byId("pdf").href = pageUrl("pdf", item.document_id);
   byId("context").scrollTop = 0;
