@@ -17,7 +17,7 @@ class EditSerializer(InputSerializer):
     row = serializers.IntegerField(min_value=0, max_value=limits.CELLS, required=False, help_text="From 0.")
     column = serializers.IntegerField(min_value=0, max_value=limits.COLUMNS, required=False)
     text = serializers.CharField(max_length=100_000, allow_blank=True, required=False)
-    label = serializers.CharField(max_length=500, allow_blank=True, required=False)
+    label = serializers.CharField(max_length=500, allow_blank=True, required=False)  # type: ignore[assignment]
     rows = serializers.IntegerField(min_value=0, max_value=limits.CELLS, required=False)
     columns = serializers.IntegerField(min_value=1, max_value=limits.COLUMNS, required=False)
     revision = IdField(required=False, help_text="The table comes back as it was before this change.")
