@@ -26,11 +26,11 @@ def supervising(command: Sequence[str], ready: Callable[[], bool]) -> Iterator[N
         while not ready():
             if stopping.wait(0.05):
                 return
-        child = _start(command)
+        child = start_command(command)
         while not stopping.wait(5):
             if child.poll() is not None:
                 logger.warning("`%s` ended; starting it again", " ".join(command))
-                child = _start(command)
+                child = start_command(command)
         _end(child)
 
     keeper = threading.Thread(target=keep_alive, daemon=True)
@@ -42,7 +42,7 @@ def supervising(command: Sequence[str], ready: Callable[[], bool]) -> Iterator[N
         keeper.join()
 
 
-def _start(command: Sequence[str]) -> subprocess.Popen[bytes]:
+def start_command(command: Sequence[str]) -> subprocess.Popen[bytes]:
     return subprocess.Popen(
         [sys.executable, "-m", "chemtables_site", *command],
         stdin=subprocess.DEVNULL,

@@ -24,11 +24,12 @@ class DatabaseCommand(Command):
     """Creates or upgrades the database first, so that no command needs another before it."""
 
     only_reads = False  # so it also works where the database can't be written
+    stays = False  # running, for days
 
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
             with _on_a_copy() if self.only_reads and is_read_only() else nullcontext():
-                call_command("upgrade", verbosity=0)
+                call_command("upgrade", verbosity=0, apart=self.stays)
                 return super().execute(*args, **options)
         except (DatabaseError, sqlite3.Error) as error:
             raise CommandError(f"The database failed: {' '.join(str(error).split())}") from error

@@ -16,6 +16,7 @@ from chemtables_site.supervisor import supervising
 
 class Command(DatabaseCommand):
     help = "Serve the web app and a worker until Ctrl-C."
+    stays = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_address_arguments(parser)

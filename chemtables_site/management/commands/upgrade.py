@@ -11,6 +11,7 @@ from annotation.management import base
 from annotation.management.database import is_read_only, sqlite_file
 from chemtables_site.databases import pending_migrations, save_database
 from chemtables_site.home import create_home
+from chemtables_site.supervisor import start_command
 from modelling.core.errors import UserError
 
 UPGRADE_LOCK = 0x43544142
@@ -18,6 +19,7 @@ UPGRADE_LOCK = 0x43544142
 
 class Command(base.Command):
     help = "Create the database or bring it up to this release. Every command that needs it does this first."
+    stealth_options = ("apart",)
 
     def handle(self, **options: Any) -> None:
         file = sqlite_file()
@@ -31,7 +33,10 @@ class Command(base.Command):
                 copy = file.with_name(f"before-upgrade-{datetime.now():%Y%m%d-%H%M%S}.sqlite3")
                 save_database(copy)
                 self.stderr.write(f"Upgrading the database. A copy of it as it was is at {copy}.", str)
-            if behind:
+            if behind and options.get("apart"):  # or the 45 MB that it takes would stay with this process
+                if start_command(["migrate", "--skip-checks"]).wait():
+                    raise UserError("The database could not be upgraded.")
+            elif behind:
                 call_command("migrate", verbosity=options["verbosity"], skip_checks=True)
 
 

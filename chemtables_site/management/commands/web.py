@@ -7,6 +7,7 @@ from chemtables_site.serving import add_address_arguments, free_address, serve
 
 class Command(DatabaseCommand):
     help = "Serve the pages and the API, without workers."
+    stays = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_address_arguments(parser)

@@ -9,6 +9,7 @@ from annotation.models.jobs import Queue
 
 class Command(DatabaseCommand):
     help = "Run background jobs, one at a time from each queue. Start one worker or more for each queue."
+    stays = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--queue", action="append", choices=Queue.values, help="(default: all)")
