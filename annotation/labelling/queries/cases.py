@@ -86,6 +86,7 @@ def cases(member: Member, item_ids: Sequence[int]) -> list[Case]:
     rows = revealed_items(member).filter(id__in=item_ids).select_related("document")
     items = {item.id: item for item in rows}
     answers, history = _answers(scheme, items), _history(items)
+    answers = {id_: _shown_to(member, item, answers[id_]) for id_, item in items.items()}
     remarks = _remarks(items)
     blind = set(Item.objects.filter(judged_blind(), id__in=items).values_list("id", flat=True))
     with_model = items.keys() - blind if member.has(Role.HARMONIZER) else ()
@@ -184,6 +185,13 @@ def _answers(scheme: Scheme, item_ids: Collection[int]) -> dict[int, list[GroupA
         codes, why_not = scheme.codes(labels or 0), inability(cannot_label)
         answers[item].append(GroupAnswer(group, annotator, codes, why_not, comment, assisted, answered))
     return answers
+
+
+def _shown_to(member: Member, item: Item, answers: list[GroupAnswer]) -> list[GroupAnswer]:
+    """A return would ask only a group that could not label an excluded item, so it must stay blind."""
+    if item.status != Status.EXCLUDED or not member.group or member.has(Role.HARMONIZER):
+        return answers
+    return [a for a in answers if a.group == member.group.name and a.cannot_label] or answers
 
 
 def _remarks(item_ids: Collection[int]) -> dict[int, list[Remark]]:

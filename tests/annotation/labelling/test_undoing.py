@@ -139,3 +139,14 @@ def test_an_exclusion_shows_no_answer_to_a_group_that_an_undo_would_ask(team, ro
     assert len(team.a.get(f"items/{half}/").json()["case"]["answers"]) == 1
     team.manager.post("gold/undo/", item=half)
     assert reader.next() == [half]
+
+
+def test_a_group_that_could_not_label_learns_why_it_was_excluded_but_no_other_answer(team):
+    [item] = team.add(1)
+    team.a.label(item, cannot_label="garbled")
+    team.b.label(item, "SPECT")
+    team.harmonizer.post("gold/", item=item, verdict="exclude", reason="Unreadable")
+    told, other = (person.get("history/decisions/") for person in (team.a, team.b))
+    assert ("Unreadable" in told.text, "SPECT" in told.text, "SPECT" in other.text) == (True, False, True)
+    team.harmonizer.post("gold/", item=item, verdict="return")
+    assert (team.a.next(), team.b.next()) == ([item], [])
