@@ -29,7 +29,7 @@ def test_a_refusal_shows_in_the_form_that_caused_it(team, visit):
     page.goto("/")
     page.get_by_label("Name").fill("Patents")
     page.get_by_role("button", name="Create project").click()
-    expect(page.get_by_role("alert")).to_contain_text("There already is a project")
+    expect(page.get_by_role("alert")).to_contain_text("There already is a project named “Patents”")
 
 
 def test_a_manager_who_tries_a_link_leaves_it_for_the_newcomer(team, visit, new_page, live_server, settings):

@@ -34,7 +34,8 @@ def create_project(
         slug=slug, defaults={"name": name, "kind": kind, "scheme_definition": definition}
     )
     if not created:
-        raise ConflictError(f"There already is a project at the address {slug!r}.")
+        named = f" named “{name}”" if project.name.casefold() == name.casefold() else ""
+        raise ConflictError(f"There already is a project{named} at the address {slug!r}.")
     SchemeVersion.objects.create(project=project, number=scheme.version, definition=definition)
     Group.objects.bulk_create(Group(project=project, name=g, assisted=g == groups[-1]) for g in groups)
     founder = Member(project=project, user_id=manager.pk if manager else None, manages=True)

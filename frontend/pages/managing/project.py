@@ -3,9 +3,11 @@ from django.shortcuts import redirect
 
 from annotation.common.api.serializers import PagingSerializer
 from annotation.common.queries.events import audit_log
+from annotation.common.queries.jobs import recent_jobs
 from annotation.common.queries.paging import Paging
 from annotation.importing.queries.stand_ins import listed_stand_ins
 from annotation.managing.queries.trainees import training_overview
+from annotation.models.jobs import Job
 from annotation.models.projects import Member, Role
 from annotation.reports.queries.dashboard import batch_progress
 from annotation.reports.queries.team import colleagues
@@ -79,7 +81,8 @@ def training(member: Member) -> Context:
     query=PagingSerializer,
 )
 def log(member: Member, query: Paging) -> Context:
-    return {"page": audit_log(member.project, query)}
+    under_way = [job for job in recent_jobs(member, "rework") if job.state in Job.ACTIVE]
+    return {"page": audit_log(member.project, query), "jobs": under_way}
 
 
 @page("settings/", Role.MANAGER, "managing/settings.html", Nav("Manage", 90, "Settings"))

@@ -51,6 +51,7 @@ def test_a_withdrawal_that_is_cancelled_logs_what_it_withdrew(team, monkeypatch)
     today = str(timezone.localdate())
     job = team.manager.post(f"members/{team.a.member.id}/withdrawal/", first=date(2020, 1, 1), last=today)
     job = Job.objects.get(id=job.json()["job"])
+    assert "not final yet" in team.manager.page("log/").text
 
     def cancel_after_eleven(done, total):
         if done == 11:
@@ -62,6 +63,7 @@ def test_a_withdrawal_that_is_cancelled_logs_what_it_withdrew(team, monkeypatch)
     assert Assignment.objects.filter(state="answered").count() == 2
     assert logged(team, "Withdrew")[0].endswith(": 11 tables.")
     assert "It stopped after 11 tables" in team.manager.page().text
+    assert "not final yet" not in team.manager.page("log/").text
     Job.objects.update(state="waiting")  # as after a worker's death
     run_job(job.id)
     [line] = logged(team, "Withdrew")

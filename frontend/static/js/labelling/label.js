@@ -100,7 +100,8 @@ function refresh() {
   const [item] = hand.items;
   if (item) return item.id !== current?.id && present(item);
   current = null;
-  if (failure) showVacancy(`No more ${noun}s in hand`, "More will come as soon as the server answers.");
+  if (failure?.status === 409) showVacancy("Labelling is closed", "It goes on here once the project is restored.");
+  else if (failure) showVacancy(`No more ${noun}s in hand`, "More will come as soon as the server answers.");
   else if (outbox.waiting.length || !hand.remaining) showVacancy("Loading…");
   else showEnd(hand.remaining, progress.group_total, () => api("DELETE", "skips/").finally(sync));
 }
