@@ -135,81 +135,96 @@ def _is_rest_of(above: Row, row: Row) -> bool:
     )
 
 
-def assemble(fragments: Sequence[Fragment], id: str) -> Reading:
-    files = {digest: data for fragment in fragments for digest, data in fragment.files.items()}
-    first = fragments[0]
-    gridded = [fragment for fragment in fragments if fragment.cells]
-    widest = max(
-        (fragment.piece for fragment in gridded or fragments), key=lambda piece: len(piece.column_edges)
-    )
-    cells: list[ReadCell] = []
-    pieces: list[Piece] = []
-    later: list[int] = []
-    headers: list[list[Row]] = []
-    for fragment in fragments:
-        start = max((cell.row + cell.rows for cell in cells), default=0)
-        if not fragment.cells:
-            cells.append(
-                ReadCell(
-                    Text(images=(fragment.piece.digest,)), start, columns=max(len(widest.column_edges) - 1, 1)
-                )
-            )
-            pieces.append(replace(fragment.piece, first_row=start, row_edges=[0, fragment.piece.height]))
-            continue
-        rows = _rows(fragment)
-        repeated = max((_repeated_rows(header, fragment) for header in headers[-1:]), default=0)
-        own_header = (
-            not repeated
-            and bool(cells)
-            and _has_own_header(gridded[max(gridded.index(fragment) - 1, 0)], fragment)
+class Stack:
+    """Fragments set under one another, in the columns of the widest."""
+
+    def __init__(self, fragments: Sequence[Fragment]) -> None:
+        self.widest = max(
+            (fragment.piece for fragment in fragments), key=lambda piece: len(piece.column_edges)
         )
-        piece = fragment.piece if own_header else _onto(fragment.cells, fragment.piece, widest)
-        if own_header or not headers:
-            headers.append([[replace(cell) for cell in row] for row in rows[:8]])
-        headers += [
-            [[replace(cell) for cell in row] for row in rows if row[0].row >= n][:8]
-            for n in fragment.later_headers
-            if n - 1 not in fragment.later_headers
-        ]
+        self.cells: list[ReadCell] = []
+        self.pieces: list[Piece] = []
+        self.later_headers: list[int] = []
+        self.header: list[Row] = []  # the rows that the next fragment may repeat
+        self.last: Fragment | None = None
+        self.height = 0
+        for fragment in fragments:
+            if fragment.cells:
+                self._add_grid(fragment)
+            else:
+                self._add_picture(fragment.piece)
+        self.cells.sort(key=lambda cell: (cell.row, cell.column))
+
+    def _add_picture(self, piece: Piece) -> None:
+        width = max(len(self.widest.column_edges) - 1, 1)
+        self.cells.append(ReadCell(Text(images=(piece.digest,)), self.height, columns=width))
+        self.pieces.append(replace(piece, first_row=self.height, row_edges=[0, piece.height]))
+        self.height += 1
+
+    def _add_grid(self, fragment: Fragment) -> None:
+        rows, repeated = _rows(fragment), _repeated_rows(self.header, fragment)
+        new_block = not repeated and self.last is not None and _has_own_header(self.last, fragment)
+        piece = fragment.piece if new_block else _onto(fragment.cells, fragment.piece, self.widest)
+        starts = [row for row in fragment.later_headers if row - 1 not in fragment.later_headers]
+        if starts or new_block or not self.last:
+            self.header = [row for row in rows if row[0].row >= max(starts, default=0)]
+        self.last = fragment
         if not (rows := rows[repeated:]):
-            pieces.append(replace(piece, first_row=start, row_edges=[]))
-            continue
-        skipped = rows[0][0].row
-        above = [cell for cell in cells if cell.row + cell.rows == start]
-        if fragment.boxed and above and not own_header and _is_rest_of(above, rows[0]):
-            start -= 1
-            for cell in rows.pop(0):
-                if upper := next((upper for upper in above if upper.column == cell.column), None):
-                    upper.text = run_on([upper.text, cell.text])
-                else:
-                    cells.append(replace(cell, row=start))
-        cells += [replace(cell, row=cell.row - skipped + start) for row in rows for cell in row]
-        later += range(start, start + (fragment.header_end or 1)) if own_header else ()
-        later += [row - skipped + start for row in fragment.later_headers]
-        pieces.append(replace(piece, first_row=start, row_edges=piece.row_edges[skipped:]))
-    cells.sort(key=lambda cell: (cell.row, cell.column))
+            self.pieces.append(replace(piece, first_row=self.height, row_edges=[]))
+            return
+        skipped, start = rows[0][0].row, self.height
+        if fragment.boxed and not new_block and self._finish_last_row(rows[0]):
+            rows, start = rows[1:], start - 1
+        moved = [replace(cell, row=cell.row - skipped + start) for row in rows for cell in row]
+        self.cells += moved
+        self.height = max([self.height, *(cell.row + cell.rows for cell in moved)])
+        self.later_headers += range(start, start + (fragment.header_end or 1)) if new_block else ()
+        self.later_headers += [row - skipped + start for row in fragment.later_headers]
+        self.pieces.append(replace(piece, first_row=start, row_edges=piece.row_edges[skipped:]))
+
+    def _finish_last_row(self, row: Row) -> bool:
+        above = {cell.column: cell for cell in self.cells if cell.row + cell.rows == self.height}
+        if not _is_rest_of(list(above.values()), row):
+            return False
+        for cell in row:
+            if upper := above.get(cell.column):
+                upper.text = run_on([upper.text, cell.text])
+            else:
+                self.cells.append(replace(cell, row=self.height - 1))
+        return True
+
+
+def assemble(fragments: Sequence[Fragment], id: str) -> Reading:
+    first, stack = fragments[0], Stack(fragments)
     by_ocr = any(fragment.by_ocr for fragment in fragments)
     if by_ocr:
-        checks.check_columns(cells)
-    notes = list({note.plain: note for fragment in fragments for note in fragment.notes}.values())
+        checks.check_columns(stack.cells)
     table = Draft(
         id=id,
-        cells=list[Cell](cells),
+        cells=list[Cell](stack.cells),
         label=next((fragment.label for fragment in fragments if fragment.label), ""),
         caption=first.caption,
-        notes=notes,
+        notes=list({note.plain: note for fragment in fragments for note in fragment.notes}.values()),
         header_end=first.header_end if first.cells else 0,
     ).build()
     table.read_by = "ocr" if by_ocr else "text"
-    table.pages = sorted({piece.page for piece in pieces} - {0})
-    _locate(table, cells, pieces, later)
+    table.pages = sorted({piece.page for piece in stack.pieces} - {0})
+    _locate(table, stack.cells, stack.pieces, stack.later_headers)
     if first.header_end is None:  # a guess, and a row with a drawing is no header
         table.header_rows = min([table.header_rows, *(image.row for image in table.images)])
     table.images = [
         Image(image.row, image.column, f"{image.name[:16]}.png", image.name) for image in table.images
     ]
-    named = {image.digest for image in table.images} | {piece.digest for piece in pieces}
-    return Reading(table, {digest: files[digest] for digest in named})
+    named = {image.digest for image in table.images} | {piece.digest for piece in stack.pieces}
+    return Reading(
+        table,
+        {
+            digest: data
+            for fragment in fragments
+            for digest, data in fragment.files.items()
+            if digest in named
+        },
+    )
 
 
 def _locate(table: Table, cells: Sequence[ReadCell], pieces: Sequence[Piece], later: Sequence[int]) -> None:

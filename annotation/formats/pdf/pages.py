@@ -71,7 +71,10 @@ def read_page(page: Page, first: bool) -> PageReading:
         reading.title = _largest_text(sheets[0])
     for sheet in sheets:
         phrases = without_margins(sheet)
-        if reading.scanned and (upright := _upright(sheet, find_regions(sheet, phrases))) is not sheet:
+        regions = find_regions(sheet, phrases) if reading.scanned else []
+        if regions and _lists_documents(sheet, phrases):
+            continue
+        if regions and (upright := _upright(sheet, regions)) is not sheet:
             sheet, phrases = upright, without_margins(upright)
         found = find_tables(sheet, phrases)
         reading.parts += _in_order(sheet, phrases, found, _layer(page, sheet))

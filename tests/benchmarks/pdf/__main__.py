@@ -146,19 +146,19 @@ def cost(path):
 
 
 def speed(options):
-    """A whole scanned patent, and then the same four times over in one file."""
+    """A whole scanned patent, and then the same three times over in one file."""
     path = options.data / f"sources/pdf/{options.scan}.pdf"
     pdf = pypdfium2.PdfDocument(path)
     print("{} pages: {:.1f} s of CPU, {} MB".format(len(pdf), *cost(path)), flush=True)
+    if options.peers:
+        seconds = peer(options.peers, "img2table ocr", path)["seconds"]
+        print(f"img2table, {len(pdf)} pages: {seconds:.1f} s of CPU", flush=True)
     with TemporaryDirectory() as folder:
         longer = pypdfium2.PdfDocument.new()
-        for _ in range(4):
+        for _ in range(3):
             longer.import_pages(pdf)
         longer.save(copy := Path(folder, "longer.pdf"))
         print("{} pages: {:.1f} s of CPU, {} MB".format(len(longer), *cost(copy)), flush=True)
-    if options.peers:
-        seconds = peer(options.peers, "img2table ocr", path)["seconds"]
-        print(f"img2table, {len(pdf)} pages: {seconds:.1f} s of CPU")
 
 
 def main():

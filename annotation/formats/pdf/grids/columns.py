@@ -84,30 +84,23 @@ def _are_apart(
 def _joined_by_headings(
     columns: list[Stretch], body: Sequence[Sequence[Box]], header: Sequence[Sequence[Box]], size: float
 ) -> list[Stretch]:
-    """A heading with nothing under it is a column; two stretches that share a heading and no line are one."""
+    """A heading with nothing under it is a column; two stretches with one heading between them may be one."""
     headings = _lowest_headings(header, size)
     for start, end in headings:
         if not any(min(end, b) - max(start, a) > -0.3 * size for a, b in columns):
             columns = sorted([*columns, (start, end)])
+    headed = {_nearest(heading, columns) for heading in headings}
+    well_headed = len(headings) > max(1, len(columns) / 2)
     joined = columns[:1]
-    for column in columns[1:]:
-        left = joined[-1]
-        own = [
-            any(
-                _nearest(heading, [*joined, column]) == side and (side == left or heading[0] < column[1])
-                for heading in headings
-            )
-            for side in (left, column)
-        ]
-        gaps = _gaps(left, column, body)
-        middle = (left[1] + column[0]) / 2
-        shared = any(start < middle < end for start, end in headings) and len(headings) > 1
-        if (
-            not all(own)
-            and (not gaps or (shared and np.median(gaps) < 1.6 * size and len(headings) > len(columns) / 2))
-            and (headings or column[0] - left[1] < 3 * size)
-            and (gaps or not any(own) or column[0] - left[1] < 6 * size)
-        ):
+    for before, column in pairwise(columns):
+        left, white = joined[-1], column[0] - joined[-1][1]
+        own = [any(left[0] <= start < left[1] for start, _ in headed), column in headed]
+        if gaps := _gaps(left, column, body):  # parts of a cell, such as a value and its error
+            under_one = any(start < before[1] + white / 2 < end for start, end in headings)
+            same = well_headed and under_one and float(np.median(gaps)) < 1.6 * size
+        else:  # values that are set now to the left and now to the right
+            same = white < (6 if any(own) else 3) * size or (bool(headings) and not any(own))
+        if same and not all(own):
             joined[-1] = left[0], column[1]
         else:
             joined.append(column)

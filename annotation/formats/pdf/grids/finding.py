@@ -10,6 +10,7 @@ from annotation.formats.pdf.ink.sheet import Phrase, Sheet
 from annotation.formats.pdf.labels import PARAGRAPH_NUMBER, find_label
 from annotation.formats.pdf.text.layout import Line, is_head, is_prose, is_row, lines_of, read_line
 
+LABEL_START = re.compile(r"[\[【<(表표第]|T[Aa]")
 SEQUENCE = re.compile(
     r"<[1-4]\d\d>|SEQUENCE LISTING|(?:\b[acgtun]{10}\b.*){2}|(?:\b[acgt]{3} ){5}"
     r"|\(\w+\) (?:SEQUENCE|LENGTH|TYPE|INFORMATION)"
@@ -290,6 +291,8 @@ def find_labelled(sheet: Sheet, boxes: Sequence[Box]) -> Iterator[Region]:
             for box in boxes[number + 1 : number + 4]
         )
         if not (drawn and isinstance(line, Line) and 2 * size < line.width < 40 * size):
+            continue
+        if not LABEL_START.match(read_line(sheet, line, 1.5).text.plain):  # a third of the cost of reading it
             continue
         if not (label := find_label(read_line(sheet, line, 16).text)) or not label[0]:
             continue  # a reaction scheme is "-continued" too

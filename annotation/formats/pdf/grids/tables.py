@@ -121,10 +121,10 @@ def read_region(
     if is_chart(region.lattice, inside, drawings, reader.size) if region.lattice else not inside:
         return as_fragment(sheet, region, margins) if named else None
     if not (region.lattice or sure or named):
-        if is_sequence(sheet, lines_of(inside, reader.size)):
-            return None
         if not region.rules and any(box.grown(2 * sheet.size).meets(region) for box in sheet.drawings):
             return None  # the labels of a scheme or a figure
+        if is_sequence(sheet, lines_of(inside, reader.size)):
+            return None
     try:
         if region.lattice:
             grid = read_ruled(reader, region.lattice, inside, drawings)

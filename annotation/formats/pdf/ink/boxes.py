@@ -1,6 +1,7 @@
 """Rectangles on a page, in pixels, and which of them belong together."""
 
 from collections.abc import Callable, Iterable, Sequence
+from operator import attrgetter
 from typing import TypeVar
 
 import numpy as np
@@ -60,17 +61,18 @@ class Box(Struct, frozen=True, eq=False):
         return self.across(other) > 0 and self.down(other) > 0
 
 
+SIDES = attrgetter("left", "top", "right", "bottom")
 B = TypeVar("B", bound=Box)
 Pairs = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 
 def around(boxes: Iterable[Box]) -> Box:
-    lefts, tops, rights, bottoms = zip(*(box.sides for box in boxes), strict=True)
+    lefts, tops, rights, bottoms = zip(*map(SIDES, boxes), strict=True)
     return Box(min(lefts), min(tops), max(rights), max(bottoms))
 
 
 def as_array(boxes: Iterable[Box]) -> np.ndarray:
-    return np.array([box.sides for box in boxes], dtype=np.int32).reshape(-1, 4)
+    return np.array(list(map(SIDES, boxes)), dtype=np.int32).reshape(-1, 4)
 
 
 def hull(sides: np.ndarray) -> tuple[int, int, int, int]:

@@ -2,6 +2,7 @@
 
 import cv2
 import numpy as np
+from scipy.ndimage import uniform_filter1d
 
 from annotation.formats.pdf.ink.boxes import Box, near
 
@@ -118,7 +119,7 @@ def skew(ink: np.ndarray) -> float:
     def sharpness(angle: float) -> float:
         piles = np.bincount((down - across * np.tan(np.radians(angle))).astype(np.intp))
         # Without its broad shape, which a photograph would decide.
-        peaks = piles - np.convolve(piles, np.full(61, 1 / 61))[30:-30]
+        peaks = piles - uniform_filter1d(piles, 61, output=float, mode="constant")
         return float(peaks @ peaks)
 
     best = 0.0

@@ -73,6 +73,9 @@ def fill_dotted(ink: np.ndarray, patches: np.ndarray, size: float) -> None:
 
 def take_rules(ink: np.ndarray, size: float) -> tuple[list[Lattice], list[Rule], bool]:
     """Erases the rules from `ink`. Returns the lattices, the other horizontals, and whether it erased any."""
+    coarse = cv2.dilate(np.ascontiguousarray(ink[:, ::4]), block(1, 3))
+    if not cv2.erode(coarse, block(size, 1), borderValue=0).any():  # most pages, told at a tenth of the cost
+        return [], [], False
     horizontals, flat = strokes(ink, 2.2 * size, size, upright=False)
     long = [rule for rule in horizontals if rule.width >= LONG * size and _solid(rule, ink)]
     if not long:

@@ -79,40 +79,46 @@ def read_lines(sheet: Sheet, lines: Sequence[Line]) -> Text:
 
 def without_margins(sheet: Sheet) -> list[Phrase]:
     """The page's phrases but for its line numbers and its foot."""
+    numbers = _line_numbers(sheet)
+    phrases = [phrase for phrase in sheet.phrases if phrase not in numbers]
+    for above, line in reversed(list(pairwise(lines_of(phrases, sheet.size)))[-2:]):
+        if not _is_foot(sheet, line, above):
+            break
+        phrases = [phrase for phrase in phrases if phrase not in line.phrases]
+    return phrases
+
+
+def _line_numbers(sheet: Sheet) -> set[Phrase]:
     size = sheet.size
-    frames = [lattice.box for lattice in sheet.lattices]
-    wide: list[Box] = [
-        *frames,
-        *sheet.rules,
-        *sheet.drawings,
-        *(p for p in sheet.phrases if p.width > 3 * size),
-    ]
+    wide: list[Box] = [*(lattice.box for lattice in sheet.lattices), *sheet.rules, *sheet.drawings]
+    wide += (phrase for phrase in sheet.phrases if phrase.width > 3 * size)
     body = [box for box in wide if 0.1 * sheet.height < box.y < 0.9 * sheet.height]
     left = min([0.16 * sheet.width, *(box.left for box in body)])
     right = max([0.86 * sheet.width, *(box.right for box in body)])
     outside = [p for p in sheet.phrases if p.width <= 3 * size and (p.right < left or p.left > right)]
+    if 45 < sheet.placing.rotation % 180 < 135:  # the head and the foot of a turned page run down its sides
+        return set(outside)
     # Line numbers come every fifth line; a first column of numbers comes in every line.
-    numbers = {
+    return {
         p
         for p in outside
         if not any(0.6 * size < abs(p.y - q.y) < 5 * size and p.across(q) > 0 for q in outside)
     }
-    if 45 < sheet.placing.rotation % 180 < 135:  # the head and the foot of a turned page run down its sides
-        numbers = set(outside)
-    phrases = [phrase for phrase in sheet.phrases if phrase not in numbers]
-    floor = max((box.bottom for box in (*frames, *sheet.drawings)), default=0)
-    lines = lines_of(phrases, size)
-    for above, line in reversed(list(pairwise(lines))[-2:]):
-        lone = len(line.runs(3 * size)) == 1 and line.left > 0.25 * sheet.width
-        apart = line.top - max(above.bottom, floor) > 1.2 * size
-        low = line.top > 0.86 * sheet.height and line.top > floor
-        if not low or not (
-            (lone and (apart or line.width < 4 * size) and line.width < 35 * size)
-            or (apart and line.top > 0.94 * sheet.height)
-        ):
-            break
-        phrases = [phrase for phrase in phrases if phrase not in line.phrases]
-    return phrases
+
+
+def _is_foot(sheet: Sheet, line: Line, above: Line) -> bool:
+    """A page's number, a stamp such as SUBSTITUTE SHEET, or a journal's running foot."""
+    size = sheet.size
+    floor = max(
+        (box.bottom for box in (*(found.box for found in sheet.lattices), *sheet.drawings)), default=0
+    )
+    if line.top <= max(0.86 * sheet.height, floor):
+        return False
+    apart = line.top - max(above.bottom, floor) > 1.2 * size
+    if apart and line.top > 0.94 * sheet.height:
+        return True
+    lone = len(line.runs(3 * size)) == 1 and line.left > 0.25 * sheet.width
+    return lone and line.width < (35 if apart else 4) * size
 
 
 def is_head(sheet: Sheet, line: Line) -> bool:

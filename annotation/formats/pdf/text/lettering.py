@@ -83,13 +83,15 @@ def read_turned(sheet: Sheet, box: Box, size: float) -> Words:
 
 
 def upside_down(sheet: Sheet, phrases: Sequence[Phrase]) -> bool:
-    def sureness(turns: int) -> float:
-        lines = [strip_of(np.rot90(sheet.gray[p.grown(1).pixels], turns).copy(), sheet.size) for p in phrases]
+    def sureness(turns: int, tried: Sequence[Phrase]) -> float:
+        lines = [strip_of(np.rot90(sheet.gray[p.grown(1).pixels], turns).copy(), sheet.size) for p in tried]
         readings = [ocr.recognise(line.picture) for line in lines if line.letters]
         return sum(np.mean([char.sure for char in chars]) for chars in readings if chars) / len(lines)
 
-    upright = sureness(0)
-    return upright < 0.97 and sureness(2) > upright + 0.02
+    if sureness(0, phrases[:2]) > 0.98:
+        return False
+    upright = sureness(0, phrases)
+    return upright < 0.97 and sureness(2, phrases) > upright + 0.02
 
 
 def _recognise(line: Strip) -> Words:
