@@ -97,8 +97,8 @@ def store_version(
         label_ids=label_ids(project),
         trained_on=len(gold),
         training_digest=gold.digest(project.scheme),
+        **assessment(project, evaluation_gold(project), scorer or scorer_of(project, model)),
     )
-    vars(version).update(assessment(project, evaluation_gold(project), scorer or scorer_of(project, model)))
     with TemporaryDirectory() as folder:
         model.save(path := Path(folder, "model.npz"))
         version.size = path.stat().st_size
