@@ -75,5 +75,5 @@ def _guessed(paragraph: Paragraph, role: str, confidence: float, previous: Role,
     if role == "other" and set_off and below_table:
         return "note"
     return (
-        "heading" if role == "heading" else "aside" if role in ("reference", "author", "affiliation") else ""
+        "heading" if role == "heading" else "aside" if role in ("reference", "authors", "affiliation") else ""
     )
