@@ -20,10 +20,13 @@ def insert(model: type[Model], names: Sequence[str], rows: Sequence[tuple[Any, .
         return
     others, template = {field.name: field for field in given_fields(model)}, model(**same)
     named = [others.pop(name) for name in names]
-    rest = tuple(
-        field.get_db_prep_save(field.pre_save(template, True), connection) for field in others.values()
-    )
-    _execute(model, [*named, *others.values()], (row + rest for row in rows), DEFAULT_DB_ALIAS)
+    values = [field.get_db_prep_save(field.pre_save(template, True), connection) for field in others.values()]
+    # Binding these costs several times as much as binding a number, so the statement spells them out.
+    places = ["%s"] * len(named) + [
+        "NULL" if value is None else str(value) if isinstance(value, bool) else "%s" for value in values
+    ]
+    rest = tuple(value for value, place in zip(values, places[len(named) :], strict=True) if place == "%s")
+    _execute(model, [*named, *others.values()], places, (row + rest for row in rows), DEFAULT_DB_ALIAS)
 
 
 def insert_whole(
@@ -35,7 +38,7 @@ def insert_whole(
         [field.get_db_prep_save(value, database) for field, value in zip(fields, row, strict=True)]
         for row in rows
     )
-    return _execute(model, fields, prepared, using, keys=model._meta.pk not in fields)
+    return _execute(model, fields, ["%s"] * len(fields), prepared, using, keys=model._meta.pk not in fields)
 
 
 def given_fields(model: type[Model]) -> list[Field]:
@@ -44,15 +47,15 @@ def given_fields(model: type[Model]) -> list[Field]:
 
 
 def _execute(
-    model: type[Model], fields: Sequence[Field], rows: Iterable[Row], using: str, *, keys: bool = False
+    model: type[Model], fields: Sequence[Field], places: list[str], rows: Iterable[Row], using: str, *, keys: bool = False
 ) -> list[int]:
     quote, waiting, made = connections[using].ops.quote_name, iter(rows), list[int]()
     columns = ", ".join(quote(str(field.column)) for field in fields)
-    places = f"({', '.join(['%s'] * len(fields))})"
+    row_places = f"({', '.join(places)})"
     returning = f" RETURNING {quote(str(model._meta.pk.column))}" if keys else ""
     with connections[using].cursor() as cursor:
         while chunk := list(islice(waiting, min(VALUES_AT_ONCE // len(fields), 100))):
-            values = ", ".join([places] * len(chunk))
+            values = ", ".join([row_places] * len(chunk))
             sql = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES {values}{returning}"
             cursor.execute(sql, list(chain.from_iterable(chunk)))
             if keys:  # they rise with the rows, but may come back in any order

@@ -103,9 +103,10 @@ def build_table(
     for cell in cells:
         row, column, text = row_at[cell.row], column_at[cell.column], cell.text
         table.rows[row][column] = text.plain
-        height, width = row_at[cell.row + cell.rows] - row, column_at[cell.column + cell.columns] - column
-        if height > 1 or width > 1:
-            table.spans.append(Span(row, column, height, width))
+        if cell.rows > 1 or cell.columns > 1:
+            height, width = row_at[cell.row + cell.rows] - row, column_at[cell.column + cell.columns] - column
+            if height > 1 or width > 1:
+                table.spans.append(Span(row, column, height, width))
         for script in text.scripts:
             table.scripts.append(Script(*script, row, column))
         for name in text.images:
@@ -118,7 +119,7 @@ def build_table(
     table.doubtful = _doubts(-1, 0, margins, suspect) + [
         doubt
         for cell in cells
-        if suspect or cell.text.doubts
+        if cell.text.doubts or (suspect and UNREADABLE.search(cell.text.plain))
         for doubt in _doubts(row_at[cell.row], column_at[cell.column], [cell.text], suspect)
     ]
     return table

@@ -111,7 +111,7 @@ class TextBuilder:
     def add(self, text: str | None, level: Level | None = None) -> None:
         if not text:
             return
-        words = collapse(text)
+        words = text if text.isalnum() else collapse(text)
         if not words:
             self.gap = self.gap or any(map(str.isspace, text))
             return
@@ -170,7 +170,7 @@ class TextBuilder:
 
 
 def _would_fuse(text: str, level: Level, start: int, end: int, scripts: list[tuple[Level, int, int]]) -> bool:
-    before, after = text[max(start - 2, 0) : start], text[end : end + 1]
+    before, after = text[start - 2 if start > 1 else 0 : start], text[end : end + 1]
     if level == "sup" and NUMERIC.fullmatch(text, start, end):
         return before[-1:].isalnum() or before[:1].isdecimal() or after.isdecimal()
     if before[-1:].isdecimal() and ord(text[start]) in RAISED and not _is_raised(start - 1, scripts):
@@ -243,12 +243,18 @@ class Markup(Struct, frozen=True):
         return builder.build()
 
     def collect(self, element: Element, builder: TextBuilder, level: Level | None) -> None:
-        builder.add(run := element.text, level)
+        if run := element.text:
+            builder.add(run, level)
         for child in element:
-            if self.indented and run and child.tag in self.levels and run.rstrip(" \t")[-1:] == "\n":
+            own = self.levels.get(child.tag)
+            if own and builder.gap and self.indented and run and run.rstrip(" \t")[-1:] == "\n":
                 builder.gap = False
-            self.element(child, builder, level)
-            builder.add(run := child.tail, level)
+            if own and not level and not len(child):  # most markup is a bare script
+                builder.add(child.text, own)
+            else:
+                self.element(child, builder, level)
+            if run := child.tail:
+                builder.add(run, level)
 
     def element(self, element: Element, builder: TextBuilder, level: Level | None) -> None:
         tag = element.tag

@@ -1,8 +1,9 @@
 """CALS markup as a list of lines, each knowing the rules above it and the geometry of its tgroup."""
 
 import re
+from functools import lru_cache
 from itertools import accumulate
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import Any
 
 from lxml import etree
@@ -14,7 +15,7 @@ from annotation.formats.base.text import EMPTY, Element, Markup, Text, collapse
 
 POINTS = {"pt": 1.0, "mm": 72 / 25.4, "cm": 72 / 2.54, "in": 72.0, "pi": 12.0}
 WIDTH = re.compile(r"\s*(\d{1,6}(?:\.\d+)?)\s*([a-z*]*)")
-SPANS_ROWS = etree.XPath("boolean(*/*/*/@morerows)")
+SPANS_ROWS = etree.XPath("boolean(*/*/*/*/@morerows)")
 SKIPPED = "skipped"
 PAGE = 441.0  # points that a table of relative widths is taken to fill
 
@@ -93,11 +94,18 @@ def _is_named(cell: Cell, column: int, cells: list[Cell]) -> bool:
     return cell.column == column and (column > 0 or (len(cells) > 1 and cells[1].column == cell.columns))
 
 
+@lru_cache(maxsize=1024)
+def _width(written: str) -> tuple[float, bool]:
+    """In points or as a share, and whether it is in points."""
+    if not (match := WIDTH.match(written.lower())):
+        return 1.0, False
+    return max(float(match[1]) * POINTS.get(match[2], 1.0), 0.01), match[2] != "*"
+
+
 def edges_of(colspecs: list[Element], count: int) -> list[float]:
-    matches = [WIDTH.match(colspec.get("colwidth", "").lower()) for colspec in colspecs]
-    widths = [max(float(match[1]) * POINTS.get(match[2], 1.0), 0.01) if match else 1.0 for match in matches]
-    absolute = bool(matches) and all(match and match[2] != "*" for match in matches)
-    widths += [1.0] * (count - len(widths))
+    given = [_width(colspec.get("colwidth", "")[:40]) for colspec in colspecs]
+    absolute = bool(given) and all(map(itemgetter(1), given))
+    widths = [width for width, _ in given] + [1.0] * (count - len(given))
     scale = 1.0 if absolute else PAGE / (sum(widths) or 1.0)
     return [0.0, *accumulate(width * scale for width in widths)]
 
@@ -110,6 +118,7 @@ def read_lines(table: Element, markup: Markup) -> tuple[list[Line], bool]:
     """The lines, and whether a rule closes the last one."""
     lines: list[Line] = []
     ruled = spaced = False
+    spans_rows = SPANS_ROWS(table)
     for tgroup in table.iterchildren("{*}tgroup"):
         colspecs = numbered(tgroup)
         spans = {span.get("spanname"): span for span in tgroup.iterchildren("{*}spanspec")}
@@ -122,7 +131,7 @@ def read_lines(table: Element, markup: Markup) -> tuple[list[Line], bool]:
                 for row in section.iterchildren("{*}row"):
                     rows.append((row, part == "thead"))
                     read.append(read_row(row, own, spans, markup))
-        if SPANS_ROWS(tgroup):
+        if spans_rows:
             drop_placeholders([cells for cells, _ in read], len(colspecs))
         placed = flow(cells for cells, _ in read)
         group = Group(edges_of(colspecs, max((cell.column + cell.columns for cell in placed), default=0)))

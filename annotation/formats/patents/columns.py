@@ -7,7 +7,8 @@ points within it. Two cells of a line can then never claim one column.
 
 from bisect import bisect_left, insort
 from collections import Counter, defaultdict
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby, pairwise
+from operator import attrgetter
 
 from annotation.formats.base import limits
 from annotation.formats.patents.cals import Group, Line
@@ -19,9 +20,10 @@ Layout = dict[tuple[int, int], Extent]  # by a cell's column and span in its gro
 def layouts_of(lines: list[Line]) -> dict[Group, Layout]:
     used: dict[Group, set[tuple[int, int]]] = defaultdict(set)
     weight: Counter[Group] = Counter()
-    for line in lines:
-        used[line.group].update([(cell.column, cell.columns) for cell in line.cells])
-        weight[line.group] += len(line.cells)
+    for group, together in groupby(lines, attrgetter("group")):
+        places = [(cell.column, cell.columns) for line in together for cell in line.cells]
+        used[group].update(places)
+        weight[group] += len(places)
     layouts = {
         group: {(at, span): (group.edges[at], group.edges[at + span]) for at, span in sorted(places)}
         for group, places in used.items()

@@ -24,11 +24,13 @@ DELETION = {"delete-start": True, "DEL-S": True, "delete-end": False, "DEL-E": F
 DELETED = "Text that a reissue deletes, and prints in brackets, was left out."
 SPELT_OUT = re.compile(r"(√?){(overscore|fraction|(?:square root|circumflex|tilde|dot) over) ?\(([^{}]*)\)}")
 ACCENTS = {"circumflex over": "\u0302", "tilde over": "\u0303", "dot over": "\u0307"}
-BRACED_TEXTS = etree.XPath("self::*[contains(., ')}')]//text()[contains(., ')}')]")
+BRACED_TEXTS = etree.XPath(".//text()[contains(., ')}')]")
 
 
 def resolve_spelt_out(table: Element) -> None:
     """The USPTO describes what it prints over a character: P{overscore (1)}, 2{square root over (3)}."""
+    if b"}" not in etree.tostring(table, method="text", encoding="utf-8"):
+        return
     for text in BRACED_TEXTS(table):  # type: ignore[union-attr]
         holder, side = text.getparent(), "tail" if text.is_tail else "text"  # type: ignore[union-attr]
         setattr(holder, side, SPELT_OUT.sub(_printed, str(text)))

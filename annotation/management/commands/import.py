@@ -7,14 +7,25 @@ from annotation.formats.base.archives import on_disk
 from annotation.formats.base.report import Report
 from annotation.formats.patents.corpus import ipc_prefixes
 from annotation.importing.actions.corrections import WHAT_DIFFERS
-from annotation.importing.actions.imports import import_files
-from annotation.importing.api.serializers import ImportOptionsSerializer
+from annotation.importing.actions.imports import ImportOptions, import_files
 from annotation.management.database import DatabaseCommand, add_project_argument, find_project
 from annotation.models.projects import Member, Project
 from modelling.core.errors import UserError
 from modelling.core.scheme import Kind
 
 SHOWN = 100
+
+
+def checked(options: ImportOptions) -> ImportOptions:
+    """Not by the API's serializer: loading it takes as long as importing two thousand tables."""
+    if not 0 < len(options.batch.strip()) <= 200:
+        raise UserError("--batch: Give a name of 1 to 200 characters.")
+    if options.sample is not None and options.sample < 1:
+        raise UserError("--sample: Give a number from 1 up.")
+    if options.seed < 0:
+        raise UserError("--seed: Give a number from 0 up.")
+    ipc_prefixes(options.ipc)
+    return options
 
 
 class Command(DatabaseCommand):
@@ -46,11 +57,7 @@ class Command(DatabaseCommand):
         parser.add_argument("--json", action="store_true", help="print the report as JSON")
 
     def handle(self, files: list[str], project: str, kind: Kind | None, json: bool, **given: Any) -> None:
-        try:
-            options = ImportOptionsSerializer.read(given, ignore_unknown=True)
-        except UserError as error:
-            raise UserError(f"--{error}") from error
-        ipc_prefixes(options.ipc)
+        options = checked(ImportOptions(**{name: given[name] for name in ImportOptions.__struct_fields__}))
         try:
             found = create_project(project, slug=project, kind=kind or "table")
         except ConflictError:
