@@ -1,25 +1,10 @@
-"""The evaluation set: a random tenth of the items, until it is precise enough."""
+"""The evaluation set's place in the queue."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-ONE_IN, MOST = 10, 400  # 400 tables give micro-F1 to about ±3 points
 MIXED_IN_ONE_IN = 5
 FIRST_SCORE = 100  # items that are labelled early even where audits will later do for the rest
-
-
-def draw(earlier: int, members: int, new: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """Which of `new` items join the set, and which of its `members` among the `earlier` items make room.
-
-    It is reservoir sampling: every item has the same chance to be in the set, whenever it came.
-    """
-    total, random = earlier + new, np.random.default_rng([earlier, new])
-    if total <= ONE_IN * MOST:
-        joining = total // ONE_IN - earlier // ONE_IN
-    else:
-        joining = int(MOST * new / total + random.random())
-    leaving = min(members, joining, max(0, members + joining - MOST))
-    return random.choice(new, joining, replace=False), random.choice(members, leaving, replace=False)
 
 
 def mix_in(

@@ -47,16 +47,24 @@ def given_fields(model: type[Model]) -> list[Field]:
 
 
 def _execute(
-    model: type[Model], fields: Sequence[Field], places: list[str], rows: Iterable[Row], using: str, *, keys: bool = False
+    model: type[Model],
+    fields: Sequence[Field],
+    places: list[str],
+    rows: Iterable[Row],
+    using: str,
+    *,
+    keys: bool = False,
 ) -> list[int]:
     quote, waiting, made = connections[using].ops.quote_name, iter(rows), list[int]()
     columns = ", ".join(quote(str(field.column)) for field in fields)
     row_places = f"({', '.join(places)})"
     returning = f" RETURNING {quote(str(model._meta.pk.column))}" if keys else ""
+    # Else SQLite writes a journal for each statement, to undo half of one. The transaction does that.
+    verb = "INSERT OR FAIL" if connections[using].vendor == "sqlite" else "INSERT"
     with connections[using].cursor() as cursor:
         while chunk := list(islice(waiting, min(VALUES_AT_ONCE // len(fields), 100))):
             values = ", ".join([row_places] * len(chunk))
-            sql = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES {values}{returning}"
+            sql = f"{verb} INTO {quote(model._meta.db_table)} ({columns}) VALUES {values}{returning}"
             cursor.execute(sql, list(chain.from_iterable(chunk)))
             if keys:  # they rise with the rows, but may come back in any order
                 made += sorted(key for (key,) in cursor.fetchall())

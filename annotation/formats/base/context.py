@@ -14,10 +14,11 @@ WORD = (
     r"(?i:tableaux?|tabellen?|tablas?|tables?|tabell?a|таблиц[аяыіе]|(?<![代发発列])表|표|tab\.)"
     r"(?:\s*(?i:n[or]s?\.|n°|#))?[\s-]{0,3}"
 )
-UNSPACED = r"\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # kana, Han and Hangul stand right beside a number
+# Not kana, Han or Hangul, which stand right beside a number, and whose ranges are slow to compile.
+SPACED = r"(?=[\0-\u058f\u2070-\u218f０-ｚ])"
 PART = (
     r"(?:\d{1,4}(?!\d)[A-Za-zＡ-Ｚａ-ｚ]{0,2}|[IVXL]{1,7}[A-Za-z]?\d{0,3}|[A-Z]{1,2}\d{0,3}[a-z]?)"
-    rf"(?![^\W_{UNSPACED}])"
+    rf"(?!{SPACED}[^\W_])"
 )
 NUMBER = rf"{PART}(?:[.\-–－−](?:{PART}|[a-z]\b)){{0,3}}(?: ?\((?:[A-Za-z]|\d\d?|[ivx]{{2,4}})\))?[′']?"
 CONTINUED = r"(?:[\s\-–]{0,3}\(?(?i:continued|cont'?d\.?|cont\.|fortsetzung|suite)\)?(?!\w))?"
@@ -27,9 +28,7 @@ WHOLE_LABEL = re.compile(
 )
 RANGE = r"to|through|bis|à|至|[-–—~〜～]"
 JOINT = rf"\s?(?:,? ?(?:and/or|and|or|und|oder|et|ou|&|和|及び?|および|및)|[,、]|{RANGE})\s?"
-MENTION = re.compile(
-    rf"(?=[TtТт表표])(?<![^\W{UNSPACED}]){WORD}((?:{NUMBER})(?:{JOINT}(?:{NUMBER})){{0,50}})"
-)
+MENTION = re.compile(rf"(?=[TtТт表표])(?<!{SPACED}\w){WORD}((?:{NUMBER})(?:{JOINT}(?:{NUMBER})){{0,50}})")
 LISTED = re.compile(rf"({RANGE})?\s?(?<![A-Za-z])({NUMBER})")
 CUES = ("Tab", " tab", "(tab", "TAB", "абл", "表", "표")  # far quicker to look for than MENTION
 SEQUENCES = {  # a "Supplementary Table 1" or "Table S1" is not Table 1

@@ -4,7 +4,7 @@ from django.db.models import Count, Max, Q
 
 from annotation.labelling.actions.outcomes import lock_items, set_evaluation
 from annotation.models.projects import Project
-from modelling.learning.evaluation_set import draw
+from modelling.learning.evaluation_draw import draw
 
 
 class EvaluationDraw:
@@ -28,4 +28,4 @@ class EvaluationDraw:
             alike = {fingerprint for _, fingerprint in left if fingerprint}
             ids = {item for item, _ in left} | {item for item, fingerprint in members if fingerprint in alike}
             set_evaluation(self.project, lock_items(ids), evaluation=False)
-        return joining.tolist()
+        return joining

@@ -17,7 +17,7 @@ from modelling.core.tables import Table
 from modelling.features.cues import Hits
 from modelling.features.views import Features
 from modelling.features.weighting import Weighting
-from modelling.learning import evaluation_set
+from modelling.learning import evaluation_draw
 from modelling.learning.neighbours import sketch
 from modelling.learning.rules import Rules
 from modelling.learning.training_set import Ids
@@ -111,7 +111,8 @@ class Run:
             firsts.setdefault(replay.fingerprints[place], item) for item, place in enumerate(pool)
         ]
         ids = np.array(list(firsts.values()), np.int64)
-        evaluation = ids[evaluation_set.draw(0, 0, len(ids))[0]]
+        chance = np.random.default_rng([0, len(ids)])
+        evaluation = chance.choice(ids, evaluation_draw.share(0, len(ids), chance.random), replace=False)
         self.project = Project(replay.scheme, self._describe, ids, evaluation, rules, seed)
         rows = self._describe(np.arange(len(pool) if mistakes.rate else 0))[0]
         sketches = sketch(Weighting.fit(rows).matrix(rows))

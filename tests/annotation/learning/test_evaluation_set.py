@@ -9,7 +9,7 @@ from annotation.models.learning import Learning
 from annotation.models.projects import Member, Role
 from annotation.models.work import Assignment
 from modelling.core.tables import Table
-from modelling.learning import evaluation_set
+from modelling.learning import evaluation_draw
 from tests.support.corpus import invented
 from tests.support.steps import dispute
 from tests.support.team import run_jobs, table
@@ -28,16 +28,18 @@ def test_it_is_a_tenth_of_the_tables_even_of_one_patent_and_twins_follow(team):
     assert set(Assignment.objects.filter(unassisted=True).values_list("item", flat=True)) == members()
 
 
-@pytest.mark.parametrize(("fixed", "kept"), [(False, 5), (True, 10)])
+@pytest.mark.parametrize("fixed", [False, True])
 def test_once_it_is_full_a_later_import_gets_its_share_and_a_stored_set_loses_nothing(
-    team, monkeypatch, fixed, kept
+    team, monkeypatch, fixed
 ):
-    monkeypatch.setattr(evaluation_set, "MOST", 10)
+    monkeypatch.setattr(evaluation_draw, "MOST", 10)
     team.add(100)
     before = members()
     team.configure(fixed_evaluation_set=fixed)
     later = team.add(100)
-    assert (len(members() & before), len(members() & set(later))) == (kept, 5)
+    joined = len(members() & set(later))
+    assert joined == pytest.approx(5, abs=1)  # each transaction's share is rounded at random
+    assert len(members() & before) == (10 if fixed else 10 - joined)
     assert set(Assignment.objects.filter(unassisted=True).values_list("item", flat=True)) == members()
 
 

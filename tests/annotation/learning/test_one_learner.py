@@ -85,13 +85,15 @@ class SideBySide:
 
 def test_the_app_and_the_simulation_make_the_same_of_the_same_answers(team, monkeypatch):
     monkeypatch.setattr(lots, "FEWEST_EXAMPLES", 30)
+    monkeypatch.setattr("annotation.learning.actions.suggestions.DOUBT_DRIFT", 0)  # which only spares writes
     tables, codes = invented(200)
     tables, codes = tables + tables[:5], codes + codes[:5]  # twins
     truth = dict(zip(team.add(tables), codes, strict=True))
     patch(team, "effort/", policy="bounded", error_limit=0.15)
     both = SideBySide(team, truth, tables)
     simulated = both.simulated
-    monkeypatch.setattr(acceptance, "default_rng", lambda: np.random.default_rng([team.project.id, 200]))
+    random = np.random.default_rng([team.project.id, 200])  # as the simulation's, through all its lots
+    monkeypatch.setattr(acceptance, "default_rng", lambda: random)
 
     for item in both.learn()[:35]:  # the second group is away
         both.answer(item, 0, truth[item])

@@ -1,14 +1,16 @@
 import numpy as np
 import pytest
 
-from modelling.learning.evaluation_set import FIRST_SCORE, MOST, draw, mix_in, moved_forward
+from modelling.learning.evaluation_draw import MOST, draw
+from modelling.learning.evaluation_set import FIRST_SCORE, mix_in, moved_forward
 
 
 def drawn_from(imports):
     members, total = np.zeros(0, int), 0
     for size in imports:
         joining, leaving = draw(total, len(members), size)
-        members, total = np.concatenate([np.delete(members, leaving), total + joining]), total + size
+        members = np.concatenate([np.delete(members, leaving), total + np.array(joining, int)])
+        total += size
     return members
 
 
