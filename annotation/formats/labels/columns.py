@@ -26,6 +26,7 @@ AUTHOR = ("annotator", "completedby", "annotatorid", "annotatedby", "labeller", 
 MODELS_OWN = re.compile("predict|suggest|model")
 BOOKKEEPING = re.compile(r"|id|index|unnamed\d+|annotationid|leadtime|confidence|score|year|agreement")
 TICKED, UNTICKED = {"x", "1", "1.0", "y", "yes", "true", "✓", "✔"}, {"", "0", "0.0", "n", "no", "false", "-"}
+FILLED_FIELD = re.compile(r"""["']: ?[\[{]*["'\d]""")  # in JSON, a key that has a value
 CANNOT_LABEL = "cannot label: "
 
 
@@ -118,6 +119,15 @@ class Columns:
         others = (c for c in self.free if c not in (*self.chosen, *self.ticks))
         return [c for c in others if not BOOKKEEPING.fullmatch(self.names.get(c, ""))]
 
+    def notes(self) -> list[str]:
+        """Beside columns of ticks, one whose heading is no label may be a misspelt one."""
+        others = (c for c in self.free if c in self.header and c not in (*self.chosen, *self.ticks))
+        marks = {
+            c: {str(row.values.get(c) or "").casefold() for row in self.rows} for c in others if self.ticks
+        }
+        ticked = [self.header[c] for c, seen in marks.items() if seen & TICKED and seen <= TICKED | UNTICKED]
+        return [f"Not taken for labels: the columns {quoted(ticked)}."] if ticked else []
+
     def read(self, sheet: str = "") -> Iterator[Labelled]:
         self.find_table_column()
         numbering = self.numbering()
@@ -133,18 +143,21 @@ class Columns:
             found.authors = names_of(next((fields[name] for name in AUTHOR if name in fields), None))
             if fields.get("answer") not in ("reject", "ignore"):  # as Prodigy marks what was turned down
                 self.fill(found, row)
-            if found.labels and not found.problem:
-                found.problem = self.objection(found, row, fields, watched) or self.unknown_table(
-                    found, row, numbering
-                )
+                found.problem = found.problem or self.stray_labels(found, row, watched)
+            if found.labels and self.is_from_model(fields):
+                found.problem = FROM_MODEL
+            elif found.labels and not found.problem:
+                found.problem = self.unknown_table(found, row, numbering)
             yield found
 
     def fill(self, found: Labelled, row: Row) -> None:
         for column in self.chosen:
             if isinstance(value := row.values.get(column), str) and value.startswith(CANNOT_LABEL):
                 found.cannot_label = value.removeprefix(CANNOT_LABEL)
-            else:
-                found.labels += self.vocabulary.codes(value)
+            elif codes := self.vocabulary.codes(value):
+                found.labels += codes
+            elif FILLED_FIELD.search(str(value)):
+                found.problem = f"{quoted([str(value)])} is an answer, but gives no label."
         for column in self.ticks:
             mark = str(row.values.get(column) or "").casefold()
             if mark in TICKED:
@@ -155,10 +168,13 @@ class Columns:
             if column in (*self.chosen, *self.ticks) or column not in self.free:
                 found.problem = doubt
 
-    def objection(self, found: Labelled, row: Row, fields: dict[str, Any], watched: list[int]) -> str:
+    def is_from_model(self, fields: dict[str, Any]) -> bool:
         takes_gold = any(self.names.get(column) == "gold" for column in self.chosen)
-        if (takes_gold and fields.get("goldorigin") in MODEL_ORIGINS) or fields.get("source") == "predicted":
-            return FROM_MODEL
+        return (takes_gold and fields.get("goldorigin") in MODEL_ORIGINS) or fields.get(
+            "source"
+        ) == "predicted"
+
+    def stray_labels(self, found: Labelled, row: Row, watched: list[int]) -> str:
         for column in watched:
             value = row.values.get(column)
             codes = [] if isinstance(value, str) and len(value) > 300 else self.vocabulary.codes(value)
@@ -168,8 +184,9 @@ class Columns:
         return ""
 
     def unknown_table(self, found: Labelled, row: Row, numbering: list[int]) -> str:
-        for column in () if found.content else numbering:
-            if re.fullmatch(r"\D{0,9}\d{1,5}\W?\w?|[IVX]+", str(row.values.get(column) or "")):
+        for column in () if found.content or found.table else numbering:
+            text = str(row.values.get(column) or "")
+            if re.fullmatch(r"\D{0,9}\d{1,5}\W?\w?|[IVX]+", text) or LABEL.match(text):
                 name = quoted([self.header.get(column, f"number {column + 1}")])
                 return f"If the column {name} names the table, call it “table”; if not, remove it."
         return ""

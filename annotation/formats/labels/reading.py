@@ -135,7 +135,7 @@ def _records(records: dict[int, dict[str, Any]], wanted: Wanted, by_author: bool
         rows.append(Row(number, {places.setdefault(key, len(places)): v for key, v in fields.items()}))
     limits.check_grid(len(rows), len(places))
     if columns := _columns({place: key for key, place in places.items()}, rows, wanted):
-        return Labels(list(columns.read()))
+        return Labels(list(columns.read()), columns.notes())
     raise UserError('Its records lack the fields "document", "table" and "labels".')
 
 
@@ -164,18 +164,22 @@ def _sheets(sheets: dict[str, list[Cell]], wanted: Wanted) -> Labels:
     for name, cells in filled.items():
         if columns := _below_header(_rows(cells), wanted):
             labels.rows += columns.read(name if len(filled) > 1 else "")
+            labels.notes += columns.notes()
         else:
             headless.append(name)
     if len(headless) == len(filled):
         raise UserError(f"It has no column {quoted([wanted.column])}." if wanted.column else NO_HEADER)
     for name in headless:
         texts = [cell.text.plain for cell in filled[name]]
-        documents = {row.document for row in labels.rows}
-        names_items = any(text in documents or re.search(r"\d[\d,]{5}", text) for text in texts)
-        if names_items and any(wanted.vocabulary.are_labels(wanted.vocabulary.codes(t)) for t in texts):
+        if _seem_labelled(texts, wanted, {row.document for row in labels.rows}, name):
             raise UserError(f"Its sheet {name} seems to hold labels too. {NO_HEADER}")
         labels.notes.append(f"The sheet {name} is no list of labels, and was not read.")
     return labels
+
+
+def _seem_labelled(texts: list[str], wanted: Wanted, documents: set[str], sheet: str = "") -> bool:
+    names_items = any(text in documents or re.search(r"\d[\d,]{5}", text) for text in (sheet, *texts) if text)
+    return names_items and any(wanted.vocabulary.are_labels(wanted.vocabulary.codes(t)) for t in texts)
 
 
 def _rows(cells: list[Cell]) -> list[Row]:
@@ -197,6 +201,9 @@ def _below_header(rows: list[Row], wanted: Wanted) -> Columns | None:
         if _names_items(header.values, rows[place + 1 : place + 2]):
             body = [row for row in rows[place + 1 :] if row.values != header.values]
             if columns := _columns(header.values, body, wanted):
+                for row in rows[:place]:
+                    if _seem_labelled(list(row.values.values()), wanted, set()):
+                        raise UserError(f"Its row {row.number} seems to hold labels, above the header row.")
                 return columns
     return None
 

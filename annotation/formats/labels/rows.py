@@ -10,6 +10,7 @@ import msgspec
 from lxml import etree
 from msgspec import Struct
 
+from annotation.formats.base.context import LABEL
 from modelling.core.scheme import Scheme
 
 # What a column or field may be called, best first.
@@ -19,6 +20,7 @@ DOCUMENT = (
 )
 TABLE = ("table", "tableid", "tablenumber", "tableno", "tablenr", "tablelabel", "tablename", "paragraph")
 FROM_MODEL = "The model had a hand in these labels, so they can't be imported as experts' work."
+HOLDERS = ("choices", "labels", "label", "value")  # how the keys end under which tools put labels
 # Tried in turn, since a label's name may hold any of the later ones.
 SEPARATORS = (r"[|;#]", ",", r"[+/&]|\band\b", r"\s+")
 
@@ -53,12 +55,14 @@ class Vocabulary:
     def codes(self, value: Any) -> list[str]:
         """Of a cell or a JSON value. A word that is no label is kept as it is, to be refused by name."""
         if isinstance(value, str) and value.startswith(("{", "[")) and "[[[[" not in value:
-            with suppress(msgspec.DecodeError, RecursionError):
-                value = msgspec.json.decode(value)
+            with suppress(msgspec.DecodeError, RecursionError):  # pandas writes Python's quotation marks
+                value = msgspec.json.decode(value if '"' in value else value.replace("'", '"'))
         if isinstance(value, dict):
             if isinstance(paths := value.get("taxonomy"), list):
                 return [code for path in paths for code in self.deepest(path)]
-            given = [inner for key, inner in value.items() if key.endswith(("choices", "labels", "label"))]
+            given = [inner for key, inner in value.items() if key.endswith(HOLDERS)]
+            if value and all(type(inner) is bool for inner in value.values()):  # {"RX": true, "PHYS": false}
+                given = [key for key, inner in value.items() if inner]
             typed = value.get("text")  # a list in a text area; a region's is the text that it marks
             return self.codes(given or (typed if isinstance(typed, list) else None))
         if isinstance(value, list):
@@ -95,6 +99,9 @@ def identified(row: int, fields: dict[str, Any]) -> Labelled:
     """`fields` are by plain name."""
     texts = {name: str(value) for name, value in fields.items() if isinstance(value, str | int | float)}
     found = Labelled(row=row, document=pick(texts, DOCUMENT), table=pick(texts, TABLE))
+    if not texts.keys() & {*TABLE}:  # or "Table 7" would mean its document's only table
+        named = (LABEL.fullmatch(text) for text in texts.values() if len(text) < 40)
+        found.table = next((label[0] for label in named if label and label[1]), "")
     if markup := next((text for text in texts.values() if "<table" in text.lower()), ""):
         page = etree.fromstring(markup.encode(errors="replace"), etree.HTMLParser(encoding="utf-8"))
         found.content = squeezed(() if page is None else page.xpath("//td//text()|//th//text()"))  # type: ignore[arg-type]

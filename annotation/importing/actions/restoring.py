@@ -270,5 +270,16 @@ def _readable() -> Iterator[None]:
     try:
         yield
     except (*DAMAGE, *wrong, IntegrityError, DataError) as error:
-        cause = fault_in(error) if isinstance(error, msgspec.DecodeError) else " ".join(str(error).split())
-        raise UserError(f"The archive is damaged, and nothing was restored: {cause}") from error
+        raise UserError(f"The archive is damaged, and nothing was restored: {_cause(error)}.") from error
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, msgspec.DecodeError):
+        return f"in one of its parts, {fault_in(error)}"
+    if isinstance(error, ValidationError):
+        return error.messages[0].rstrip(".")
+    if isinstance(error, IntegrityError):
+        return "its rows don't fit together"
+    if isinstance(error, TypeError | KeyError | OverflowError | RecursionError | DataError):
+        return "a part or field of it is missing, unknown or of the wrong kind"
+    return " ".join(str(error).split()).rstrip(".")

@@ -54,7 +54,7 @@ class Finder:
             found = (
                 self.exact.get((document, row.table))
                 or self.loose.get((document, key))
-                or self.loose.get((document, key.removesuffix(".0") or key))  # as pandas saves whole numbers
+                or self.loose.get((document, re.sub(r"(?<=\d)[.,]0+$", "", key)))  # as pandas saves 1
             )
             missing = f"{row.document} has no {self.project.kind} {row.table!r}."
         if not found:
@@ -104,5 +104,9 @@ def _spellings(document: str) -> set[str]:
 def _table_key(name: str) -> str:
     """[Table 2], TABLE2, Tabelle 02 and 2 are the same. Only no name at all gives an empty key."""
     name = normalize("NFKC", name)
-    number = re.sub(rf"^\W*{WORD}|[\s\[\]()<>【】:]|\.\s*$", "", name).casefold().replace("–", "-")
+    number = (
+        re.sub(rf"^\W*(?:{WORD}|(?i:tab|tbl\.?) ?(?=\d))|[\s\[\]()<>【】:]|\.\s*$", "", name)
+        .casefold()
+        .replace("–", "-")
+    )
     return re.sub(r"^0+(?=\d)|(?<=\d)-(?=[a-z]$)", "", number) or name.strip()

@@ -138,6 +138,8 @@ def test_only_into_an_empty_project(team, archive):
         ("rows/annotation.jsonl", lambda data: data[:-20], "damaged"),
         ("rows/item.jsonl", lambda data: data.partition(b"\n")[2], "damaged"),
         ("rows/itemcontent.jsonl", lambda data: data.replace(b"table", b"chair"), "damaged"),
+        ("rows/item.jsonl", lambda data: data.replace(b"source_id", b"sauce"), "field of it is missing"),
+        ("rows/item.jsonl", lambda data: data.replace(b'"rows":', b'"rows":"x","columns":'), "“x”"),
         ("rows/document.jsonl", lambda data: data.replace(b"pdfs/", b"../1/"), "no place for a file"),
     ],
 )

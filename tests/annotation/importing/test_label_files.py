@@ -197,3 +197,54 @@ def test_a_problem_names_its_sheet(take):
         "l.xlsx", workbook(Spring=[header, "US9999901B2,1,RX"], Autumn=[header, "US9999901B2,9,RX"])
     )
     assert list(map(str, report.problems)) == ["Sheet Autumn, row 2: US9999901B2 has no table '9'."]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "1.00,SPECT+PHYS",
+        "Tab 1,SPECT+PHYS",
+        "1,\"{'choices': ['SPECT', 'PHYS']}\"",
+        '1,"{""SPECT"": true, ""PHYS"": true, ""RX"": false}"',
+        '1,"[{""value"": [""SPECT"", ""PHYS""], ""user_id"": 3}]"',
+    ],
+)
+def test_tables_and_labels_as_other_programs_spell_them(take, row):
+    assert take("l.csv", f"document,table,label\nUS9999901B2,{row}")[1] == BOTH
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("document,table,label,also\nUS9999901B2,1,,RX\nUS9999901B2,9,PHYS,", "“also” holds labels too"),
+        ('document,table,label\nUS9999901B2,1,"{""rating"": 3}"', "gives no label"),
+        (
+            "document,caption,label\nUS7642330B2,Table 7. Yields of all the compounds of Example 3,RX",
+            "caption",
+        ),
+    ],
+)
+def test_an_answer_that_is_not_taken_never_counts_as_blank_or_lands_elsewhere(take, text, reason):
+    report, gold = take("l.csv", text)
+    assert (gold, report.blank) == ({}, 0)
+    assert reason in report.problems[0].reason
+
+
+def test_a_task_that_names_another_table_in_an_unknown_field_misses_the_only_one(take):
+    tasks = json.loads(task(("kind", "choices", {"choices": ["RX"]})))
+    tasks[0]["data"] = {"document": "US7642330B2", "which": "Table 7"}
+    report, gold = take("l.json", json.dumps(tasks))
+    assert (gold, report.problems[0].reason) == ({}, "US7642330B2 has no table 'Table 7'.")
+
+
+def test_a_misspelt_column_of_ticks_is_named(take):
+    report, _ = take("l.csv", "document,table,SPECT,Phram,remark\nUS9999901B2,1,x,x,odd")
+    assert report.notes == ["Not taken for labels: the columns “Phram”."]
+
+
+def test_labels_above_the_header_or_on_a_sheet_named_after_a_patent_are_not_passed_over(take):
+    rows = ["document,table,label", "US9999901B2,1,RX"]
+    with pytest.raises(UserError, match="row 1 seems to hold labels"):
+        take("l.csv", "\n".join(["US9999901B2,2,PHYS", *rows]))
+    with pytest.raises(UserError, match="sheet US9999902B2 seems to hold labels"):
+        take("l.xlsx", workbook(all=rows, US9999902B2=["table,label", "1,PHYS"]))
