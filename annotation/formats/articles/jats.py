@@ -70,7 +70,7 @@ def _simplify(root: Element) -> None:
         for sign in wrap.iter("private-char"):
             sign.tag = "span"
             doubt_in(sign, "One of its characters is given only as a picture.")
-        is_styled = wrap.xpath(".//*[@style or self::strike or self::overline]")
+        is_styled = wrap.xpath(".//*[@style or self::strike or self::overline or self::underline]")
         if is_styled and resolve_styles(wrap).rows.total():
             caption = wrap.find("caption")
             doubt_in(etree.SubElement(wrap, "caption") if caption is None else caption, HIDES_ROWS)
@@ -84,7 +84,8 @@ def _raise_mark(link: Element, labels: dict[str | None, str | None]) -> None:
         link.text = labels.get(link.get("rid"))
     before = link.getprevious()
     left = link.getparent().text if before is None else before.tail or "".join(before.itertext())  # type: ignore[union-attr, arg-type]
-    if link.get("ref-type") in ("table-fn", "fn") or re.search(r"\d$", left or ""):
+    listed = before is not None and before.tag == "sup" and before.get("rid") and left in (",", "–", "-")
+    if link.get("ref-type") in ("table-fn", "fn") or listed or re.search(r"\d$", left or ""):
         link.tag = "sup"
         if before is not None and before.tag == "sup" and not before.tail:  # an exponent, or another mark
             before.tail = " "

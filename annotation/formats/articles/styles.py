@@ -9,13 +9,12 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
-import cssselect2
 import tinycss2
 from msgspec import Struct, field
 from msgspec.structs import replace
 from tinycss2.color3 import parse_color
 
-from annotation.formats.articles.stylesheets import Cascade, Declared, FindSheet, no_sheet, pixels
+from annotation.formats.articles.stylesheets import Cascade, Declared, FindSheet, no_sheet, pixels, wrapped
 from annotation.formats.base.counting import spell
 from annotation.formats.base.fonts import symbol_font
 from annotation.formats.base.text import PLAIN, Element, Format, Level, doubt_in, empty, restyle
@@ -28,6 +27,7 @@ STRUCK = {"text-decoration": "line-through"}
 BY_TAG: dict[str, Declared] = {
     **dict.fromkeys(("s", "strike", "del"), STRUCK),
     **{tag: {"display": "none"} for tag in ("rt", "rp", "noscript", "datalist")},
+    **{tag: {"text-decoration": "underline"} for tag in ("u", "underline")},
     "overline": {"text-decoration": "overline"},
     "ol": {"list-style": "decimal"},
     "ul": {"list-style": "disc"},
@@ -49,7 +49,10 @@ COUNTERS = {
 LAYOUT = frozenset(
     {"width", "height", "vertical-align", "padding-left", "padding-right", "margin-left", "margin-right"}
 )
-HIDING = frozenset({"display", "visibility", "position", "overflow", "text-indent"})
+HIDING = frozenset(
+    {"display", "visibility", "position", "overflow", "text-indent", "transform", "content-visibility"}
+)
+SHRUNK = re.compile(r"scale[xy]?\(0[,)]")
 WHITE = (1, 1, 1, 1)
 GENERATED = "Its style sheet adds something to it that could not be read."
 UNSTYLED = "The page's style sheet is missing, and may set apart digits that are joined here."
@@ -79,8 +82,7 @@ class Hidden(Struct):
 def resolve_styles(root: Element, find: FindSheet = no_sheet) -> Hidden:
     cascade = Cascade(root, find)
     # Selectors must see the markup as it was written, so all are matched before anything is changed.
-    wrappers = cssselect2.ElementWrapper.from_html_root(root).iter_subtree()
-    declared = {w.etree_element: found for w in wrappers if (found := cascade.declared(w))}
+    declared = {w.etree_element: found for w in wrapped(root) if (found := cascade.declared(w))}
     rewriter = Rewriter(cascade, declared)
     rewriter.visit(root, Style(background=None if cascade.incomplete else WHITE), in_table=False)
     return rewriter.hidden
@@ -134,6 +136,8 @@ class Rewriter:
             element.tag == "bdo" and element.get("dir") == "rtl"
         ):
             doubt_in(element, "Its characters may be shown in reverse order.")
+        if element.tag == "a" and "#" in element.get("href", "") and _is_mark(element, own):
+            element.tag = "sup"
         unknown = self.cascade.incomplete and set(element.get("class", "").split()) - self.cascade.styled
         if unknown and element.tag in ("span", "font", "a", "i", "em", "small") and _joins_digits(element):
             doubt_in(element, UNSTYLED)
@@ -141,10 +145,12 @@ class Rewriter:
 
 def _given_by_markup(element: Element) -> Declared:
     given = dict(BY_TAG.get(element.tag, ()))
+    if element.tag == "dialog" and element.get("open") is None:
+        given["display"] = "none"
     for name, value in element.items():
         if name in BY_ATTRIBUTE and (name not in ("face", "color") or element.tag == "font"):
             given[BY_ATTRIBUTE[str(name)]] = str(value).lower()
-        elif name == "hidden":
+        elif name in ("hidden", "popover"):
             given["display"] = "none"
         elif name == "type" and element.tag == "ol":
             given["list-style"] = LIST_TYPES.get(str(value), "decimal")
@@ -185,12 +191,14 @@ def _is_gone(element: Element, own: Declared) -> bool:
         return True
     if next(element.iter("table"), None) is not None:
         return False
-    sizes = {name: pixels(own.get(name, "")) for name in ("left", "top", "text-indent", "width", "height")}
+    sizes = {name: pixels(own.get(name, "")) for name in ("left", "top", "text-indent")}
     lifted = own.get("position") in ("absolute", "fixed")
     if lifted and (any((sizes[side] or 0) < -500 for side in ("left", "top")) or _is_clipped(own)):
         return True
     boxed = lifted or element.tag in BLOCKS or "block" in own.get("display", "")
-    tiny = any(sizes[side] in (0, 1) for side in ("width", "height")) and own.get("overflow") == "hidden"
+    bounds = (pixels(own.get(name, "")) for name in ("width", "height", "max-width", "max-height"))
+    tiny = own.get("overflow") in ("hidden", "clip") and any(bound in (0, 1) for bound in bounds)
+    tiny |= own.get("content-visibility") == "hidden" or bool(SHRUNK.search(own.get("transform", "")))
     return boxed and element.tag not in FRAME and (tiny or (sizes["text-indent"] or 0) < -500)
 
 
@@ -222,6 +230,7 @@ def _computed(own: Declared, outer: Style) -> Style:
         font=outer.look.font if family == "inherit" else symbol_font(family.partition(",")[0]),
         struck=outer.look.struck or "line-through" in lines,
         overlined=outer.look.overlined or "overline" in lines,
+        underlined=outer.look.underlined or "underline" in lines,
         blends=colour is not None and colour == background,
     )
     added = {name: value for name, value in own.items() if name.startswith("--")}
@@ -238,6 +247,9 @@ def _computed(own: Declared, outer: Style) -> Style:
 
 @lru_cache(maxsize=256)
 def _colour(value: str) -> tuple[float, ...] | None:
+    # rgb(0 0 0 / 0) is rgba(0, 0, 0, 0)
+    if modern := re.fullmatch(r"(rgb|hsl)a?\(([^,/]+)(?:/(.+))?\)", value[:100]):
+        value = f"{modern[1]}a({', '.join(modern[2].split())}, {modern[3] or 1})"
     colour = parse_color(value[:100])
     return tuple(colour) if isinstance(colour, tuple) else None
 
@@ -270,6 +282,7 @@ def _place(element: Element, own: Declared, stacked: bool) -> None:
         inner.text, element.text = element.text, None
         inner.extend(list(element))
         element.append(inner)
+    apart |= display == "inline-block" and (pixels(own.get("width", "")) or 0) >= 6 and not _words(element)
     for side in ("left", "right"):
         if apart or sum(pixels(own.get(f"{kind}-{side}", "")) or 0 for kind in ("margin", "padding")) >= 6:
             gap = element.makeelement("br")
@@ -347,14 +360,23 @@ def _words(element: Element) -> str:
     return "".join(_texts(element)).strip()
 
 
-def _joins_digits(element: Element) -> bool:
-    """Whether it begins or ends in the middle of a run of digits."""
-    text = "".join(_texts(element))
+def _left_of(element: Element) -> str:
     before, parent = element.getprevious(), element.getparent()
     if before is None:
-        left = "" if parent is None else parent.text or ""
-    else:
-        left = before.tail or ("" if before.tag in ("sub", "sup") else "".join(_texts(before)))
+        return "" if parent is None else parent.text or ""
+    return before.tail or ("" if before.tag in ("sub", "sup") else "".join(_texts(before)))
+
+
+def _is_mark(link: Element, own: Declared) -> bool:
+    """A link to a note that only its colour parts from the number before it."""
+    joined = _left_of(link)[-1:] + "".join(_texts(link))[:1]
+    raised = _level(link, own) or next(link.iter("sub", "sup"), None) is not None
+    return bool(re.fullmatch(r"\d\d", joined)) and not raised
+
+
+def _joins_digits(element: Element) -> bool:
+    """Whether it begins or ends in the middle of a run of digits."""
+    text, left = "".join(_texts(element)), _left_of(element)
     return bool(
         re.fullmatch(r"\d[\d−-]", left[-1:] + text[:1])
         or re.fullmatch(r"\d\d", text[-1:] + (element.tail or "")[:1])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import Any
 
 import cssselect2
@@ -21,8 +21,10 @@ PROPERTIES = re.compile(
     r"--.*|display|visibility|opacity|content|float|position|top|bottom|left|width|height|overflow|clip(?:-path)?"
     r"|font(?:-family|-size|-variant|-variant-position|-feature-settings)?|color|background(?:-color|-image)?"
     r"|vertical-align|text-(?:decoration|decoration-line|indent)|transform|unicode-bidi|list-style(?:-type)?"
-    r"|(?:margin|padding)-(?:left|right)"
+    r"|(?:margin|padding)(?:-left|-right|-inline(?:-start|-end)?)?|max-(?:width|height)|content-visibility"
 )
+ROW_OF_TYPE = re.compile(r"(\btr:[a-z-]+)-of-type")
+SIBLING_STEPS = 5_000_000
 SCREEN = 1280  # pixels across the window in which a page is taken to be shown
 PIXELS = {
     "px": 1,
@@ -61,6 +63,22 @@ def no_sheet(address: str) -> None:
 def pixels(length: str) -> float | None:
     match = re.fullmatch(r"([+-]?\d{0,9}\.?\d{1,20})([a-z%]*)", length)
     return float(match[1]) * PIXELS.get(match[2], 1) if match else None
+
+
+def wrapped(root: Element) -> Iterator[Any]:
+    """Its elements, for selectors to match."""
+    steps = count(1)
+
+    class Wrapper(cssselect2.ElementWrapper):  # type: ignore[misc]
+        @property
+        def previous_siblings(self) -> Iterator[Any]:
+            """Nearest first. The library would keep a list of them for each of a table's rows."""
+            sibling = self
+            while (sibling := sibling.previous) is not None:
+                limits.check(next(steps), SIBLING_STEPS, "comparisons of siblings in its style sheets")
+                yield sibling
+
+    return Wrapper.from_html_root(root).iter_subtree()  # type: ignore[no-any-return]
 
 
 class Cascade:
@@ -117,7 +135,7 @@ class Cascade:
         for rule in rules:
             with suppress(cssselect2.SelectorError, RecursionError):  # a browser ignores such a rule too
                 if rule.type == "qualified-rule":
-                    self._add_rule(rule)
+                    self._add_rule(rule.prelude, rule.content)
                 elif rule.type == "at-rule":
                     self._add_group(rule)
 
@@ -127,19 +145,42 @@ class Cascade:
             if _on_screen(address[2]):
                 self._link(address[1])
             return
-        applies = {"media": _on_screen(condition), "supports": not condition.startswith("not"), "layer": True}
-        if rule.content and applies.get(kind):
+        if _applies(rule):
             self._add(tinycss2.parse_rule_list(rule.content, True, True))
 
-    def _add_rule(self, rule: Any) -> None:
-        for tokens in _selectors(rule.prelude):
+    def _add_rule(self, prelude: list[Any], content: list[Any]) -> None:
+        used = []
+        for tokens in _selectors(prelude):
             named = {b.value for a, b in pairwise(tokens) if a == "." and b.type == "ident"}
             # Most rules of a site's sheet are for other pages, and compiling them is what takes time.
             if named <= self.classes:
                 self.styled |= named
-                if declarations := _declarations(rule.content):
-                    for selector in cssselect2.compile_selector_list(tokens):
+                # A row's siblings are all rows, and counting them by type takes quadratic time.
+                used.append(ROW_OF_TYPE.sub(r"\1-child", tinycss2.serialize(tokens)))
+        if used and (declarations := _declarations(content)):
+            for text in used:
+                with suppress(cssselect2.SelectorError):  # the library lacks some that browsers know
+                    for selector in cssselect2.compile_selector_list(text):
                         self.matcher.add_selector(selector, declarations)
+        if used and any(token.type == "{} block" for token in content):
+            self._add_nested(self._counted(f":is({', '.join(used)})"), content)
+
+    def _add_nested(self, parent: str, content: list[Any]) -> None:
+        for rule in tinycss2.parse_blocks_contents(content, True, True):
+            if rule.type == "at-rule" and _applies(rule):
+                self._add_rule(tinycss2.parse_component_value_list(self._counted(parent)), rule.content)
+            elif rule.type == "qualified-rule":
+                for own in map(tinycss2.serialize, _selectors(rule.prelude)):
+                    limits.check_size(len(parent) * own.count("&"), limits.STYLE_BYTES, "for a selector")
+                    whole = own.replace("&", parent) if "&" in own else f"{parent} {own}"
+                    self._add_rule(tinycss2.parse_component_value_list(self._counted(whole)), rule.content)
+
+
+def _applies(group: Any) -> bool:
+    kind, condition = group.lower_at_keyword, tinycss2.serialize(group.prelude).strip()
+    if not group.content or kind not in ("media", "container", "supports", "layer"):
+        return False
+    return not condition.startswith("not") if kind == "supports" else kind == "layer" or _on_screen(condition)
 
 
 def _selectors(prelude: list[Any]) -> Iterator[list[Any]]:
@@ -184,6 +225,12 @@ def _longhands(name: str, value: str) -> list[tuple[str, str]]:
     if name == "font":
         parts = re.search(r"(\b0\b|[\d.]+[a-z%]+|[a-z-]*(?:small|medium|large)r?)(?: */ *\S+)? +(.+)", value)
         return [("font-size", parts[1]), ("font-family", parts[2])] if parts else []
+    if name in ("margin", "padding", "margin-inline", "padding-inline"):
+        box, sides = name.removesuffix("-inline"), value.split() or ["0"]
+        right = sides[min(1, len(sides) - 1)]
+        left = sides[0] if name != box else sides[3] if len(sides) > 3 else right
+        return [(f"{box}-left", left), (f"{box}-right", right)]
+    name = name.replace("-inline-start", "-left").replace("-inline-end", "-right")
     short = {
         "text-decoration-line": "text-decoration",
         "background-color": "background",

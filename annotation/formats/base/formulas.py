@@ -9,6 +9,8 @@ from typing import Literal, NamedTuple
 
 from lxml import etree
 
+from annotation.formats.base.fonts import drawn, symbol_font
+
 Level = Literal["sub", "sup"]
 Element = etree._Element
 
@@ -29,6 +31,7 @@ ACCENTS = {
     **dict.fromkeys("ˇ\u030c", "\u030c"),
     **dict.fromkeys("→\u20d7", "\u20d7"),
 }
+UNDERLINED = {"+": "±", "<": "≤", ">": "≥"}  # as people type these signs
 RAISED_BY_SHAPE = {"∘": "°", "°": "°", "′": "′", "″": "″", "'": "′", "′′": "″"}
 UNWRITTEN = {"\u2062": "×", "\u2063": ", ", "\u2064": " "}  # operators that only two numbers need spelt
 DEEPEST = 30
@@ -123,6 +126,9 @@ class Formula:
         if len(node):
             return self.unknown(node)
         text = node.text or ""
+        if font := symbol_font(node.get("fontfamily")):
+            text, doubt = drawn(text, font)
+            self.doubts += [doubt] if doubt else []
         return _word(text if _name(node) == "mtext" else text.strip(" \t\r\n"))
 
     def unknown(self, node: Element) -> Term:
@@ -162,7 +168,9 @@ class Formula:
         for level, script in zip(levels, scripts, strict=True):
             if name.endswith("over") and level == "sup" and (accented := _accented(base, script.text)):
                 base = accented
-            elif not (name.startswith("munder") and level == "sub" and script.text in BARS):
+            elif name.startswith("munder") and level == "sub" and script.text in BARS:
+                base = _word(UNDERLINED[base.text]) if script.text and base.text in UNDERLINED else base
+            else:
                 base = Term([*_closed(base).runs, *_shifted(script, level)])
         return base
 

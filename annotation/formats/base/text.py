@@ -28,6 +28,7 @@ INVISIBLE = re.compile(
 # No text means these control codes: they are Windows-1252 under the name of ISO-8859-1, as browsers know.
 WINDOWS = {code: bytes([code]).decode("cp1252", "ignore") or code for code in range(0x80, 0xA0)}
 BLENDS = "Text in the colour of its background was left out."
+UNDERLINED_SIGN = "An underlined +, < or > was read as ±, ≤ or ≥."
 DOUBT = "chemtables-doubt"  # the tag by which a reader's first pass leaves a doubt in the markup
 
 
@@ -61,6 +62,7 @@ class Format(Struct, frozen=True, gc=False):
     hidden: bool = False
     struck: bool = False
     overlined: bool = False
+    underlined: bool = False
     blends: bool = False  # it has the colour of its background
 
     def shown(self, text: str) -> tuple[str, str]:
@@ -72,6 +74,8 @@ class Format(Struct, frozen=True, gc=False):
         if self.blends and text.strip():
             return " ", BLENDS
         text, doubt = fonts.drawn(text, self.font) if self.font else (text, "")
+        if self.underlined and (sign := text.strip()) in formulas.UNDERLINED:
+            return text.replace(sign, formulas.UNDERLINED[sign]), UNDERLINED_SIGN
         return formulas.overlined(text) if self.overlined else text, doubt
 
 

@@ -3,10 +3,12 @@
 import codecs
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from html.entities import html5
 from itertools import count
 from typing import IO
 
+import webencodings
 from lxml import etree
 
 from annotation.formats.base import limits
@@ -26,6 +28,7 @@ NAMED_ENTITY = re.compile(rb"&(?!#|(?:amp|lt|gt|quot|apos);)([A-Za-z][\w.-]{0,40
 VERBATIM = re.compile(rb"(<!\[CDATA\[.*?(?:]]>|\Z))", re.DOTALL)
 PARSED_ENTITY = re.compile(rb"<!ENTITY\s(?![^<>]*\sNDATA\s)")
 DTD_PART = re.compile(rb"<!ENTITY\s+%\s+([\w.-]+)\s+(?:SYSTEM|PUBLIC)\s")
+EASTERN = re.compile(rb"""(?i)<\?xml[^>]{0,40}encoding=["'](shift[_-]jis|gb2312|euc-kr)["']""")
 OWN_ENTITIES = "It declares entities of its own, which are refused for safety."
 BLOCK = 2**17
 
@@ -93,10 +96,14 @@ def parse(data: bytes) -> Element:
     limits.check_size(limit + 1 if isinstance(data, Oversize) else len(data), limit)
     if len(data) > limits.XML_TAGS:
         limits.check(data.count(b"<"), limits.XML_TAGS, "tags in a document")
-    if wide := data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    if recoded := data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         data = data.decode("utf-16", "replace").encode()
+    elif eastern := EASTERN.match(data):
+        # Files that name Shift_JIS or GB2312 hold Windows' further characters too, as browsers know.
+        with suppress(UnicodeError):
+            data, recoded = webencodings.decode(data, eastern[1].decode(), "strict")[0].encode(), True
     parser = etree.XMLParser(
-        encoding="utf-8" if wide else None,
+        encoding="utf-8" if recoded else None,
         resolve_entities=False,
         no_network=True,
         remove_comments=True,

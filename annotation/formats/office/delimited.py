@@ -35,7 +35,7 @@ NOT_WESTERN = re.compile(
     rf"|(?<![{LETTER}])(?:[ìëãòùõïÌ]|[{SMALL}](?:max|min)\b|Ä[A-Z]?[a-z]?\b)|[ìò][a-z{SMALL}]"  # Greek
     rf"|(?<![{LETTER}])(?![àéèåøÅØÀ])[{SMALL}{CAPITAL}](?![{LETTER}])|(?<=\d)è\b"  # alone
     rf"|(?<=[a-z]{{2}})[¹³£¥¼¾][a-z]|(?<![{LETTER}])[^\x00-\x7f\xa0«‘“„•–—][{SMALL}](?![a-z])"
-    r"|[£¥§ªº¶¼½¾²³¹©®]{2}"
+    r"|[£¥§ªº¶¼½¾²³¹©®]{2}|(?<![\w)])[²³]\d|(?<=\d )£[a-z][A-Z]"  # also a Mac's ≥5, and Big5's μM
     ")"
 )
 DITTO = re.compile(r'(?<![^\t\r\n])"(?![^\t\r\n])')

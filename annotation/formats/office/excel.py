@@ -173,7 +173,11 @@ def _format(font: Any, name: str | None, on_white: bool) -> Format:
     colour = font.color
     white = colour is not None and not colour.tint and (colour.type, str(colour.value)[-6:].upper()) in WHITE
     return Format(
-        LEVELS.get(font.vertAlign), symbol_font(name), struck=bool(font.strike), blends=white and on_white
+        LEVELS.get(font.vertAlign),
+        symbol_font(name),
+        struck=bool(font.strike),
+        underlined=bool(font.u),
+        blends=white and on_white,
     )
 
 

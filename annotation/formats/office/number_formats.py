@@ -117,7 +117,7 @@ def _general(number: Decimal) -> str:
 def _filled(number: Decimal, section: Section) -> str | None:
     tokens = section.tokens
     codes = [token.code for token in tokens]
-    number = number.scaleb(2 * ("%" in codes))
+    number = number.scaleb(2 * codes.count("%"))
     if "general" in codes or not section.has(*PLACES):
         return "".join(_general(number) if token.code == "general" else token.text for token in tokens)
     if any(code[:1].isalpha() and code not in ("e+", "e-") for code in codes):

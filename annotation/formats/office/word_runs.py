@@ -83,6 +83,7 @@ class Runs:
         self.fields = [field for field in self.fields if field.in_result]  # one that never ends hides nothing
         worded = [run for run in runs if run.text.strip()]
         _level_by_position(worded)
+        _underline_signs(worded)
         white = [run for run in worded if run.settings.get("color", "").upper() == "FFFFFF"]
         # A paragraph that is all white may stand on a shape or a table style's shading.
         if 0 < len(white) < len(worded) and not _is_shaded(paragraphs[0]):
@@ -208,6 +209,14 @@ def _format(settings: Settings) -> Format:
         hidden=is_on(settings.get("vanish")),
         struck=is_on(settings.get("strike")) or is_on(settings.get("dstrike")),
     )
+
+
+def _underline_signs(runs: list[Run]) -> None:
+    """A line that goes on beneath a sign's neighbours is only emphasis."""
+    lined = [False, *(is_on(run.settings.get("u")) for run in runs), False]
+    for place, run in enumerate(runs):
+        if lined[place : place + 3] == [False, True, False]:
+            run.look = replace(run.look, underlined=True)
 
 
 def _level_by_position(runs: list[Run]) -> None:

@@ -4,8 +4,9 @@ import re
 
 from lxml import etree
 
+from annotation.formats.base.fonts import symbol_font
 from annotation.formats.base.formulas import overlined
-from annotation.formats.base.text import Element, Format, doubt_in, restyle
+from annotation.formats.base.text import PLAIN, Element, Format, doubt_in, restyle
 
 # Tags that give just their content, in ST.36 and in the USPTO's two older formats.
 INLINE = frozenset(
@@ -20,6 +21,11 @@ LOOKS = {
     **dict.fromkeys(("o", "ov", "overscore", "overline"), Format(overlined=True)),
     **dict.fromkeys(("del", "s", "strike"), Format(struck=True)),
 }
+UNDERLINES = ("u", "underline", "ULINE")
+STYLED = ("font", "span", *UNDERLINES)
+MEANINGFUL_STYLE = re.compile(
+    "vertical-align|display|visibility|position|through|strike|overline|symbol|dings"
+)
 DELETION = {"delete-start": True, "DEL-S": True, "delete-end": False, "DEL-E": False}
 DELETED = "Text that a reissue deletes, and prints in brackets, was left out."
 SPELT_OUT = re.compile(r"(√?){(overscore|fraction|(?:square root|circumflex|tilde|dot) over) ?\(([^{}]*)\)}")
@@ -52,7 +58,7 @@ def _printed(match: re.Match[str]) -> str:
 def resolve_inline(root: Element) -> None:
     """Rewrites it as plain text, with a doubt where something is left out."""
     marks: list[Element] = []
-    for element in list(root.iter(etree.PI, "DEL-S", "DEL-E", "fraction", *LOOKS)):
+    for element in list(root.iter(etree.PI, "DEL-S", "DEL-E", "fraction", *STYLED, *LOOKS)):
         name = _name(element)
         if name in DELETION:
             marks.append(element)
@@ -66,12 +72,23 @@ def resolve_inline(root: Element) -> None:
             for bar in element.findall("over"):
                 bar.tag, bar.text = "span", "/" + (bar.text or "")
             element.tag, element.text = "span", " " + (element.text or "")
+        elif element.tag in STYLED:
+            _resolve_styled(element)
         elif element.tag in LOOKS:
             for part in list(element.iter("*")):
                 restyle(part, LOOKS[element.tag])
             element.tag = "span"
     if marks:
         _delete(root, marks)
+
+
+def _resolve_styled(element: Element) -> None:
+    style = element.get("style", "").lower()
+    if MEANINGFUL_STYLE.search(style):
+        doubt_in(element, f"Its style “{style[:40]}” was not applied.")
+    look = Format(font=symbol_font(element.get("face")), underlined=element.tag in UNDERLINES)
+    for part in list(element.iter("*")) if look != PLAIN else ():
+        restyle(part, look)
 
 
 def _name(node: Element) -> str:
