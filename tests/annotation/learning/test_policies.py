@@ -92,7 +92,8 @@ def test_accepted_gold_is_certified_audited_further_and_revoked_in_one_step(team
     assert (latest(team)["waiting"], latest(team)["accepted"]) == (1, 0)
     audit(team, truth.get)
     accepted = dict(Item.objects.filter(gold_origin="accepted").values_list("id", "gold"))
-    assert len(accepted) == latest(team)["accepted"] == lot["size"] - lot["plan"][0]
+    for_experts = Item.objects.filter(candidacies__isnull=False, evaluation=True, status="open").count()
+    assert len(accepted) == latest(team)["accepted"] == lot["size"] - lot["plan"][0] - for_experts
     assert all(team.project.scheme.codes(gold) == [truth[item]] for item, gold in accepted.items())
     assert set(accepted).isdisjoint(training_sets_of(team.project)[1].ids.tolist())
     assert not Item.objects.filter(id__in=accepted, evaluation=True).exists()
