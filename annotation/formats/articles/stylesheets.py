@@ -69,7 +69,7 @@ def wrapped(root: Element) -> Iterator[Any]:
     """Its elements, for selectors to match."""
     steps = count(1)
 
-    class Wrapper(cssselect2.ElementWrapper):  # type: ignore[misc]
+    class Wrapper(cssselect2.ElementWrapper):
         @property
         def previous_siblings(self) -> Iterator[Any]:
             """Nearest first. The library would keep a list of them for each of a table's rows."""
@@ -78,7 +78,7 @@ def wrapped(root: Element) -> Iterator[Any]:
                 limits.check(next(steps), SIBLING_STEPS, "comparisons of siblings in its style sheets")
                 yield sibling
 
-    return Wrapper.from_html_root(root).iter_subtree()  # type: ignore[no-any-return]
+    return Wrapper.from_html_root(root).iter_subtree()
 
 
 class Cascade:
