@@ -52,6 +52,7 @@ class Item(models.Model):
     columns = models.PositiveIntegerField(default=0)
     fingerprint = models.CharField(max_length=32, blank=True)
     twin_of = models.ForeignKey("self", models.CASCADE, null=True, related_name="twins")
+    series = models.PositiveIntegerField(null=True)  # its number within the document; null if it is in none
     evaluation = models.BooleanField(default=False)
     corrected = models.BooleanField(default=False)  # so an answer counts only from whoever holds its lease
 
@@ -66,6 +67,11 @@ class Item(models.Model):
             models.Index(fields=["project", "status", "id"], name="items_by_status"),
             models.Index(fields=["project"], condition=models.Q(evaluation=True), name="evaluation_set"),
             models.Index(fields=["project", "fingerprint", "twin_of"], name="originals_by_fingerprint"),
+            models.Index(
+                fields=["document", "series"],
+                condition=models.Q(series__isnull=False),
+                name="series_of_document",
+            ),
         ]
 
     @property

@@ -109,6 +109,8 @@ class Handout(models.Model):
     skipped = models.BooleanField(default=False)  # by their own choice, which they may take back
     barred = models.CharField(max_length=16, choices=Bar, blank=True)  # until a new round
     comment = models.TextField(blank=True)  # given with a skip
+    series = models.JSONField(default=list)  # the ids that they were offered to answer with it
+    series_offered = models.DateTimeField(null=True)
 
     class Meta:
         # So a person who changes groups never labels an item twice.
@@ -125,12 +127,21 @@ class Annotation(Answer):
     seconds = models.FloatField(null=True)
     predicted = models.BigIntegerField(null=True)
     shown = models.BooleanField(default=False)
+    # On each answer that was given for several tables of a series at once: the one that was handed out.
+    given_with = models.ForeignKey(Item, models.SET_NULL, null=True, related_name="+", db_index=False)
     refusal = models.TextField(blank=True)  # why it was kept without counting
     created = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["key", "author"], name="one_annotation_per_key")]
-        indexes = [models.Index(fields=["assignment", "author"], name="annotations_by_assignment")]
+        indexes = [
+            models.Index(fields=["assignment", "author"], name="annotations_by_assignment"),
+            models.Index(
+                fields=["given_with"],
+                condition=models.Q(given_with__isnull=False),
+                name="annotations_of_series",
+            ),
+        ]
 
 
 class VoidedAnswer(models.Model):

@@ -1,7 +1,7 @@
 """Series: the tables of one document that continue or repeat one another.
 
-Both functions take a document's tables in printed order, and return groups of positions in that list.
-Every position is in exactly one group, and groups come in the order of their first tables.
+`find_runs` and `find_series` take a document's tables in printed order, and return groups of positions in
+that list. Every position is in exactly one group, and groups come in the order of their first tables.
 """
 
 import re
@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from modelling.core.content import Content
 from modelling.core.tables import Table
 
 WORD = re.compile(r"[^\W\d_]{2,}\d*|[^\W\d_]\d+|%")
@@ -24,6 +25,7 @@ ROWS_READ = 12  # enough to tell what a column holds
 STUBS_READ = 60
 SERIES_COMPARED = 40  # the latest ones: the work stays linear in a document of thousands of tables
 ALIKE = 0.5
+MOST_AT_ONCE = 50  # tables that one answer is given for
 
 
 class Outline(NamedTuple):
@@ -62,6 +64,23 @@ def find_series(tables: Sequence[Table]) -> list[list[int]]:
         if telling:
             by_header[key] = found
     return series
+
+
+def number_series(contents: Sequence[Content]) -> list[int | None]:
+    """For each, a number that it shares with those it may be labelled with; None if it stands alone."""
+    numbers: list[int | None] = [None] * len(contents)
+    tables = [content for content in contents if isinstance(content, Table)]
+    if len(tables) < 2:
+        return numbers
+    parts = (
+        series[start : start + MOST_AT_ONCE]
+        for series in find_series(tables)
+        for start in range(0, len(series) - 1, MOST_AT_ONCE)
+    )
+    for number, part in enumerate(parts, 1):
+        for place in part:
+            numbers[place] = number
+    return numbers
 
 
 def _runs(tables: Sequence[Table], outlines: Sequence[Outline]) -> list[list[int]]:
@@ -124,7 +143,7 @@ def _outline(table: Table) -> Outline:
     drawn = {image.column for image in table.images if image.row >= table.header_rows}
     columns = tuple(
         "drawings" if column in drawn else _column_kind(texts)
-        for column, texts in enumerate(zip(*body[:ROWS_READ], strict=True))
+        for column, texts in enumerate(zip(*body[:ROWS_READ], strict=False))
     )
     stubs = _words([row[0] for row in body[:STUBS_READ] if row])
     return Outline(

@@ -3,11 +3,12 @@
 from typing import Any
 
 import msgspec
-from django.db.models import Exists, OuterRef
+from django.db.models import Count, Exists, OuterRef
 from django.utils import timezone
 
 from annotation.common.actions.transactions import in_short_transactions
 from annotation.labelling.actions.assignments import update_queue
+from annotation.labelling.actions.series import renumber_series
 from annotation.models.items import Gold, Status
 from annotation.models.learning import Acceptance
 from annotation.models.projects import Project
@@ -38,6 +39,9 @@ def upgrade_project(version: int, project: Project) -> None:
     project.acceptances.filter(state__in=Acceptance.ENDED).update(ended=timezone.now())
     originals = project.items.filter(twin_of=None).values_list("id", flat=True)
     in_short_transactions(list(originals), lambda ids: update_queue(project, ids))
+    if project.kind == Project.Kind.TABLE:
+        several = project.documents.alias(size=Count("items")).filter(size__gt=1)
+        in_short_transactions(list(several.values_list("id", flat=True)), renumber_series)
     # A withdrawal, and a harmonizer's return to their own group, were stored as skips.
     skipped = Handout.objects.filter(group__project=project, skipped=True)
     rounds = Gold.objects.filter(status=Status.OPEN, author__isnull=False)

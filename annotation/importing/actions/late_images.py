@@ -14,6 +14,7 @@ from annotation.importing.actions import revising
 from annotation.importing.actions.differences import redraws
 from annotation.importing.queries.work import worked_on
 from annotation.labelling.actions.outcomes import lock_item, record_outcome
+from annotation.labelling.actions.series import renumber_series
 from annotation.labelling.actions.twins import fingerprint, lock_originals, text_digest
 from annotation.models.items import Gold, ItemContent, Status, decode_content
 from annotation.models.projects import Member, Project
@@ -119,6 +120,8 @@ def take_images(
             record_outcome(project, item, Gold(status=Status.OPEN))
         if earlier and not item.twin_of_id:
             revising.meet_twin(project, item, earlier)
+    if table.printed:  # its cells were read from the image
+        renumber_series([item.document_id])
     report.images += 1
     report.released += held
     report.remark(GOT_IMAGES, f"{item.document.name}, {item.label or item.source_id}", "table")

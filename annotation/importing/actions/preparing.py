@@ -11,6 +11,7 @@ from annotation.models.items import Status
 from annotation.models.projects import Project
 from modelling.core.content import Content
 from modelling.core.errors import UserError
+from modelling.core.series import number_series
 from modelling.core.tables import Table
 
 DETAILS = ("kind", "title", "date", "language", "applicant", "application")
@@ -28,6 +29,7 @@ class NewItem(Struct, gc=False):
     rows: int = 0
     columns: int = 0
     document: int = 0
+    series: int | None = None
     picture: str = ""  # as it came, in JSON, if its cells were read from pictures
     evaluation: bool = False
     evaluation_stated: bool = False  # by the file, so the draw leaves it alone
@@ -67,6 +69,8 @@ def prepare(project: Project, source: SourceDocument, chosen: set[str] | None) -
             item.picture = msgspec.json.encode(picture).decode()
         if isinstance(content, Table):
             tables.append(content)
+    for item, number in zip(items, number_series(tables), strict=False):  # paragraphs have none
+        item.series = number
     if source.files:
         save_images(project, tables, source.files)
     return NewDocument(

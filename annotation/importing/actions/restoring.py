@@ -53,7 +53,7 @@ from modelling.records.proposal import Correction as RecordCorrection
 
 Row = dict[str, Any]
 FILE_COLUMNS = {"document.pdf"}
-ITEM_LISTS = {"suggestion.neighbours"}
+ITEM_LISTS = {"suggestion.neighbours", "handout.series"}
 ENCODED = {
     "project.scheme_definition": Scheme,
     "schemeversion.definition": Scheme,

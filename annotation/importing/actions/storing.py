@@ -19,6 +19,7 @@ from annotation.labelling.actions.outcomes import (
     record_first_outcomes,
     record_outcome,
 )
+from annotation.labelling.actions.series import renumber_series
 from annotation.labelling.actions.twins import (
     lock_originals,
 )
@@ -29,7 +30,7 @@ from annotation.models.projects import Member, Project
 
 NO_CELLS = "Excluded: a table with no cells."
 HELD = "Held out of the queue until its image is imported: a table with no text."
-ITEM_FIELDS = ("document", "source_id", "label", "rows", "columns", "fingerprint", "evaluation")
+ITEM_FIELDS = ("document", "source_id", "label", "rows", "columns", "fingerprint", "evaluation", "series")
 
 
 class Writer:
@@ -70,7 +71,7 @@ class Writer:
 
     def write_distinct(self, documents: dict[str, NewDocument]) -> list[NewDocument]:
         """Returns those that had to be renamed."""
-        renamed, kept = [], []
+        renamed, kept, changed = [], [], []
         for stored in self.project.documents.filter(name__in=documents):
             document = documents.pop(stored.name)
             replacing = self.replacing and stored.name not in self.names
@@ -78,6 +79,7 @@ class Writer:
                 document.items = self.revisit.meet(stored, document, replacing=replacing)
                 place(document, stored.id)
                 kept.append(document)
+                changed += [stored.id] if replacing or document.items else []
             else:
                 document.name += f"-{document.digest[:8]}"
                 renamed.append(document)
@@ -91,6 +93,7 @@ class Writer:
                     reason = HELD if item.status == Status.HELD else NO_CELLS
                     self.report.remark(reason, f"{document.name}, {item.source_id}", "table")
         self.insert_items(items)
+        renumber_series(changed)
         if grown := [document.items[0].document for document in kept if document.items]:
             ids = Item.objects.filter(document__in=grown).values_list(Coalesce("twin_of", "id"), flat=True)
             update_queue(self.project, [item.id for item in lock_items(list(ids))])  # they keep their batches
@@ -128,7 +131,8 @@ class Writer:
         originals = lock_originals(self.project, {item.fingerprint for item in items} - {""})
         self.draw_evaluation_set(items, set(originals))
         rows = [
-            (i.document, i.source_id, i.label, i.rows, i.columns, i.fingerprint, i.evaluation) for i in items
+            (i.document, i.source_id, i.label, i.rows, i.columns, i.fingerprint, i.evaluation, i.series)
+            for i in items
         ]
         insert(Item, ITEM_FIELDS, rows, project=self.project, imported_by=self.record)
         stored = Item.objects.filter(document__in={item.document for item in items})

@@ -1,5 +1,6 @@
 """Handing out items, and taking them back."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from datetime import timedelta
 
@@ -55,17 +56,25 @@ def lease_next(member: Member, count: int, holding: Collection[int] = ()) -> lis
         expires=now + timedelta(minutes=member.project.lease_minutes),
     )
     handed = offers(member, chosen)
-    # That a person has seen a suggestion is never forgotten, so only one that is shown replaces the record.
-    Handout.objects.bulk_create(
-        (handout for _, handout in handed if not handout.shown), ignore_conflicts=True
-    )
-    Handout.objects.bulk_create(
-        (handout for _, handout in handed if handout.shown),
-        update_conflicts=True,
-        unique_fields=["item", "annotator"],
-        update_fields=["predicted", "shown"],
-    )
+    _record([handout for _, handout in handed])
     return [offer for offer, _ in handed]
+
+
+def _record(handouts: list[Handout]) -> None:
+    """That a person has seen a suggestion or a series is never forgotten: only another one replaces it."""
+    by_news = defaultdict(list)
+    for handout in handouts:
+        suggestion = ("predicted", "shown") if handout.shown else ()
+        series = ("series", "series_offered") if handout.series else ()
+        by_news[*suggestion, *series].append(handout)
+    for fields, alike in by_news.items():
+        Handout.objects.bulk_create(
+            alike,
+            ignore_conflicts=not fields,
+            update_conflicts=bool(fields),
+            unique_fields=["item", "annotator"] if fields else None,
+            update_fields=fields,
+        )
 
 
 def _unlocked(assignments: QuerySet[Assignment]) -> QuerySet[Assignment]:

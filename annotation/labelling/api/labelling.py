@@ -1,5 +1,5 @@
 from drf_spectacular.utils import extend_schema
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -14,6 +14,7 @@ from annotation.labelling.api.serializers import (
     WantedSerializer,
 )
 from annotation.labelling.queries.queue import Held, Offer, Remaining, held_by, remaining
+from annotation.labelling.queries.series import Head, given_with, heads
 
 
 class Offers(Struct):
@@ -25,6 +26,11 @@ class Offers(Struct):
 class Receipt(Struct):
     id: int
     item: int
+    also: list[int] | UnsetType = UNSET  # if any were asked for: those that have this answer too
+
+
+class Series(Struct):
+    tables: list[Head]
 
 
 class NextView(ProjectView):
@@ -60,7 +66,19 @@ class AnnotationsView(ProjectView):
         if annotation.refusal:
             detail = f"{annotation.refusal} Your answer is kept, but does not count."
             return Response({"detail": detail, "kept": True}, status=409)
-        return Response(Receipt(annotation.id, body.item), status=201 if created else 200)
+        receipt = Receipt(annotation.id, body.item)
+        if body.also:
+            receipt.also = given_with(annotation)
+        return Response(receipt, status=201 if created else 200)
+
+
+class SeriesView(ProjectView):
+    permission_classes = [IsAnnotator]
+
+    @extend_schema(responses={200: Series})
+    def get(self, request: Request, slug: str, item_id: int) -> Response:
+        """How each table starts that you were offered with this one, or have answered with it."""
+        return Response(Series(heads(self.member, item_id)))
 
 
 class SkipsView(ProjectView):

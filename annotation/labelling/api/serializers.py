@@ -15,6 +15,7 @@ from annotation.labelling.actions.harmonizing import Decision, Run, Verdict
 from annotation.labelling.queries.harmonizing import CaseFilter, Flag
 from annotation.labelling.queries.own_work import HistoryFilter
 from annotation.models.work import CannotLabel
+from modelling.core.series import MOST_AT_ONCE
 
 MOST_HELD = 500
 
@@ -41,6 +42,12 @@ class SubmissionSerializer(InputSerializer):
     comment = TextField()
     seconds = serializers.FloatField(min_value=0, max_value=10**9, required=False, allow_null=True)
     scheme_version = IdField(required=False, allow_null=True, help_text="The one you saw, if not the latest.")
+    also = ListField(
+        child=IdField(),
+        max_length=MOST_AT_ONCE,
+        required=False,
+        help_text="Ids from the item's `series`, to get the same labels.",
+    )
 
 
 class SkipSerializer(InputSerializer):

@@ -6,6 +6,7 @@ urlpatterns = [
     path("items/<int:item_id>/", content.ItemView.as_view(), name="item"),
     path("items/<int:item_id>/content/", content.ItemContentView.as_view(), name="item-content"),
     path("items/<int:item_id>/context/", content.ItemContextView.as_view(), name="item-context"),
+    path("items/<int:item_id>/series/", labelling.SeriesView.as_view(), name="item-series"),
     path("documents/<int:document_id>/text/", content.DocumentTextView.as_view(), name="document-text"),
     path("guidelines/", content.GuidelinesView.as_view(), name="guidelines"),
     path("gold/", harmonizing.GoldView.as_view(), name="gold"),

@@ -26,6 +26,7 @@ class GroupAnswer(Struct):
     cannot_label: str  # the reason, in words
     comment: str
     assisted: bool  # whether they saw a suggestion
+    with_series: bool  # whether they answered several tables at once
     answered: datetime | None
 
 
@@ -176,14 +177,18 @@ def inability(cannot_label: str) -> str:
 def _answers(scheme: Scheme, item_ids: Collection[int]) -> dict[int, list[GroupAnswer]]:
     assignments = Assignment.objects.filter(item__in=item_ids, state=Assignment.State.ANSWERED)
     revisions = latest_annotations().filter(assignment__item__in=item_ids)
-    remarks = {row[0]: row[1:] for row in revisions.values_list("assignment", "comment", "shown")}
+    remarks = {
+        row[0]: row[1:] for row in revisions.values_list("assignment", "comment", "shown", "given_with")
+    }
     answers = defaultdict(list)
     for id_, item, group, annotator, labels, cannot_label, answered in assignments.order_by(
         "group_id"
     ).values_list("id", "item", "group__name", "annotator__username", "labels", "cannot_label", "answered"):
-        comment, assisted = remarks.get(id_, ("", False))
+        comment, assisted, given_with = remarks.get(id_, ("", False, None))
         codes, why_not = scheme.codes(labels or 0), inability(cannot_label)
-        answers[item].append(GroupAnswer(group, annotator, codes, why_not, comment, assisted, answered))
+        answers[item].append(
+            GroupAnswer(group, annotator, codes, why_not, comment, assisted, bool(given_with), answered)
+        )
     return answers
 
 

@@ -8,6 +8,7 @@ from django.utils import timezone
 from msgspec import Struct
 
 from annotation.common.queries.paging import Page, Paging, page_of
+from annotation.labelling.queries.series import answered_along
 from annotation.labelling.queries.visibility import finalizes_at_once, revealed_items
 from annotation.models.items import IS_DECIDED, Gold, Item, Status
 from annotation.models.learning import Learning
@@ -44,6 +45,8 @@ class OwnAnswer(Struct):
     refused_correction: Uncounted | None
     decision: list[str] | None  # a harmonizer's; empty if the item was excluded
     reason: str  # theirs, for the decision or for returning the item
+    given_with: int | None  # if it was given for a series, the item that was handed out
+    also: list[int]  # the items whose answers were given with this one
 
 
 class Progress(Struct):
@@ -102,6 +105,7 @@ def _own_answers(member: Member, annotations: Sequence[Annotation]) -> list[OwnA
     refused = refused.filter(author=member.user_id).exclude(refusal="").order_by("id")
     last_refused = {row.assignment_id: row for row in refused}
     alone = member.project.groups.count() == 1
+    along = answered_along(member, ids)
     answers = []
     for row in annotations:
         assignment, item = row.assignment, row.assignment.item
@@ -131,6 +135,8 @@ def _own_answers(member: Member, annotations: Sequence[Annotation]) -> list[OwnA
                 refused_correction=_uncounted(scheme, late) if late and late.id > row.id else None,
                 decision=decisions.get(item.id),
                 reason=outcome.reason if outcome and told else "",
+                given_with=row.given_with_id,
+                also=along.get(item.id, []),
             )
         )
     return answers

@@ -5,9 +5,11 @@ from typing import Literal
 
 from django.db import connection
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
 from msgspec import Struct
 
 from annotation.labelling.queries.items import SHOWN_COLUMNS, Shown, shown
+from annotation.labelling.queries.series import open_in_series
 from annotation.models.items import Gold, Status
 from annotation.models.projects import Member
 from annotation.models.work import Assignment, Handout
@@ -18,6 +20,7 @@ NoSuggestion = Literal["group-unassisted", "tests-the-model", "not-scored"]
 _OFFERED = Assignment.objects.values_list(  # its joins are worked out once
     "id",
     "unassisted",
+    "item__series",
     *(f"item__suggestion__{field}" for field in ("labels", "confidence", "source", "cells")),
     *(f"item__{column}" for column in SHOWN_COLUMNS),
 )
@@ -35,6 +38,7 @@ class Offer(Shown):
     no_suggestion: NoSuggestion | None  # why there is none
     returned: str | None  # if it was sent back to the queue, the reason that was given
     comment: str  # the caller's own, if they left one when they skipped it
+    series: list[int]  # the ids that the caller may answer with it
 
 
 class Held(Struct):
@@ -75,9 +79,14 @@ def offers(member: Member, assignment_ids: Sequence[int]) -> list[tuple[Offer, H
     if not assignment_ids:
         return []
     rows = _OFFERED.filter(id__in=assignment_ids)
-    comments, reasons = _what_was_said(member, [row[-len(SHOWN_COLUMNS)] for row in rows])
+    item_ids = [row[-len(SHOWN_COLUMNS)] for row in rows]
+    comments, reasons = _what_was_said(member, item_ids)
+    in_series = [
+        id_ for id_, (_, alone, number, *_) in zip(item_ids, rows, strict=True) if number and not alone
+    ]
+    series = open_in_series(member, in_series)
     handed, assisted = {}, is_assisted(member)
-    for id_, unassisted, predicted, confidence, source, cells, *item in rows:
+    for id_, unassisted, _, predicted, confidence, source, cells, *item in rows:
         content, codes = shown(*item), member.project.scheme.codes(predicted or 0)
         why_not = _no_suggestion(codes, assisted=assisted, tests_model=unassisted)
         offer: Offer = {
@@ -86,9 +95,12 @@ def offers(member: Member, assignment_ids: Sequence[int]) -> list[tuple[Offer, H
             "no_suggestion": why_not,
             "returned": reasons.get(content["id"]),
             "comment": comments.get(content["id"], ""),
+            "series": series.get(content["id"], []),
         }
         handout = Handout(item_id=offer["id"], annotator_id=member.user_id, group_id=member.group_id)
         handout.predicted, handout.shown = predicted, not why_not
+        if offer["series"]:
+            handout.series, handout.series_offered = offer["series"], timezone.now()
         handed[id_] = offer, handout
     return [handed[id_] for id_ in assignment_ids]
 

@@ -93,9 +93,9 @@ def learning_curve(member: Member) -> Curve:
 
 
 def anchoring_in(member: Member) -> Anchoring:
-    """From first answers, on the latest items that one group labelled assisted and another unassisted."""
+    """From first, single answers, on the latest items that were labelled both assisted and unassisted."""
     current = member.project.scheme.current
-    counted = Annotation.objects.filter(refusal="", labels__isnull=False).order_by("-id")
+    counted = Annotation.objects.filter(refusal="", labels__isnull=False, given_with=None).order_by("-id")
     gold = _gold(member).filter(gold_origin__in=SCORED_ORIGINS)
     shown = counted.filter(shown=True, assignment__item__in=gold)[:LATEST_PAIRS]
     assisted = {

@@ -30,10 +30,11 @@ def label(member: Member, query: HistoryFilter) -> Context | HttpResponseBase:
     if query.item and not (correcting and correcting[0].correctable):
         return redirect("item", project.slug, query.item)  # which says why not
     recent = history(member, HistoryFilter(limit=20)).results
+    along = {item for answer in recent for item in answer.also}  # Backspace finds these with their series
     start = {
         "scheme": project.scheme,
         "seenVersion": recent[0].scheme_version if recent else None,
-        "recent": [answer for answer in reversed(recent) if answer.correctable],
+        "recent": [answer for answer in reversed(recent) if answer.correctable and answer.item not in along],
         "correcting": correcting,
         "group": member.group_id,
         "progress": progress(member),

@@ -12,7 +12,7 @@ export function answerOf(entry, answer) {
 
 function card(entry, answer, key, take) {
   const head = [key && element("kbd", {}, key.toUpperCase()), element("b", {}, `Group ${answer.group}`)];
-  const who = [answer.annotator, answer.assisted && "assisted"].filter(Boolean).join(" · ");
+  const who = [answer.annotator, answer.assisted && "assisted", answer.with_series && "with its series"].filter(Boolean).join(" · ");
   return element(
     "button",
     { type: "button", class: "answer", onclick: () => take(answer) },

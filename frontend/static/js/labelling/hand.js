@@ -1,7 +1,8 @@
 /** The items that an annotator holds: the current one first, and a few more so that nobody waits for the network. */
 import { api } from "../common/api.js";
 
-const SIZE = 5;
+const SIZE = 5; // a series counts as one, since one answer may take all of it
+const MOST_HELD = 500;
 
 export class Hand {
   items = [];
@@ -10,6 +11,7 @@ export class Hand {
   schemeVersion = 0;
   #renewed = Date.now();
   #dropped = new Set();
+  #done = new Set(); // the series of what is in hand may still name these
 
   /** @param {number} leaseMinutes */
   constructor(leaseMinutes) {
@@ -25,9 +27,20 @@ export class Hand {
     return this.items.some((item) => item.id === id);
   }
 
-  drop(id) {
-    this.items = this.items.filter((item) => item.id !== id);
-    this.#dropped.add(id);
+  /** @param {...number} ids */
+  drop(...ids) {
+    this.items = this.items.filter((item) => !ids.includes(item.id));
+    for (const id of ids) for (const set of [this.#dropped, this.#done]) set.add(id);
+  }
+
+  /** The ids that may be answered with an item. */
+  seriesOf(item) {
+    return (item.series ?? []).filter((id) => !this.#done.has(id));
+  }
+
+  /** The items that are in no earlier one's series. */
+  get firsts() {
+    return this.items.filter(({ id }, index) => !this.items.slice(0, index).some((earlier) => earlier.series?.includes(id)));
   }
 
   /** Makes an item the next one. The current one is never changed under the annotator's fingers. */
@@ -44,17 +57,25 @@ export class Hand {
     return { group, lost };
   }
 
-  /** @param {number[]} unsent items that were answered, though the server has yet to hear of it */
+  /**
+   * @param {number[]} unsent items that were answered, though the server has yet to hear of it
+   * @returns {Promise<boolean>} whether to call it again, since several of one series came
+   */
   async refill(unsent) {
     const expired = this.expired;
-    const kept = (expired ? this.items.slice(0, 1) : this.items).map((item) => item.id);
-    if (kept.length >= SIZE) return;
+    const kept = expired ? this.items.slice(0, 1) : this.items;
+    const count = SIZE - (expired ? kept : this.firsts).length;
+    if (count <= 0) return false;
+    const holding = new Set([...kept.map((item) => item.id), ...unsent, ...kept.flatMap((item) => this.seriesOf(item))]);
     this.#dropped.clear();
-    const reply = await api("POST", "next/", { count: SIZE - kept.length, holding: [...kept, ...unsent] });
+    const reply = await api("POST", "next/", { count, holding: [...holding].slice(0, MOST_HELD) });
     if (expired) this.items = this.items.slice(0, 1);
-    this.items.push(...reply.items.filter(({ id }) => !this.#dropped.has(id) && !this.has(id)));
+    const fresh = reply.items.filter(({ id }) => !this.#dropped.has(id) && !this.has(id));
+    for (const { id } of fresh) this.#done.delete(id);
+    this.items.push(...fresh);
     this.remaining = reply.remaining;
     this.schemeVersion = reply.scheme_version;
     this.#renewed = Date.now();
+    return fresh.length > 0 && !reply.remaining && this.firsts.length < SIZE;
   }
 }

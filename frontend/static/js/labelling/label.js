@@ -2,14 +2,15 @@
 import { api } from "../common/api.js";
 import { gradeOf, modelView, turnGuideTo } from "./context.js";
 import { afterPaint, announce, bindActions, bindTextField, byId, keepOnly, nameOf, noun, openDialog, prepare, say, show, showVacancy } from "./desk.js";
-import { element, pageData } from "../common/dom.js";
+import { counted, element, pageData } from "../common/dom.js";
 import { Hand } from "./hand.js";
 import { keyOf } from "../common/keys.js";
 import { showEnd, showProgress, showSaving } from "./label-status.js";
-import { Outbox } from "./outbox.js";
+import { itemsOf, Outbox } from "./outbox.js";
 import { reload } from "../common/outcome.js";
 import { Picker } from "./picker.js";
 import { SchemeWatch } from "./scheme-watch.js";
+import { Series } from "./series.js";
 
 const RETRY_MS = 2000;
 const POLL_MS = 10_000;
@@ -24,7 +25,7 @@ const start = pageData("start");
 const hand = new Hand(start.leaseMinutes);
 const outbox = new Outbox(document.querySelector("[data-outbox]").dataset, (entry) => {
   if (entry && !entry.refusal) {
-    hand.drop(entry.body.item);
+    hand.drop(...itemsOf(entry.body));
     if (entry.path === "annotations/") remember(entry.body);
   }
   if (document.hidden) refresh();
@@ -32,16 +33,19 @@ const outbox = new Outbox(document.querySelector("[data-outbox]").dataset, (entr
 });
 const comment = byId("comment");
 const drafts = new Map(); // by item: what was chosen before going back
+const allSeries = new WeakMap(); // by item, or by the answer that is being corrected
 
 let { progress } = start;
 let picker;
 let answered = []; // own answers and skips that can be gone back to, oldest first
 let correcting = null; // the one of them on screen
 let current = null; // the item on screen
+let series = null; // beside it
 let shownAt = 0;
 let failure = null;
 
 function remember(answer, content) {
+  for (const earlier of answered) earlier.also &&= earlier.also.filter((id) => id !== answer.item);
   answered = [...answered.filter((earlier) => earlier.item !== answer.item), { ...answer, content }].slice(-50);
 }
 
@@ -72,6 +76,20 @@ function showSuggestion() {
   byId("suggested").replaceChildren(...(suggestion ? modelView(suggestion) : [element("span", { class: "muted small" }, why)]));
 }
 
+/** Lays out an item with its series. @param {any} item @param {any} [answer] to it, if that is being corrected */
+function prepareWithSeries(item, answer) {
+  const given = answer && { ids: answer.also ?? [], correctAlone: (id) => correct({ item: id, labels: answer.labels, comment: "" }) };
+  const found = allSeries.get(answer ?? item) ?? new Series(item, showSubmit, given);
+  allSeries.set(answer ?? item, found);
+  found.place(prepare(item, item.suggestion?.cells).pane, given?.ids ?? hand.seriesOf(item));
+  return found;
+}
+
+function showSubmit() {
+  const [verb, along] = [correcting && !correcting.skipped ? "Correct" : "Submit", series.ticked.length];
+  byId("submit-text").textContent = along ? `${verb} ${counted(along + 1, noun)}` : verb;
+}
+
 /** Puts an item on screen. Only the annotator's own earlier choice is ever ticked. */
 function present(item) {
   const refused = outbox.refused.find((entry) => entry.body.item === item.id);
@@ -80,7 +98,10 @@ function present(item) {
   picker.value = own.labels ?? [];
   comment.value = own.comment ?? "";
   comment.hidden = !comment.value;
-  byId("submit-text").textContent = correcting && !correcting.skipped ? "Correct" : "Submit";
+  series?.close();
+  series = prepareWithSeries(item, correcting?.skipped ? null : correcting);
+  series.open();
+  showSubmit();
   byId("returned").hidden = item.returned == null;
   byId("returned-reason").textContent = item.returned || "No reason was given.";
   showSuggestion();
@@ -107,9 +128,10 @@ function refresh() {
 }
 
 function prepareNext() {
-  const next = hand.items[correcting ? 0 : 1];
-  keepOnly([next?.id]);
-  if (next) prepare(next, next.suggestion?.cells);
+  const place = correcting ? 0 : 1;
+  const next = [hand.items[place], hand.firsts[place]].filter((item) => item && item.id !== current?.id); // if its series is left, or answered
+  keepOnly(next.map((item) => item.id));
+  for (const item of new Set(next)) prepareWithSeries(item);
 }
 
 const contentOf = async (id) => answered.find((answer) => answer.item === id)?.content ?? api("GET", `items/${id}/content/`);
@@ -121,7 +143,7 @@ async function exchange() {
     if (refusal.status === 400 && !hand.has(body.item)) hand.putNext(await contentOf(body.item));
     if (refusal.final) forget(body.item);
   }
-  await hand.refill(outbox.waiting.map((entry) => entry.body.item));
+  if (await hand.refill(outbox.waiting.flatMap((entry) => itemsOf(entry.body)))) again = true;
   for (const { id } of hand.items) forget(id); // it has come back, so what was said of it is past
   await scheme.heard(hand.schemeVersion);
   if (outbox.failure) throw outbox.failure;
@@ -159,6 +181,7 @@ const keepChecking = () => setTimeout(async () => (document.hidden || (await che
 const draft = () => ({ labels: picker.value, comment: comment.value.trim(), seconds: Math.round(performance.now() - shownAt) / 1000 });
 
 function moveOn() {
+  series?.close();
   [correcting, current] = [null, null];
   refresh();
   afterPaint(() => (prepareNext(), sync()));
@@ -172,8 +195,8 @@ function post(path, body) {
     say("This browser's storage is full or turned off, so the answer was not taken.");
     return false;
   }
-  hand.drop(current.id);
-  drafts.delete(current.id);
+  hand.drop(...itemsOf(body));
+  for (const id of itemsOf(body)) drafts.delete(id);
   return true;
 }
 
@@ -182,11 +205,12 @@ function submit(cannotLabel = null) {
   const answer = { ...draft(), item: current.id, scheme_version: scheme.version };
   if (cannotLabel) Object.assign(answer, { labels: [], cannot_label: cannotLabel });
   else if (!answer.labels.length) return say(`Choose at least one label, or press C if this ${noun} can't be labelled.`);
+  else if (series.ticked.length) answer.also = series.ticked;
   const gist = ({ labels, cannot_label, comment }) => JSON.stringify([labels, cannot_label || "", comment]);
   const first = !correcting || correcting.skipped;
   if (!first && gist(correcting) === gist(answer)) return moveOn();
   if (!post("annotations/", answer)) return;
-  if (first) for (const count of ["today", "own", "group_answered"]) progress[count]++;
+  if (first) for (const count of ["today", "own", "group_answered"]) progress[count] += itemsOf(answer).length;
   remember(answer, current);
   moveOn();
 }
@@ -236,7 +260,13 @@ bindActions(
       announce(picker.value.join(", "));
     },
     Backspace: goBack,
-    Escape: () => correcting && moveOn(),
+    Escape: () => (current && series.viewed !== null ? series.view(null) : correcting && moveOn()),
+    e: () => current && series.step(1),
+    b: () => current && series.step(-1),
+    x: () => current && series.toggleViewed(),
+    a: () => current && series.toggleAll(),
+    m: () => current && series.more(),
+    "/": () => current && (series.fullView ?? prepare(current).view).find(),
     s: skip,
     c: () => current && openDialog("cannot-label"),
     f: () => {

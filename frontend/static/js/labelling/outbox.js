@@ -3,6 +3,8 @@
  * Tabs share the outbox: an entry has a storage key of its own, and sending one twice stores it once.
  */
 import { api } from "../common/api.js";
+import { counted } from "../common/dom.js";
+import { tell } from "../common/outcome.js";
 
 /** @typedef {{id: string, order: number, path: string, body: any, name: string, refusal?: {status: number, message: string, final: boolean}}} Entry */
 
@@ -13,6 +15,9 @@ function uuid() {
   const digits = [...crypto.getRandomValues(new Uint8Array(30))].map((byte) => (byte % 16).toString(16));
   return "xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx".replace(/x/g, () => digits.pop());
 }
+
+/** All that an answer or skip is for. @param {{item: number, also?: number[]}} body */
+export const itemsOf = ({ item, also = [] }) => [item, ...also];
 
 export class Outbox {
   /** Why the last attempt failed, if it did. @type {import("../common/api.js").ApiError | null} */
@@ -66,8 +71,10 @@ export class Outbox {
     this.failure = null;
     for (const entry of this.waiting) {
       try {
-        await api("POST", this.api + entry.path, entry.body);
+        const receipt = await api("POST", this.api + entry.path, entry.body);
         this.remove(entry);
+        const left = receipt?.also ? entry.body.also.length - receipt.also.length : 0;
+        if (left) tell(`Your answer to ${entry.name} was not given to ${counted(left, "table")} of its series: taken by a colleague, decided or changed meanwhile.`);
       } catch (error) {
         if (!REFUSALS.includes(error.status)) return void (this.failure = error);
         const replaced = this.entries.some((later) => later.body.item === entry.body.item && later.order > entry.order);
