@@ -20,6 +20,7 @@ from annotation.importing.actions.preparing import new_item
 from annotation.importing.actions.storing import take_turn
 from annotation.importing.queries.revisions import absorbed
 from annotation.labelling.actions.outcomes import lock_items
+from annotation.labelling.actions.series import renumber_series
 from annotation.labelling.actions.twins import text_digest
 from annotation.labelling.queries.visibility import annotated_by
 from annotation.models.items import Item
@@ -86,6 +87,7 @@ def edit_table(actor: Member, item_id: int, edit: Edit) -> None:
         _join(actor, item, table, concerned.get(id=second.id))
     else:
         _correct(actor, item, table, edit)
+    renumber_series([item.document_id])
     mark_stale(actor.project)
 
 

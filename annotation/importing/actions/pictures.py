@@ -16,6 +16,7 @@ from annotation.importing.actions import revising
 from annotation.importing.actions.storing import take_turn
 from annotation.importing.queries.revisions import unread_pictures
 from annotation.labelling.actions.outcomes import lock_item
+from annotation.labelling.actions.series import renumber_series
 from annotation.models.documents import image_path
 from annotation.models.items import ItemContent, decode_content
 from annotation.models.jobs import Job, Queue
@@ -84,6 +85,7 @@ def _store(actor: Member, content: ItemContent, reading: Reading | None) -> bool
         lock_item(project, content.item_id)
         if reading:
             revising.amend(project, content.item_id, reading.table)
+            renumber_series([content.item.document_id])
         note, before = (READ, content.json) if reading else (NO_GRID, "")
         revising.note_revision(actor, content.item_id, Revision.Kind.READ, note, before)
     return True

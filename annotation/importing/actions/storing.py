@@ -68,6 +68,7 @@ class Writer:
         """Adds an item to a stored document. Call it after `take_turn`."""
         self.batch, item.document = document.batch, document.id
         self.insert_items([item])
+        renumber_series([document.id])
 
     def write_distinct(self, documents: dict[str, NewDocument]) -> list[NewDocument]:
         """Returns those that had to be renamed."""

@@ -6,9 +6,11 @@ import pytest
 from django.db import connection, transaction
 
 from annotation.common.actions.changes import lock_project
+from annotation.labelling.actions.outcomes import lock_items
 from annotation.learning.actions.queue_order import write_ranks
 from annotation.models.projects import Project
 from annotation.models.work import Assignment
+from tests.support.series import POTENCIES, add_patent
 from tests.support.steps import state
 from tests.support.team import Team, table
 
@@ -108,3 +110,14 @@ def test_an_answer_to_a_twin_does_not_hold_it_while_it_waits_for_the_original(te
         late = meanwhile(lambda: second.label(twin, "RX"), 2)
         assert team.b.label(original, "RX").status_code == 201
     assert late.result().status_code == 409
+
+
+def test_a_series_is_locked_in_id_order_whichever_table_was_handed_out(team, meanwhile):
+    first, last = add_patent(team, POTENCIES, POTENCIES)
+    team.a.post("next/", holding=[first])
+    with transaction.atomic():
+        lock_items([first])
+        answered = meanwhile(lambda: team.a.label(last, "RX", also=[first]), 1)
+        assert not answered.done()
+        assert team.project.items.select_for_update(nowait=True, no_key=True).get(id=last)
+    assert answered.result().json()["also"] == [first]

@@ -8,6 +8,8 @@ from django.apps import apps
 from django.db import connection
 
 from annotation.common.actions.projects import create_project
+from annotation.correcting.actions.correcting import Edit, edit_table
+from annotation.correcting.queries.tables import seen_of
 from annotation.exporting.queries.archive import write_archive
 from annotation.formats.base.report import Report
 from annotation.importing.actions import revising, storing
@@ -213,3 +215,9 @@ def test_a_series_is_looked_up_by_index(db):
     sql = f"EXPLAIN QUERY PLAN {_OPEN_IN_SERIES} AND given.id IN (1, 2)"
     plan = " ".join(step[-1] for step in connection.cursor().execute(sql, [1, 1, 1]).fetchall())
     assert "series_of_document" in plan and "(item_id=? AND group_id=?)" in plan and "SCAN" not in plan
+
+
+def test_a_table_that_is_split_by_hand_gets_its_series(team, tables):
+    seen = seen_of(Item.objects.get(id=tables[4]).content.json)
+    edit_table(team.harmonizer.member, tables[4], Edit(action="split", row=3, seen=seen))
+    assert numbers(team.project) == [1, 1, 1, 1, 2, 2]

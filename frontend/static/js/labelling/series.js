@@ -148,12 +148,13 @@ export class Series {
     const box = element("input", { type: "checkbox", onchange: () => this.#toggle(id) });
     const name = element("label", { class: "check grow" }, box, element("b", {}, label));
     const alone = this.given && element("button", { type: "button", onclick: () => this.given.correctAlone(id) }, "Correct alone");
+    const ownCaption = !(this.item.caption || this.item.before || "").startsWith(caption);
     const start = element("table", {}, ...rowsOf(header, "th"), ...rowsOf(body, "td"));
     return element(
       "div",
       { class: "series-card", "data-series": id },
       element("div", { class: "series-keys" }, name, alone, element("button", { type: "button", "aria-label": `View ${label}`, onclick: () => this.view(id) }, size.join(" × "))),
-      caption ? element("p", { class: "muted", title: caption }, caption) : null,
+      ownCaption ? element("p", { class: "muted", title: caption }, caption) : null,
       element("div", { class: "series-start", onclick: () => this.view(id) }, start),
     );
   }
