@@ -5,15 +5,16 @@ from django.http import FileResponse, Http404
 
 from annotation.correcting.api.serializers import PdfPageSerializer
 from annotation.correcting.queries.pages import page_path, pdf_page
-from annotation.correcting.queries.tables import correctable
+from annotation.correcting.queries.tables import correctable, table_in
 from annotation.models.projects import Member, Role
 from frontend.routing import Context, page
 
 
 @page("items/<int:item_id>/correct/", Role.HARMONIZER, "correcting/table.html")
 def correct_table(member: Member, item_id: int) -> Context:
-    item = member.project.items.select_related("document").get(id=item_id)
-    return {"state": correctable(member.project, item_id), "item": item}
+    item = member.project.items.select_related("document", "content").get(id=item_id)
+    first_page = min(table_in(item.content.json).pages, default=1)
+    return {"state": correctable(member.project, item_id), "item": item, "first_page": first_page}
 
 
 @page("documents/<int:document_id>/mark/", Role.MANAGER, "correcting/mark.html", query=PdfPageSerializer)
