@@ -72,9 +72,8 @@ def read_molfile(data: bytes) -> tuple[str, bool]:
     """The SMILES, and whether it is generic: then the SMILES has a * for each unknown, or is empty."""
     limits.check_size(len(data), limits.MOLFILE_BYTES, "for a MOL file")
     with rdBase.BlockLogs():
-        drawn = Chem.MolFromMolBlock(
-            data.decode("latin-1"), sanitize=False, removeHs=False, strictParsing=False
-        )
+        text = b"\n".join(data.splitlines()).decode("latin-1")
+        drawn = Chem.MolFromMolBlock(text, sanitize=False, removeHs=False, strictParsing=False)
         if drawn is None or not drawn.GetNumAtoms():
             raise UserError("It is damaged, empty or not a MOL file.")
         limits.check(max(drawn.GetNumAtoms(), drawn.GetNumBonds()), limits.ATOMS, "atoms or bonds")
@@ -101,8 +100,15 @@ def _varies(drawn: Chem.Mol) -> bool:
         or drawn.HasProp("_molLinkNodes")
         or any(bond.HasQuery() or bond.HasProp("_MolFileBondEndPts") for bond in drawn.GetBonds())
         or any(atom.HasProp("molAttchpt") or _is_cut_off(atom) for atom in drawn.GetAtoms())
+        or any(map(_is_bracket, drawn.GetAtoms()))
         or _has_loose_lines(drawn)
     )
+
+
+def _is_bracket(atom: Chem.Atom) -> bool:
+    """Those of a repeat unit are often typed, and then saved as loose atoms."""
+    label = atom.GetProp("molFileAlias") if atom.HasProp("molFileAlias") else ""
+    return not atom.GetDegree() and label.lstrip().startswith(tuple("()[]"))
 
 
 def _is_cut_off(atom: Chem.Atom) -> bool:

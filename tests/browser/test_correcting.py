@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from annotation.models.items import decode_content
-from modelling.core.tables import Doubt, Image, Table
+from modelling.core.tables import Doubt, Image, Piece, Table
 from tests.support.importing import bring, column
 from tests.support.printing import printed
 from tests.support.team import run_jobs
@@ -73,3 +73,11 @@ def test_a_manager_drags_a_box_around_a_table(team, visit):
     run_jobs()
     expect(page.locator("#paper > div:not(#box)")).to_have_count(2)
     assert rows(team) == [cells, cells]
+
+
+def test_the_print_is_one_key_away_from_the_cells(team, visit):
+    team.add([Table(id="T", rows=[["Ex.", "Ki"]], printed=[Piece("ab", 20, 10)])])
+    page = visit(team.a, "label/")
+    page.wait_for_selector("[data-current-item]")
+    page.keyboard.press("o")
+    expect(page.get_by_role("dialog", name="T as printed")).to_be_visible()

@@ -22,10 +22,11 @@ from annotation.importing.queries.revisions import absorbed
 from annotation.labelling.actions.outcomes import lock_items
 from annotation.labelling.actions.series import renumber_series
 from annotation.labelling.actions.twins import text_digest
-from annotation.labelling.queries.visibility import annotated_by
+from annotation.labelling.queries.visibility import annotated_by, revealed_items
 from annotation.models.items import Item
 from annotation.models.projects import Member
 from annotation.models.revisions import Revision
+from annotation.models.work import Annotation, Handout
 from modelling.core.errors import UserError
 from modelling.core.tables import Span, Table
 from modelling.core.wording import counted
@@ -149,26 +150,50 @@ def _change(before: str, after: str) -> str:
 def _split(actor: Member, item: Item, table: Table, edit: Edit) -> None:
     first, second = edits.split(table, edit.row, repeat_header=edit.repeat_header)
     note = f"It was split above row {edit.row + 1}."
-    _label_again(actor, item, first, note)
+    knowing = _label_again(actor, item, first, note)
     _record(actor, item, Kind.SPLIT, note)
     second = replace(second, label=table.label and f"{table.label}, part 2")
     origin = f"It was split off {_name(item)}, from row {edit.row + 1}."
-    add_table(actor, item.document, second, item.source_id, origin)
+    _bar(knowing, add_table(actor, item.document, second, item.source_id, origin))
 
 
 def _join(actor: Member, item: Item, table: Table, second: Item) -> None:
     joined = edits.join(table, table_in(second.content.json))
     note, gone = f"{_name(second)} was joined to it.", f"It was joined to {_name(item)}."
     _require_independence(actor, second)
+    knowing = _who_saw_answers(actor, second)
     revising.exclude(actor, [second.id], gone)
     revising.note_revision(actor, second.id, Kind.ABSORBED, gone, "")
     _label_again(actor, item, joined, note)
+    _bar(knowing, item.id)
     _record(actor, item, Kind.JOINED, note)
 
 
-def _label_again(actor: Member, item: Item, table: Table, reason: str) -> None:
+def _label_again(actor: Member, item: Item, table: Table, reason: str) -> dict[int, int]:
+    """Returns `_who_saw_answers`."""
     _require_independence(actor, item)
+    knowing = _who_saw_answers(actor, item)
     revising.relabel(actor, item.id, table, reason)
+    _bar(knowing, item.id)
+    return knowing
+
+
+def _who_saw_answers(actor: Member, item: Item) -> dict[int, int]:
+    """The groups, by user, of harmonizers who have seen others' answers, and so can't label it blind."""
+    original = item.twin_of_id or item.id
+    barred = Handout.objects.filter(item=original, barred=Handout.Bar.SAW_ANSWERS)
+    knowing = dict(barred.values_list("annotator", "group"))
+    seen = revealed_items(actor).filter(id=item.id).exclude(annotated_by(actor))
+    answered = Annotation.objects.filter(assignment__item=original)
+    if actor.user_id and actor.group_id and seen.exists() and answered.exists():
+        knowing[actor.user_id] = actor.group_id
+    return knowing
+
+
+def _bar(knowing: dict[int, int], item_id: int) -> None:
+    for user, group in knowing.items():
+        barred = {"group_id": group, "barred": Handout.Bar.SAW_ANSWERS}
+        Handout.objects.update_or_create(item_id=item_id, annotator_id=user, defaults=barred)
 
 
 def _require_independence(actor: Member, item: Item) -> None:

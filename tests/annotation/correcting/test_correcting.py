@@ -126,6 +126,17 @@ def test_nobody_sets_their_own_answer_aside_or_learns_anothers(team):
     assert column(team, "status") == ["gold", "disputed"]
 
 
+def test_whoever_saw_the_answers_leaves_the_parts_to_a_colleague(team):
+    both = team.join("both", Role.HARMONIZER, "A")
+    bring(team, patent(1, body=TWO))
+    answered, unanswered = column(team, "id")
+    agree(team, answered)
+    for item in (answered, unanswered):
+        assert edit(both, item, "split", row=2).status_code == 201
+    assert both.next(5) == [unanswered]  # its second part is a twin of the other's
+    assert sorted(team.a.next(5)) == [answered, column(team, "id")[2]]
+
+
 def test_the_same_file_again_leaves_corrections_alone_and_another_version_replaces_them(team):
     three = TWO + simple("56", "TABLE-US-00003", "TABLE 3")
     bring(team, patent(1, body=three))

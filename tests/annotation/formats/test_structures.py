@@ -35,7 +35,13 @@ def compound(smiles):
 
 @pytest.mark.parametrize("smiles", ["C[C@H](N)C(=O)O", r"C/C=C\c1cc[nH]c1", "C[NH3+].[Cl-]", "OB(O)c1ccccc1"])
 def test_a_compound_keeps_its_stereochemistry_and_charges(smiles):
-    assert read_molfile(molfile(smiles)) == compound(smiles)
+    for line_end in (b"\r\n", b"\n", b"\r"):
+        assert read_molfile(molfile(smiles).replace(b"\r\n", line_end)) == compound(smiles)
+
+
+def test_a_typed_salt_is_read_only_where_it_is_certain():
+    assert read_molfile(molfile("CCN.C", "A    4", "HCl")) == compound("CCN.Cl")
+    assert read_molfile(molfile("CCN.C", "A    4", "C2H2O4")) == ("*.CCN", True)
 
 
 @pytest.mark.parametrize(("label", "group"), [("MeO", "CO"), ("F3C", "FC(F)(F)"), ("CO2Et", "CCOC(=O)")])

@@ -58,5 +58,5 @@ export const ocrBadge = ({ read_by }) =>
 
 export function asPrinted({ printed = [] }, name) {
   const images = printed.map(({ digest, page }) => ({ digest, name: page ? `${name} on page ${page}` : name }));
-  return images.length > 0 && element("button", { type: "button", onclick: () => enlarge(`${name} as printed`, images) }, "As printed");
+  return images.length > 0 && element("button", { type: "button", class: "as-printed", onclick: () => enlarge(`${name} as printed`, images) }, "As printed");
 }

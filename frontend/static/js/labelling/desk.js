@@ -121,6 +121,7 @@ export function bindActions(own, labelKey) {
     "/": () => current?.view.find(),
     d: () => current && byId("full-text").click(),
     p: () => !byId("pdf").hidden && byId("pdf").click(),
+    o: () => current?.view.querySelector(".as-printed")?.click(),
     g: () => showTab(byId("guide").hidden ? "guide" : "context"),
     ...own,
   };
