@@ -21,7 +21,7 @@ from modelling.learning import evaluation_draw
 from modelling.learning.neighbours import sketch
 from modelling.learning.rules import Rules
 from modelling.learning.training_set import Ids
-from modelling.research.evaluation import Classed
+from modelling.research.evaluation import COMBINED_CLASS, Classed
 from modelling.research.simulation.experts import HARMONIZER, Experts
 from modelling.research.simulation.project import ACCEPTED, CONFIRMED, ORIGINS, Project
 
@@ -211,6 +211,9 @@ class Run:
         """The app's labels for each test table. Those that form no class count as the likeliest."""
         scheme, project = self.replay.scheme, self.project
         classes = {int(self.truth[item]): self.replay.classes[self.places[item]] for item in project.answers}
+        # The first-day model gives the paper's combination before any expert has.
+        if (combined := self.replay.mask(COMBINED_CLASS.split(SEPARATOR))).bit_count() > 1:
+            classes.setdefault(combined, COMBINED_CLASS)
         probabilities = project.learner.probabilities(np.arange(len(self.truth), len(self.places)))
         return [
             classes.get(scheme.decide(row.tolist())[0], scheme.active[row.argmax()].code)
