@@ -138,7 +138,7 @@ def measure_theirs(program, folder):
 
 def main():
     if not FOLDS:
-        sys.exit("This benchmark needs the reference data in ../shared.")
+        sys.exit("This benchmark needs the reference data: name its folder in REFERENCE_DATA.")
     with TemporaryDirectory() as folder:
         theirs = measure_theirs(sys.argv[1], folder) if sys.argv[1:] else {}
         ours = measure_ours(Path(folder))
