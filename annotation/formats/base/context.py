@@ -30,7 +30,6 @@ RANGE = r"to|through|bis|à|至|[-–—~〜～]"
 JOINT = rf"\s?(?:,? ?(?:and/or|and|or|und|oder|et|ou|&|和|及び?|および|및)|[,、]|{RANGE})\s?"
 MENTION = re.compile(rf"(?=[TtТт表표])(?<!{SPACED}\w){WORD}((?:{NUMBER})(?:{JOINT}(?:{NUMBER})){{0,50}})")
 LISTED = re.compile(rf"({RANGE})?\s?(?<![A-Za-z])({NUMBER})")
-CUES = ("Tab", " tab", "(tab", "TAB", "абл", "表", "표")  # far quicker to look for than MENTION
 SEQUENCES = {  # a "Supplementary Table 1" or "Table S1" is not Table 1
     "s": r"supplementa(?:ry|l)(?: information| material| data)?|suppl?\.|supporting(?: information)?",
     "appendix": "appendix",
@@ -119,6 +118,15 @@ class Labels:
                 self.open.remove(place)
 
 
+def _may_mention(text: str) -> bool:
+    """Far quicker than MENTION. One rare letter is found quickest of all, so it is looked for first."""
+    if "T" in text and ("Tab" in text or ("B" in text and "TAB" in text)):
+        return True
+    if "tab" in text and (" tab" in text or "(tab" in text):
+        return True
+    return not text.isascii() and ("表" in text or "표" in text or ("б" in text and "абл" in text))
+
+
 def add_context(tables: Sequence[Table], passages: Iterable[Passage]) -> None:
     """Sets each table's section, the paragraph before it and the paragraphs that mention it."""
     by_id = {table.id: table for table in tables}
@@ -131,7 +139,7 @@ def add_context(tables: Sequence[Table], passages: Iterable[Passage]) -> None:
             section, before = passage.text, ""
         elif passage.text:
             before = passage.text
-            if labels.open and any(map(before.__contains__, CUES)):
+            if labels.open and _may_mention(before):
                 labels.add_mention(before)
 
 
