@@ -1,5 +1,6 @@
 """The `chemtables` entry point."""
 
+import atexit
 import gc
 import io
 import os
@@ -22,6 +23,7 @@ class Program(ManagementUtility):
 
 def main() -> None:
     gc.set_threshold(100_000)  # tables are millions of small lists: searching them for cycles took a third
+    atexit.register(gc.freeze)  # and a last search, on the way out, would be for nothing
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     os.environ["DJANGO_SETTINGS_MODULE"] = "chemtables_site.settings"
