@@ -19,12 +19,14 @@ SAMPLE_NAME = re.compile(
     r"(?:[A-Z]{0,3}-?\d+[A-Za-z]?(?:-\d+)?|[A-Z]|[IVX]+)?\W*"
 )
 FIGURE = re.compile(r"[<>≤≥~±+\-−(]? ?\d[^a-zA-Z]*(?:[eE][+\-−]?\d+|\s?\S{1,6})?")
+FILLED = re.compile(r"[^\W_]")
 CONTINUED = re.compile(r"(?i)\b(?:continued|cont'?d|cont\.|fortsetzung|suite)|续|続|계속")
 FILLERS = {"no", "ex", "example", "examples", "compound", "of", "the", "and", "or", "in", "at"}
 ROWS_READ = 12  # enough to tell what a column holds
 STUBS_READ = 60
 SERIES_COMPARED = 40  # the latest ones: the work stays linear in a document of thousands of tables
 ALIKE = 0.5
+FEWEST_STUBS, FEWEST_WORDS = 3, 2  # that two tables must share
 MOST_AT_ONCE = 50  # tables that one answer is given for
 
 
@@ -33,9 +35,11 @@ class Outline(NamedTuple):
 
     headings: frozenset[str]  # of the columns, less those that only name a sample
     words: frozenset[str]  # of those headings
-    stubs: frozenset[str]  # the words of the first column
+    stubs: frozenset[str]  # the words of the first column, where the header doesn't tell
     columns: tuple[str, ...]  # what each holds: figures, words, drawings or nothing
     samples_across: bool  # so the first column, not the header, says what the table is about
+    holds: frozenset[str]  # right of the first column; nothing, in a picture of a table or a list
+    mostly: str  # of those
 
 
 def find_runs(tables: Sequence[Table]) -> list[list[int]]:
@@ -50,9 +54,10 @@ def find_series(tables: Sequence[Table]) -> list[list[int]]:
     by_header: dict[tuple[frozenset[str], frozenset[str]], list[int]] = {}
     for run in _runs(tables, outlines):
         outline = outlines[run[0]]
-        key = (outline.headings, _holds(outline))
+        key = (outline.headings, outline.holds)
         telling = bool(outline.words) and not outline.samples_across
-        latest = islice(reversed(series), SERIES_COMPARED)
+        can_repeat = len(outline.stubs) >= FEWEST_STUBS or len(outline.words) >= FEWEST_WORDS
+        latest = islice(reversed(series), SERIES_COMPARED if can_repeat else 0)
         found = by_header.get(key) if telling else None
         found = found or next(
             (other for other in latest if any(_repeats(outlines[other[end]], outline) for end in (0, -1))),
@@ -95,7 +100,7 @@ def _runs(tables: Sequence[Table], outlines: Sequence[Outline]) -> list[list[int
 
 
 def _continues(first: Table, start: Outline, table: Table, outline: Outline) -> bool:
-    if not (_holds(start) and _holds(outline)):
+    if not (start.holds and outline.holds):
         return False
     if CONTINUED.search(f"{table.label} {table.caption}") and _same_number(first.label, table.label):
         return True
@@ -107,7 +112,7 @@ def _continues(first: Table, start: Outline, table: Table, outline: Outline) -> 
         return bool(first.header_rows) and not table.label and outline.columns == start.columns
     if start.samples_across and outline.samples_across:
         return _overlap(start.stubs, outline.stubs) >= ALIKE
-    return bool(start.headings) and start.headings == outline.headings and _holds(start) == _holds(outline)
+    return bool(start.headings) and start.headings == outline.headings and start.holds == outline.holds
 
 
 def _same_number(first: str, later: str) -> bool:
@@ -115,19 +120,14 @@ def _same_number(first: str, later: str) -> bool:
 
 
 def _repeats(first: Outline, other: Outline) -> bool:
-    if not _holds(first) or _mostly(first) != _mostly(other):
+    if not first.holds or first.mostly != other.mostly:
         return False
-    same_stubs = len(first.stubs & other.stubs) > 2 and _overlap(first.stubs, other.stubs) >= ALIKE
-    if all(outline.samples_across or not outline.headings for outline in (first, other)):
-        return same_stubs
+    if (first.samples_across or not first.headings) and (other.samples_across or not other.headings):
+        return len(first.stubs & other.stubs) >= FEWEST_STUBS and _overlap(first.stubs, other.stubs) >= ALIKE
     if first.samples_across or other.samples_across:
         return False
     # The first column alone proves nothing: the same samples get a recipe here and test results there.
-    return len(first.words & other.words) >= 2 and _overlap(first.words, other.words) >= ALIKE
-
-
-def _mostly(outline: Outline) -> str:
-    return max(sorted(_holds(outline)), key=outline.columns[1:].count, default="")
+    return len(first.words & other.words) >= FEWEST_WORDS and _overlap(first.words, other.words) >= ALIKE
 
 
 def _outline(table: Table) -> Outline:
@@ -145,26 +145,23 @@ def _outline(table: Table) -> Outline:
         "drawings" if column in drawn else _column_kind(texts)
         for column, texts in enumerate(zip(*body[:ROWS_READ], strict=False))
     )
-    stubs = _words([row[0] for row in body[:STUBS_READ] if row])
+    stubs = [row[0] for row in body[:STUBS_READ] if row] if samples_across or not headings else []
+    holds = frozenset(columns[1:]) - {""}
     return Outline(
         headings,
         _words([cell for row in header for cell in row[1:]]) - FILLERS,
-        stubs,
+        _words(stubs),
         columns,
         samples_across,
+        holds,
+        max(sorted(holds), key=columns[1:].count, default=""),
     )
 
 
 def _column_kind(texts: Sequence[str]) -> str:
-    filled = [text for text in texts if any(map(str.isalnum, text))]
-    if not filled:
+    if not (filled := list(filter(FILLED.search, texts))):
         return ""
-    return "figures" if 2 * sum(bool(FIGURE.fullmatch(text)) for text in filled) >= len(filled) else "words"
-
-
-def _holds(outline: Outline) -> frozenset[str]:
-    """What stands right of the first column. A picture of a table, or a list, holds nothing to compare."""
-    return frozenset(outline.columns[1:]) - {""}
+    return "figures" if 2 * len(list(filter(FIGURE.fullmatch, filled))) >= len(filled) else "words"
 
 
 def _words(texts: Sequence[str]) -> frozenset[str]:
