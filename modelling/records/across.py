@@ -8,10 +8,12 @@ from modelling.records import vocabulary as words
 from modelling.records.grid import Grid
 from modelling.records.profiles import Profile, mostly_count_up, names_a_measure, names_a_property
 from modelling.records.proposal import Column
+from modelling.records.statements import SHARE
 from modelling.records.units import as_unit, heading_unit
 
 WITH_DIGIT = re.compile(r"\S*\d\S*")
 UNNUMBERED_SAMPLE = re.compile(r"(?i).{1,18} (?:formulation|example|composition)")
+SAMPLE_CODE = re.compile(rf"{words.BARE_CODE.pattern}|\(?[a-h]\)")
 REMARK = re.compile(r"(?i)method|function|supplier|standard|source")
 
 
@@ -66,20 +68,31 @@ def _rows_name_properties(stub: list[Profile], values: list[Profile]) -> bool:
         return bare and not oxides and 2 * properties > len(labels)
     if not any(headings):
         return 5 * (properties + oxides * (len(values) > 1)) >= 2 * len(labels) > 0
-    if (words.INGREDIENTS.search(corner) and len(values) > 1) or any(p.holds_units for p in stub[1:]):
+    of_samples = words.BARE_SAMPLE_WORD.fullmatch(corner) and stub[0].mostly(
+        WITH_DIGIT
+    )  # "Formulation", F1, F2
+    if (words.INGREDIENTS.search(corner) and len(values) > 1 and not of_samples) or any(
+        p.holds_units for p in stub[1:]
+    ):
         return True
     return 5 * (properties + oxides) >= 2 * len(labels) > 0
 
 
 def _headed_by_codes(stub: list[Profile], values: list[Profile]) -> bool:
-    """Such as E1, E2, C1, or 4, 5, 3 beside the word "Example"."""
-    codes = [profile.lowest for profile in values if words.BARE_CODE.fullmatch(profile.lowest)]
+    """Such as E1, E2, C1, or a), b), or 4, 5, 3 beside the word "Example"."""
+    codes = list(filter(SAMPLE_CODE.fullmatch, map(_above_unit, values)))
     if len(values) < 2 or 3 * len(codes) <= 2 * len(values) or stub[0].mostly(words.BARE_CODE):
         return False
     if any(words.PROPERTY.search(profile.heading) for profile in values):
         return False
     announced = words.BARE_SAMPLE_WORD.fullmatch(stub[-1].lowest or stub[0].lowest)
     return bool(announced) or not any(map(str.isdecimal, codes)) or mostly_count_up(codes)
+
+
+def _above_unit(profile: Profile) -> str:
+    """The lowest heading, or the one over a unit of amounts."""
+    headings = profile.column.headings
+    return headings[-2] if headings[1:] and SHARE.search(as_unit(profile.lowest)) else profile.lowest
 
 
 def _names_a_sample(column: Column) -> bool:

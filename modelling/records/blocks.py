@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from modelling.records.grid import LETTER_GRADE, Grid
+from modelling.records.grid import LETTER_GRADE, Grid, is_open, join_wrapped
 from modelling.records.proposal import Block, Column
 from modelling.records.units import as_unit, heading_unit
 from modelling.records.values import is_dash
@@ -46,7 +46,15 @@ def find_blocks(grid: Grid) -> list[Block]:
 
 def _headings(grid: Grid, header: Sequence[int], column: int) -> tuple[str, ...]:
     cells = {grid.origin(row, column): grid.texts[row][column] for row in header}
-    return tuple(text for text in cells.values() if text and not is_dash(text))
+    headings: list[str] = []
+    for text in cells.values():
+        if not text or is_dash(text):
+            continue
+        if headings and is_open(headings[-1]):  # "Dose (mg/", then "kg)"
+            headings[-1] = join_wrapped(headings[-1], text)
+        else:
+            headings.append(text)
+    return tuple(headings)
 
 
 def _part_numbers_from_units(columns: Sequence[Column]) -> None:
@@ -65,6 +73,8 @@ def _heads_a_block(grid: Grid, row: int, header: Sequence[int]) -> bool:
     first, *rest = cells = grid.own[row]
     if header and cells == grid.own[header[0]]:
         return True
+    if header and _gives_other_units(rest, grid.own[header[-1]][1:]):
+        return _over_figures(grid, row)
     if first and not any(first == grid.own[above][0] for above in header):
         return False
     if not (rest := [text for text in rest if text]):
@@ -89,6 +99,12 @@ def _heads_a_block(grid: Grid, row: int, header: Sequence[int]) -> bool:
     )
 
 
+def _gives_other_units(cells: Sequence[str], headings: Sequence[str]) -> bool:
+    """Such as "Injection | mg/ml", in a table that began with "Tablet | mg/tablet"."""
+    pairs = [(text, heading) for text, heading in zip(cells, headings, strict=True) if text]
+    return bool(pairs) and all("/" in text and as_unit(text) and as_unit(heading) for text, heading in pairs)
+
+
 def _extends_header(grid: Grid, row: int, header: Sequence[int]) -> bool:
     first, *rest = grid.own[row]
     if row + 1 == len(grid.own):
@@ -98,7 +114,7 @@ def _extends_header(grid: Grid, row: int, header: Sequence[int]) -> bool:
     said = [text for text in rest if not is_dash(text.strip("[]()"))]
     if header and said and all(map(as_unit, said)) and (not first or UNIT_HEADING.fullmatch(first)):
         return len(rest) > 1 or not _has_later_title(grid, row)  # a row of units
-    if all(map(BARE_CODE.fullmatch, rest)):
+    if all(map(BARE_CODE.fullmatch, rest)) and not _holds_results(first, rest):
         above = [text for text in grid.own[header[-1]][1:] if text] if header else []
         if above and all(map(BARE_SAMPLE_WORD.fullmatch, above)):
             return True
@@ -111,6 +127,8 @@ def _extends_header(grid: Grid, row: int, header: Sequence[int]) -> bool:
         return bool(below[0]) and any(
             grid.is_figure(text) and not grid.value(text).unit for text in below[1:]
         )
+    if not header and _names_settings(grid, first, rest):
+        return True
     if any(map(grid.is_result, rest)) or (all(map(LETTER_GRADE.fullmatch, rest)) and header):
         return False
     if not header and subject_kind(first) and not CONTROL.match(first):
@@ -126,6 +144,20 @@ def _extends_header(grid: Grid, row: int, header: Sequence[int]) -> bool:
     return 2 * sum(bool(heading_unit(text) or PROPERTY.search(text)) for text in rest) >= len(rest)
 
 
+def _holds_results(first: str, codes: Sequence[str]) -> bool:
+    """Whether numbers that might name samples are the first row of results."""
+    if first.isdecimal() or first.casefold() == "control":
+        return not _count_up(codes) and all(code[0].isdecimal() for code in codes)
+    return any(re.fullmatch(r"0\.\d+", code) for code in codes)
+
+
+def _names_settings(grid: Grid, first: str, rest: Sequence[str]) -> bool:
+    """Such as "Formulation | 40° C. | 60° C.", where no header is marked."""
+    if len(rest) < 2 or not BARE_SAMPLE_WORD.fullmatch(first) or first.lower().startswith("comp"):
+        return False
+    return not CONTROL.match(first) and all(grid.value(t).unit or not grid.is_result(t) for t in rest)
+
+
 def _has_later_title(grid: Grid, row: int) -> bool:
     return any(span.row > row and span.columns > 1 for span in grid.table.spans)
 
@@ -133,6 +165,8 @@ def _has_later_title(grid: Grid, row: int) -> bool:
 def _over_figures(grid: Grid, row: int) -> bool:
     """Whether the row has words over a column of numbers."""
     below = grid.own[row + 1 : row + 1 + ROWS_READ]
+    if len(below) == 2 and not any(map(grid.is_result, below[0])):  # more of the header, over a single row
+        below = below[1:]
     for column in range(1, grid.width if below else 0):
         texts = [cells[column] for cells in below if cells[column]]
         if grid.texts[row][column] and texts and 2 * sum(map(grid.is_result, texts)) > len(texts):

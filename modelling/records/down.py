@@ -7,11 +7,13 @@ from modelling.records import vocabulary as words
 from modelling.records.grid import SIGN_GRADE
 from modelling.records.profiles import Profile, mostly_count_up, names_a_measure, names_a_property
 from modelling.records.proposal import Role
+from modelling.records.units import heading_unit
 
 COUNTS = re.compile(r"\d+ ?/ ?\d+")
 WHOLE_NUMBER = re.compile(r"\d+")
 WRAPPED_NAME = re.compile(rf"(?i)(?:{words.EXAMPLE}|comparative)\b.*|[\d-]+")
 QUANTITY = re.compile(r"[\d.]+ ?\D+|\d+")
+OCCASION = re.compile(r"(?i)(?:day|week|month|hour|cycle)s? ?\d")  # over the results of that day
 OTHER_NAMES = re.compile(r"(?i)trade|gene|target|cell|start|reagent|reactant")
 
 
@@ -51,7 +53,7 @@ def _is_result(numbers: Profile, first: Profile) -> bool:
 
 
 def _headed_subject(keys: Sequence[Profile]) -> Profile | None:
-    headed = [profile for profile in keys if profile.subject_kind]
+    headed = [p for p in keys if p.subject_kind and (p is keys[0] or not _is_expected(p))]
     if not headed:
         return None
     first, *others = headed
@@ -63,6 +65,11 @@ def _headed_subject(keys: Sequence[Profile]) -> Profile | None:
     if first.holds_names:
         return next((other for other in others if other.mostly(words.BARE_CODE)), first)
     return first if first is keys[0] or not _outranks(keys[0], first) else None
+
+
+def _is_expected(profile: Profile) -> bool:
+    """Beside what was observed, "Exp." is no experiment."""
+    return profile.numeric and profile.lowest.rstrip(".") == "Exp" and not mostly_count_up(profile.texts)
 
 
 def _outranks(first: Profile, later: Profile) -> bool:
@@ -92,11 +99,22 @@ def _first_key(keys: Sequence[Profile]) -> Profile | None:
         return first
     if not first.heading and not keys[-1].numeric and not keys[-1].holds_units:
         return keys[-1]  # a recipe: "1.0 | g | ethanol"
+    if first.has_fractions and second.numeric and _is_one_more_result(first, keys[1:]):
+        return None
     # Else the first column is what was varied, unless the table is a list of peaks.
     peaks = words.PEAKS.search(first.heading) or not (
         first.heading or second.heading or first.mostly(QUANTITY)
     )
     return None if peaks else first
+
+
+def _is_one_more_result(first: Profile, others: Sequence[Profile]) -> bool:
+    """As in an analysis, where each column is a constituent and no column says of what."""
+    if words.SETTING.search(first.heading) or not first.heading:
+        return False
+    unit = heading_unit(first.heading)
+    units = [heading_unit(other.heading) for other in others]
+    return unit == units[0] and (all(units) or first.filled == 1)
 
 
 def _naming_role(profile: Profile) -> Role | None:
@@ -129,7 +147,7 @@ def _measuring_role(profile: Profile, previous: Role, repeated: bool, results_fo
         dose = words.DOSE.search(lowest) and not words.PROPERTY.search(lowest)
         # "Storage time (days)", but not "Damage (%) after 10 days".
         setting = words.SETTING.search(" ".join(re.split(r"[(\[\d]", lowest)[0].split()[:2]))
-        varied = previous in ("subject", "condition") and repeated and setting
+        varied = previous in ("subject", "condition") and repeated and setting and not OCCASION.match(lowest)
         return "condition" if results_follow and (dose or varied) else "value"
     if measured and profile.may_hold_grades:
         return "value"
@@ -147,7 +165,7 @@ def _identifies(profile: Profile, previous: Role, measured: bool) -> bool:
     """Whether its numbers, if it has any, are those of a method, a sequence or another sample."""
     if profile.lowest == "n" and not profile.has_fractions:
         return True
-    if measured or profile.has_fractions:
+    if measured or profile.has_fractions or (previous == "value" and _is_expected(profile)):
         return False
     if words.IDENTIFIER_HEADING.search(profile.lowest):
         return True

@@ -23,8 +23,8 @@ MARKS = [
         r"\*{1,6}",
         r"#{1,5}",
         r"[○◯〇◎⊚⊙△Δ▲×✕●□]{1,2}(?! ?10)",
-        rf"(?<!° )(?<![Tt]able )(?<!xample )(?<!ssay )(?:[B-L]|A(?! (?!{VERB}|between|less"
-        rf"|greater)[a-z]{{2}}))",
+        rf"(?<!° )(?<![Tt]able )(?<!xample )(?<!ssay )(?<!ormula )(?<!ormula \()"
+        rf"(?:[B-L]|A(?! (?!{VERB}|between|less|greater)[a-z]{{2}}))",
         r"(?:I{1,3}|IV|V)",
         r"(?<![<>≤≥=] )(?<![<>≤≥=])\d(?=[”\"]| ?[=:])",
     )
@@ -34,6 +34,8 @@ FLIPPED = {"<": ">", "≤": "≥", ">": "<", "≥": "≤"}
 SIGN_AFTER = re.compile(r" ?([<>≤≥≦≧])(=?) ?(?![\d.= ])")
 OR_BEYOND = re.compile(r" or (?:(less|lower|below)|more|greater|higher|above)")
 SENTENCE_END = re.compile(r"(?<!\b[A-Z])\. (?=[A-Z“\"])")
+ENDS_SENTENCE = re.compile(r"(?<=[a-z] )\S+\. [A-Z]")  # "… are level A. Compounds …"
+RANKED = re.compile(r"[A-L]|\++|\*+")
 REACH = 140
 
 
@@ -47,7 +49,7 @@ def find_legend(grades: Collection[str], heading: str, sources: Iterable[str]) -
     patterns = [pattern for pattern in MARKS if any(pattern.match(f"{grade}=") for grade in grades)]
     for source in sources:
         legends = [legend for pattern in patterns for legend in _legends(source, pattern)]
-        legends = [legend for legend in legends if any(grade in legend.ranges for grade in grades)]
+        legends = [legend for legend in legends if _in_order(legend, grades)]
         if not legends:
             continue
         fitting = [legend for legend in legends if all(grade in legend.ranges for grade in grades)]
@@ -60,6 +62,22 @@ def find_legend(grades: Collection[str], heading: str, sources: Iterable[str]) -
         if not all(measures) or measures[0] & measures[1]:
             return best[0]
     return None
+
+
+def _in_order(legend: Legend, grades: Collection[str]) -> bool:
+    """Whether it has any of the grades, and their ranges rise or fall with them. If not, it was misread."""
+    if not (known := sorted(grade for grade in grades if grade in legend.ranges)):
+        return False
+    if not all(map(RANKED.fullmatch, known)):
+        return True
+    values = [legend.ranges[grade] for grade in known]
+    bounds = [in_unit(value.number or 0, value.unit, values[0].unit) for value in values]
+    places = [
+        (bound, value.relation not in "<≤")
+        for bound, value in zip(bounds, values, strict=True)
+        if bound is not None
+    ]
+    return places in (sorted(places), sorted(places, reverse=True))
 
 
 def _terms(text: str) -> set[str]:
@@ -89,7 +107,10 @@ def _legend(text: str, marks: list[re.Match[str]], floor: int, ceiling: int) -> 
     ends = [*(mark.start() for mark in marks), ceiling]
     gaps = [text[start:end] for start, end in zip(starts, ends, strict=True)]
     before = [SENTENCE_END.split(gap[-REACH:])[-1] for gap in gaps[:-1]]
-    after = [SENTENCE_END.split(gap[:REACH])[0] for gap in gaps[1:]]
+    after = [
+        "" if ENDS_SENTENCE.match(text, mark.start()) else SENTENCE_END.split(gap[:REACH])[0]
+        for mark, gap in zip(marks, gaps[1:], strict=True)
+    ]
     readings: list[list[Value | None]] = [list(map(_range, after)), list(map(_range, before))]
     if any(re.search(r"\d\S* ?\S* ?[<>≤≥≦≧]=? ?$", gap) for gap in before):  # 10 nM < B ≤ 100 nM
         around = [

@@ -92,4 +92,8 @@ def _unmarked(text: str) -> str:
 
 def join_wrapped(first: str, second: str) -> str:
     """Two printed lines of one cell."""
-    return first + second if first.endswith("-") else f"{first} {second}".strip()
+    return first + second if first.endswith(("-", "/")) else f"{first} {second}".strip()
+
+
+def is_open(text: str) -> bool:
+    return text.count("(") > text.count(")") or text.count("[") > text.count("]")

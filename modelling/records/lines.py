@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from modelling.records.grid import Grid, join_wrapped
+from modelling.records.grid import Grid, is_open, join_wrapped
 from modelling.records.units import as_unit
 from modelling.records.vocabulary import (
     BARE_CODE,
@@ -94,12 +94,8 @@ def _spanning_title(grid: Grid, row: int, named: list[int], given: list[int], va
 
 def _goes_on(first: str, second: str) -> bool:
     return (
-        bool(UNFINISHED.search(first[-12:])) or second[0].islower() or second[0] in "([+&" or _is_open(first)
+        bool(UNFINISHED.search(first[-12:])) or second[0].islower() or second[0] in "([+&" or is_open(first)
     )
-
-
-def _is_open(text: str) -> bool:
-    return text.count("(") > text.count(")") or text.count("[") > text.count("]")
 
 
 def _runs_on(
@@ -124,7 +120,7 @@ def _runs_on(
         return not given and len(named) == 1 and _goes_on("", text)
     if UNNUMBERED.fullmatch(above) and BARE_CODE.fullmatch(text):
         return True
-    if UNFINISHED.search(above) or _is_open(above) or as_unit(text) or SYMBOL_AND_UNIT.fullmatch(text):
+    if UNFINISHED.search(above) or is_open(above) or as_unit(text) or SYMBOL_AND_UNIT.fullmatch(text):
         return True
     if text.endswith(":") or SAMPLE_NAME.fullmatch(text) or BARE_SAMPLE_WORD.fullmatch(text):
         return False
@@ -147,6 +143,8 @@ def _is_new_value(grid: Grid, above: str, text: str, named: bool) -> bool:
         return False  # an error, an interval or a count
     if not named and len(above) > 20 and not grid.is_figure(above) and above[-1] in ",;(":
         return False  # a list of peaks
+    if named and text[0].isdecimal() and grid.is_figure(above):
+        return True  # a ratio or a count, which would spoil the number above it
     return grid.is_result(text) or len(text) == 1
 
 
@@ -166,7 +164,7 @@ def _opens(text: str, below: str) -> bool:
         return False
     if BARE_SAMPLE_WORD.fullmatch(text) and (BARE_CODE.fullmatch(below) or SAMPLE_NAME.fullmatch(below)):
         return not SAMPLE_NAME.fullmatch(below) or not text.lower().endswith("s")
-    return bool(UNFINISHED.search(text) or _is_open(text) or as_unit(below))
+    return bool(UNFINISHED.search(text) or is_open(text) or as_unit(below))
 
 
 def _rejoin_values(grid: Grid, lines: Sequence[Line], values: Sequence[int]) -> None:

@@ -29,6 +29,9 @@ class Panel:
             self.subject_heading
         )
         self._comparison = self.subject_heading if comparing else ""
+        self._subject_units = [
+            at for at in self.by_role["unit"] if at - 1 in self.by_role["subject"] and self.is_unit_of_key(at)
+        ]
         self._varied = [at for at in self._naming if self._is_setting(at)]
 
     @property
@@ -45,7 +48,9 @@ class Panel:
         return list(dict.fromkeys(line.texts[at] for at in self.by_role[role] if line.texts[at]))
 
     def subject(self, line: Line) -> str:
-        return " ".join(self.cells(line, "subject" if self.by_role["subject"] else "name")).removesuffix(":")
+        cells = self.cells(line, "subject" if self.by_role["subject"] else "name")
+        units = [line.texts[at] for at in self._subject_units]
+        return " ".join(filter(None, cells + units)).removesuffix(":")
 
     def qualified(self, subject: str) -> str:
         """The 1 under "Comparative Example" must not pass for the 1 under "Example"."""

@@ -10,6 +10,7 @@ from modelling.records.vocabulary import PROPERTY, SETTING, UNITLESS
 
 NOTE_UNIT = re.compile(r"(?i)\bunits?(?: are| is| in|:) (.{1,40}?)\.?$")
 ADDITIVE = re.compile(r"(?i)poly|modif|agent|enhancer|improver|adjust|promoter|regulator|reducer")
+AMOUNT_BASIS = re.compile(r"(?i)\w.*%|%.*\w|part|phr")  # under 1, 2, 3 these are the units of samples
 OXIDE_RATIO = re.compile(r"\w/\w.*O|O\d?\)?/")
 
 
@@ -74,6 +75,7 @@ def _own_unit(grid: Grid, column: Column) -> str:
             place
             and re.search(r"(?:^|at |@ ?)\d[\d.]*$", headings[place - 1])
             and as_unit(heading) == heading
+            and not (headings[place - 1].isdecimal() and AMOUNT_BASIS.search(heading))
         ):
             continue  # "at 10", "μM" on two lines
         if unit := heading_unit(heading):

@@ -14,7 +14,7 @@ NAMED = (
     r"|pphp|pbw|k?daltons?|kda|equiv(?:alents?)?|mmoles?|dynes?|ohms?|angstroms?|degrees?|nits?|lux|mrad"
     r"|d?tex|denier|fold|cfu|pfu|rlu|rfu|cpm|dpm|k?iu|amu|ntu|gsm|volts?|cycles|counts?|mpk|units|barrer"
     r"|mgkoh)"
-    r"|[mc]?P(?=[\W]|$)(?<=[mc]P)|cd|lm|lx|dB|kp|kP|kD|ha|分钟|小时|時間|t(?=/)|mAcm|mWcm|Scm|gcm|[ÅÅ]|h"
+    r"|[mc]?P(?=[\W]|$)(?<=[mc]P)|cd|lm|lx|dB|kp|kP|kD|ha|分钟|小时|時間|t(?=/)|mAcm|mWcm|Scm|gcm|Å|h"
     r"|in\.|in(?=[²³])"
 )
 DEGREES = r"[°º˚] ?[CFK](?![A-Za-z])\.?|(?i:deg(?:rees?)?\.? ?[CF](?![a-z]))\.?|[℃℉°]"
@@ -27,38 +27,48 @@ PERCENT = (
     r"|몰)[%部份]|‰"
 )
 POWER = r"(?:(?:[⁻−-][¹²³123]|[²³23])(?!\d))?"
-ATOM = rf"(?:{DEGREES}|(?:{NAMED}|{SCALED}|K){POWER}(?![^\W\d_¹²³]))"
+ATOM = rf"(?:{DEGREES}|(?:{NAMED}|{SCALED}|K){POWER}(?:(?<=⁻¹)|(?![^\W\d_¹²³])))"
 FACTOR = r"(?:[×xX*] ?)?10(?:⁻?[⁰¹²³⁴-⁹]+|[−-]\d+|\^[−-]?\d+)|[×xX] ?10+(?!\d)"
 WORD = r"(?:[^\W\d_][\w.]{0,11})"
 # After a slash any word will do (mg/tablet), and so will any before a known divisor (cells/mL).
 DIVISOR = (
-    rf"\.? ?(?:/|per ) ?\(?(?:(?:10[⁰¹²³⁴-⁹]|\d+) ?)?(?:{ATOM}|{WORD}(?:[²³])?)(?: ?[·•∙*.] ?{ATOM})*\)?"
+    rf"\.? ?(?:/|per ) ?\(?(?:(?:10[⁰¹²³⁴-⁹]|\d+) ?)?(?:{ATOM}|{WORD}(?:[²³])?|□)(?: ?[·•∙*.] ?{ATOM})*\)?"
 )
-PRODUCT = rf"(?:{PERCENT}|{ATOM}(?:(?: ?[·•∙*×.-] ?| ){ATOM}){{0,3}})"
+PRODUCT = rf"(?:{PERCENT}|{ATOM}(?:(?: ?[·•∙*×.-] ?| |(?<=⁻¹)){ATOM}){{0,3}})"
+COUNTED = (
+    r"(?!volume|area|weight|mass|length|time|size|density|yield)[a-z]{3,10}|Colon(?:y|ies)|C(?:ell|opie)s"
+)
 QUOTIENT = (
-    rf"(?:{PRODUCT}(?:(?<!%)(?: of)? {WORD}(?= ?/))?|(?:1|[a-z]{{3,10}})?(?= ?/ ?(?:{ATOM}|Ms\b))){DIVISOR}"
+    rf"(?:{PRODUCT}(?:(?<!%)(?: of)? {WORD}(?= ?/))?|(?:1|{COUNTED})?(?= ?/ ?(?:{ATOM}|Ms\b))){DIVISOR}"
 )
 PLAIN_UNIT = rf"(?:{QUOTIENT}(?:{DIVISOR}){{0,2}}|{PRODUCT})"
 UNIT = rf"(?:(?:{FACTOR})[ ·,]*)?{PLAIN_UNIT}(?:[ ,]*(?:{FACTOR}))?"
 
 LEADING_UNIT = re.compile(UNIT)
-UNIT_PHRASE = re.compile(r"(?:in )?(.+?)(?: (?:protein|tissue|of \w+|a\.?i\.?))?\.?")
+UNIT_PHRASE = re.compile(r"(?:in )?(.+?)(?: (?:protein|tissue|sample|of \w+|a\.?i\.?))?\.?")
 ANY_FACTOR = re.compile(rf"(?<![\d.] )(?<![\d.])(?:{FACTOR})(?! ?(?:cells|[a-zμ]?M\b))")
-PLAIN_SPELLING = dict(zip("µ％（）［］：＜＞～˜∼Ω，．＋－＝⋅", "μ%()[]:<>~~~Ω,.+-=·", strict=True))
+PLAIN_SPELLING = dict(zip("µ％（）［］：＜＞～˜∼Ω，．＋－＝⋅\u212b", "μ%()[]:<>~~~Ω,.+-=·Å", strict=True))
 VARIANT = re.compile(f"[{''.join(PLAIN_SPELLING)}]")
 BRACKETS = re.compile(r"[(\[{]((?:[^()\[\]{}]|\([^()]*\)){1,50})[)\]}]")
 ANY_PERCENT = re.compile(PERCENT)
 AFTER_NUMBER = re.compile(r"(?:^|[\s(@=<>≤≥~/,−-])(?<![A-Za-z]\d/)(?<![A-Z]{2}[ -])\d[\d.,]*[ -]?$")
+RUN_TOGETHER = re.compile(r"_|(?<=C50)(?=[pnμum]M\b)")
+UNIT_FIRST = re.compile(r"(\S{2,}|g \S+/ha) (?:±|\+/|@|(?i:mean|avg|average|at|for|free base)\b|[IEG][CI]50)")
+# In "EC50 nM (% max)" and "% inhibition IC50 (nM)" the percentage is not the value's.
+POTENCY = re.compile(r"(?<![a-z])[IEGCD][CI] ?50,? ?(?:([pnμum]M)\b|[(\[]([pnμum]M)[)\]])")
+POTENCY_AND_EFFECT = re.compile(r"[IE]C ?50 ?\([^)]*(?i:max|eff|inh)")
+TWO_THETA = re.compile(r"[°º˚] ?2 ?-?(?:[θΘ]|(?i:theta))|2 ?-?(?:[θΘ]|(?i:theta)) ?[°º˚]")
 WORD_START = re.compile(r"(?:^|(?<=[\s,/;:]))(?=\S)")
 # Without brackets or a comma these are far more often something else: Compound A, m/z, Cl/F, Na/K.
 LOOKALIKE = re.compile(
     r"[A-Za-z]\.?|(?:[A-Za-z]|[A-Z][a-z])[/-]\S+|[A-Z]+\d?|\w-?\d|[MGf]\w|kd|kD|cd|units|counts?|days?|weeks?"
     r"|fold|parts?|cycles|degrees?|second|min\.|Min\.?|Part|Days?|Weeks?|Months?|Mol|Mole|Unit\w*|Eq\w*"
 )
+SLASHED = re.compile(r"/ ?(?:[mk]?g|mol|[cmnμ]m[²³]?|[kMG]?Pa)")
 SURE = re.compile(r"K[gJV]/\S+|[gLl]/\w+|[Um]/[ms]?[Lls]|N/\w?m.?|[CI]?FU|IU|PPM|[a-z]\.?(?<=[gh])")
 NO_UNIT = re.compile(
     r"[ASFlc]|[SAFNM]-?\d|[mM]/[ze]|[MG][gLlmsMVWNASFU]|PA|CC|PPT|[A-Z]/[A-Z](?<!U/L)(?<!V/m)"
-    r"|[A-Z][ .-][A-Z]|Ms|n/\w|N/A"
+    r"|[A-Z][ .-][A-Z]|L ?[×x] ?W|Ms|n/\w|N/A"
 )
 
 
@@ -90,22 +100,32 @@ def as_unit(text: str) -> str:
 @lru_cache(4096)
 def heading_unit(heading: str) -> str:
     """The nM of "IC50 (nM)" and the % of "% inhibition at 10 μM". A power of ten stays with its unit."""
-    heading = heading[-200:]
+    heading = RUN_TOGETHER.sub(" ", heading[-200:])
     unit = _unit_in(heading)
+    if unit and (logarithm := re.search(rf"\b[Ll]og ?(?:10|₁₀)? ?\(?{re.escape(unit)}", heading)):
+        return logarithm[0].replace("(", " ").replace("  ", " ")
     factor = ANY_FACTOR.search(heading)
     return f"{factor[0]} {unit}".strip() if factor and factor[0] not in unit else unit
 
 
 def _unit_in(heading: str) -> str:
+    if heading in ("second", "degree"):  # lines of "second peak" and "separation degree"
+        return ""
     if (unit := as_unit(heading)) and not (len(heading) < 4 and LOOKALIKE.fullmatch(heading.strip("."))):
         return unit
     if heading in ("g", "h"):
         return heading
+    if potency := POTENCY.search(heading):
+        return potency[1] or potency[2]
+    if TWO_THETA.search(heading):
+        return "°"
     percent = _percent(heading)
     for bracket in BRACKETS.finditer(heading):
         parts = [bracket[1], *re.split(r"[,;:] ?| (?=in )", bracket[1])]
         unit = next(filter(None, map(as_unit, parts)), "") or _among_words(bracket[1])
         if unit and not (unit == "s" and not re.search(r"(?i)time|period|^t", heading)):  # "ingredient(s)"
+            if unit == "%" and POTENCY_AND_EFFECT.search(heading):
+                return ""
             if percent and heading.startswith(percent):  # "% inhibition at concentration (μM)"
                 return percent
             # Of "cm (inch)" the cells give the first outside their brackets.
@@ -115,8 +135,8 @@ def _unit_in(heading: str) -> str:
 
 
 def _among_words(text: str) -> str:
-    """The unit of "(IC50 nM)" or "(nM ± SD)"."""
-    first = re.match(r"(\S{2,}) (?:±|\+/|(?i:mean|avg|average)\b|[IEG][CI]50)", text)
+    """The unit of "(IC50 nM)", "(nM ± SD)" or "(mPa·s at 25° C.)"."""
+    first = UNIT_FIRST.match(text)
     unit = (as_unit(first[1]) if first else "") or _last_words(text)
     return "" if f"/{unit}" in text.replace(" ", "") and not text[0].isupper() else unit  # a divisor alone
 
@@ -133,7 +153,8 @@ def _last_words(heading: str, strict: bool = False) -> str:
     """The unit that ends "Density, g/cm³" or "IC50 nM"."""
     for word in WORD_START.finditer(heading, max(len(heading) - 24, 0)):
         start = word.start()
-        if not (unit := as_unit(heading[start:])):
+        # In "Mass /g" the slash only sets the unit apart.
+        if not (unit := as_unit(heading[start:])) or SLASHED.fullmatch(unit):
             continue
         if AFTER_NUMBER.search(heading, 0, start):
             return ""
@@ -147,7 +168,7 @@ def _last_words(heading: str, strict: bool = False) -> str:
             or SURE.fullmatch(unit)
             or not LOOKALIKE.fullmatch(unit)
             or unit in ("MPa", "GPa")
-            or heading.endswith(("/V", "/K"))
+            or heading.endswith(("/V", "/K", ", K", ", V"))
         ):
             return unit
         if "/" in unit:  # its divisor alone is no unit either

@@ -17,7 +17,7 @@ from modelling.records.record import Record
 from modelling.records.statements import SHARE, StatedUnits
 from modelling.records.table_units import fits
 from modelling.records.units import as_unit, heading_unit
-from modelling.records.values import UNKNOWN, Value, is_dash, is_missing
+from modelling.records.values import UNKNOWN, Value, in_unit, is_dash, is_missing
 
 RESULTS = re.compile(r"(?i)propert|result|evaluat")
 SUM = re.compile(r"(?i:total|sum)|[ΣO+]|合計|^[A-Z][a-z]?\d?$")
@@ -39,6 +39,7 @@ class ValueColumn:
         # Over a bare unit, a short caption such as "RSV EC50" is the top of the header.
         bare = not self.measure or as_unit(self.measure)
         self.title = caption if bare and len(caption) < 60 and words.PROPERTY.search(caption) else ""
+        self.legend_disagrees = legend is not None and _disagrees(legend, self.column.unit)
         self.unit_column = self._find_unit_column()
         later = takewhile(
             lambda other: panel.columns[other].role != "value", range(at + 1, len(panel.columns))
@@ -55,6 +56,7 @@ class ValueColumn:
         grade = _grade(text, self.column, self.legend) if value.number is None or self.legend else ""
         if grade:
             value = self.legend.ranges.get(grade, UNKNOWN) if self.legend else UNKNOWN
+            value = replace(value, doubtful=True) if self.legend_disagrees and value.unit else value
         elif value.number is None and is_dash(text):
             return None
         unit = self._unit(line, label) if value.relation or grade or is_missing(text) else ""
@@ -78,7 +80,7 @@ class ValueColumn:
             value=value.number,
             upper=value.upper,
             error=value.error,
-            unit=value.unit or unit,
+            unit=value.unit or unit or (_opening_unit(subject) if value.relation else ""),
             grade=grade,
             doubtful=value.doubtful or (bool(grid.doubts) and self._is_doubted(line)),
         )
@@ -142,12 +144,24 @@ class ValueColumn:
         return unit if fits(unit, names[-1]) and not results else ""
 
 
+def _disagrees(legend: Legend, unit: str) -> bool:
+    """A legend in pM under a heading in μM: one of them is misprinted."""
+    units = {value.unit for value in legend.ranges.values()} - {""}
+    return bool(unit and units) and all(in_unit(1, other, unit) != 1 for other in units)
+
+
 def _row_unit(beside: str, names: list[str]) -> str:
     if any(character.isalpha() or character in "%°" for character in beside):
         return as_unit(beside) or beside.strip("()[]")
     if names and words.UNITLESS.search(names[-1]):
         return heading_unit(names[-1])
     return next(filter(None, map(heading_unit, reversed(names))), "")
+
+
+def _opening_unit(subject: str) -> str:
+    """Of a recipe that is printed as "4.0 | parts of a resin"."""
+    first, of, _ = subject.partition(" of ")
+    return as_unit(first) if of and first[:1].islower() else ""
 
 
 def _grade(text: str, column: Column, legend: Legend | None) -> str:

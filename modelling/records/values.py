@@ -38,9 +38,14 @@ RELATIONS = {
 }
 RELATION = re.compile("(?i:" + "|".join(f"({pattern})" for pattern in RELATIONS.values()) + ") ?")
 RELATION_AFTER = {
-    "≤": re.compile(r" ?(?:or (?:less|lower|below)|以下|max\.?)$"),
-    "≥": re.compile(r" ?(?:or (?:more|higher|above|greater)|以上|≦|≤)$"),
-    ">": re.compile(r" ?<$"),
+    "≤": re.compile(
+        r" ?(?:(?:or|and) (?:less|lower|below|under|smaller|shorter|fewer)|at most|以下|max(?:imum)?)\.?$"
+    ),
+    "≥": re.compile(
+        r" ?(?:(?:or|and) (?:more|higher|above|over|greater|larger|longer)|at least|minimum|以上|≦|≤)\.?$"
+    ),
+    "<": re.compile(r" ?未満$"),
+    ">": re.compile(r" ?[<超]$"),
 }
 RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻−–", "0123456789+---")
 TEN_TO = r"10 ?(?:(?P<raised>[⁺⁻]?[⁰¹²³⁴-⁹]{1,3})|\^\(?(?P<caret>[+−–-]?\d{1,3})\)?|(?P<flat>[−–-]\d{1,2}))"
@@ -59,7 +64,7 @@ REMARKS = re.compile(
     r"|[pP] ?[<=] ?[\d.]+"
     r"|dec(?:omp)?\b\.?|M ?[+−-] ?(?:H|1|Na)\+?|MH[+⁺]))*(?: [a-f]{1,4})?[.;,]?"
 )
-SCALING = re.compile(r"[×x*] ?10|10[⁻⁰¹²³⁴-⁹]|(?i:million|thousand)")
+SCALING = re.compile(r"[×x*] ?10|10[⁻⁰¹²³⁴-⁹]|\([eE][+−-]?\d|(?i:million|thousand)")
 AFTER_UNIT = re.compile(r" ?(?:(?:@|at) ?\d.*|(?: [^\W\d][\w.-]*){1,3}[.;,]?)")
 BRACKETED = re.compile(r"[(\[]([^()\[\]]+)[)\]](.*)")
 # In "100 nM-1 μM" the -1 is no exponent.

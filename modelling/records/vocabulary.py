@@ -21,7 +21,7 @@ KIND = (
 )
 NUMBER_WORD = r"nos?|nr|n[°º]|numbers?|num|id|code|#|编号|番号|序号"
 SAMPLE_WORDS = (
-    rf"(?i:(?:(?:{EXAMPLE}|{COMPOUND}|{SAMPLE}|{KIND})(?![a-z])[\s.,:-]*){{1,3}}(?:"
+    rf"(?i:(?:(?:{EXAMPLE}|{COMPOUND}|{SAMPLE}|{KIND})(?:(?![a-z])|(?=example))[\s.,:-]*){{1,3}}(?:"
     rf"(?:{NUMBER_WORD})[\s.:]*)?)"
 )
 CODE = (
@@ -58,7 +58,7 @@ SUBJECT_HEADINGS = {
     )
     for kind, words in SUBJECT_WORDS.items()
 }
-NAME_HEADING = re.compile(r"(?i)\b(?:names?|iupac|nomenclature|nom)\b|名称|名$")
+NAME_HEADING = re.compile(r"(?i)(?:\b|_)(?:names?|iupac|nomenclature|nom)\b|名称|名$")
 STRUCTURE_HEADING = re.compile(r"(?i)\b(?:structur\w+|struktur\w*|smiles|product)\b|结构|構造")
 IDENTIFIER_HEADING = re.compile(
     rf"(?i:(?:\b(?:{NUMBER_WORD})|#)[.:]*$(?<!acid number)(?<!oh number)(?<!wavenumber)(?<!wave number)"
@@ -82,7 +82,7 @@ DOSE = re.compile(
 SETTING = re.compile(
     r"(?i)\b(?:time|timepoint|days?|weeks?|months?|hours?|temp(?:erature)?|ph(?! ?\d)|conc(?:entration"
     r"|n)?s?|rate"
-    r"|dos(?:e|es|age)|amount|frequency|wavelength|storage|period|cycles?|ratio|age)\b|时间|時間"
+    r"|dos(?:e|es|age|ing)|amount|frequency|wavelength|storage|period|cycles?|ratio|age)\b|时间|時間"
 )
 SPREAD = re.compile(
     r"(?i)(?:^|\s)\(?(?:±|\+/[−-])? ?(?:s\.?d\.?|s\.?e\.?m?\.?|st(?:an)?d(?:ard)?\.? ?(?:dev\w*|err\w*)\.?"

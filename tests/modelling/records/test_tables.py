@@ -292,3 +292,87 @@ def test_every_record_of_any_grid_leads_back_to_its_cell(width, header_rows, dat
     grid = Table(rows=rows, header_rows=min(header_rows, len(rows)))
     for record in records(grid, correction=Correction(roles=roles)):
         assert record.text.startswith(rows[record.row][record.column])
+
+
+def test_a_unit_may_wrap_over_the_lines_of_a_header():
+    wrapped = table("Ex.|Level (μg/|d (\u212b)", "|ml)|", "1|3|4.5", header_rows=2)
+    assert brief(wrapped) == [("1", "Level (μg/ml)", 3, "μg/ml"), ("1", "d (Å)", 4.5, "Å")]
+
+
+def test_times_in_a_header_do_not_lend_their_unit_to_the_values():
+    timed = table(
+        "Group|After dosing (min)|", "|15|30", "Saline|91|73", header_rows=2, spans=[Span(0, 1, 1, 2)]
+    )
+    assert [record.unit for record in records(timed)] == ["", ""]
+
+
+def test_formulations_lettered_with_a_bracket_are_subjects():
+    powders = table("Powders|a)|b)", "Active ingredient|25%|50%", "Kaolin|75%|50%")
+    assert brief(powders)[:2] == [("a)", "Active ingredient", 25, "%"), ("b)", "Active ingredient", 50, "%")]
+
+
+def test_a_result_is_no_subject():
+    analysis = table("Ester (wt %)|Acid (wt %)", "99.2|0.8", "98.5|1.5")
+    assert brief(analysis)[:2] == [("", "Ester (wt %)", 99.2, "wt %"), ("", "Acid (wt %)", 0.8, "wt %")]
+    mixtures = table("Mixture|Obsd.|Exp.", "A + B|96.0|71.5", "A + C|93.5|60.5")
+    assert brief(mixtures)[:2] == [("A + B", "Obsd.", 96, ""), ("A + B", "Exp.", 71.5, "")]
+    assert {r.subject for r in records(table("Rate|Obsd.|Exp.", "2|96.0|71.5", "4|93.5|60.5"))} == {"2", "4"}
+
+
+def test_units_that_stand_with_the_subject():
+    recipe = table("100.0|parts of a resin", "4.0|parts of a hardener", header_rows=0)
+    assert [(r.value, r.unit) for r in records(recipe)] == [(100, "parts"), (4, "parts")]
+    course = table("Time||Yield (%)", "20|minutes|19", "2|hours|80")
+    assert [record.subject for record in records(course)] == ["20 minutes", "2 hours"]
+
+
+def test_headers_that_no_reader_marked():
+    single = table("|Rate|Efficacy", "No.|(ppm)|(%)", "3|500|80", header_rows=0)
+    assert brief(single)[-1] == ("3", "Efficacy (%)", 80, "%")
+    stored = table("Formulation|40° C.|60° C.", "F1|99|91", "F2|98|85", header_rows=0)
+    assert brief(stored)[0] == ("F1", "40° C.", 99, "")
+
+
+def test_a_legend_in_another_unit_than_its_column_is_doubtful():
+    def doubts(unit):
+        graded = table("Ex.|EC50 (uM)", "1|A", "2|B", notes=[f"A: <0.1 {unit}; B: >0.1 {unit}"])
+        return [record.doubtful for record in records(graded)]
+
+    assert (doubts("pM"), doubts("μM")) == ([True, True], [False, False])
+
+
+def test_a_first_row_of_results_is_no_header():
+    blood = table("Group|MCV (fl)|MPV (fl)", "Control|58.6|9.2", "Sham|59.8|9.1")
+    assert brief(blood)[0] == ("Control", "MCV (fl)", 58.6, "fl")
+    pairs = table("Compound No.||Compound No.|", "1|0.19|24|0.2", "2|0.16|25|0.54")
+    assert [(r.subject, r.value) for r in records(pairs)] == [
+        ("1", 0.19),
+        ("2", 0.16),
+        ("24", 0.2),
+        ("25", 0.54),
+    ]
+
+
+def test_each_recipe_of_a_table_has_its_own_unit():
+    recipes = table(
+        "(i) Tablet|mg/tablet", "Drug|20", "Starch|50", "(ii) Injection|mg/ml", "Drug|1", "Salt|9"
+    )
+    assert [r.unit for r in records(recipes)] == ["mg/tablet", "mg/tablet", "mg/ml", "mg/ml"]
+
+
+def test_samples_over_a_row_of_units():
+    soaps = table("|1|2", "Ingredient|wt %|wt %", "soap|14|12", "water|86|88", header_rows=2)
+    assert [(r.subject, r.value, r.unit) for r in records(soaps)][:2] == [
+        ("1", 14, "wt %"),
+        ("2", 12, "wt %"),
+    ]
+
+
+def test_results_by_day_are_values_where_a_subject_has_several_rows():
+    release = table("Coating|Day 1|Day 2", "Thin|0.48|0.06", "|0.57|0.02", "|0.53|0.01")
+    assert [r.property for r in records(release)][:2] == ["Day 1", "Day 2"]
+
+
+def test_a_ratio_does_not_run_into_the_number_above_it():
+    polymer = table("Example|1", "Mw, g/mol|409,000", "Mp (high)/Mp (low)|974:1", "Tm, K|400")
+    assert [(r.value, r.unit) for r in records(polymer)] == [(409_000, "g/mol"), (None, ""), (400, "K")]

@@ -195,3 +195,58 @@ def test_of_two_legends_the_one_that_names_the_column_or_none():
     assert find_legend({"+"}, "JAK1 IC50", [text]).ranges["+"].number == 1
     assert find_legend({"+"}, "TYK2 IC50", [text]) is None
     assert find_legend({"A"}, "Dmax (%)", ["DC50: A < 10 nM; B > 10 nM"]) is None
+
+
+def test_a_legend_whose_sentences_end_with_their_grades():
+    text = " ".join(
+        f"Compounds of formula (I) having EC50 {bound} are level {grade}."
+        for bound, grade in (("< 0.03 μM", "G"), ("of 0.03-0.1 μM", "H"), ("> 0.1 μM", "I"))
+    )
+    assert find_legend({"G", "H", "I"}, "EC50", [text]).ranges == {
+        "G": Value("<", 0.03, unit="μM"),
+        "H": Value("=", 0.03, upper=0.1, unit="μM"),
+        "I": Value(">", 0.1, unit="μM"),
+    }
+
+
+def test_a_legend_whose_ranges_do_not_follow_its_grades_is_not_believed():
+    assert find_legend({"A", "B", "C"}, "IC50", ["A: <10 nM; B: 10-100 nM; C: <10 pM"]) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "relation"),
+    [
+        ("5 min or longer", "≥"),
+        ("5 mg and above", "≥"),
+        ("5% or under", "≤"),
+        ("5 mg maximum", "≤"),
+        ("5未満", "<"),
+        ("5 (E-3)", ""),
+    ],
+)
+def test_words_after_a_number_that_change_it(text, relation):
+    assert read_value(text).relation == relation
+
+
+@pytest.mark.parametrize(
+    ("heading", "unit"),
+    [
+        ("EC50 nM (% max)", "nM"),
+        ("EC50 (Emax %)", ""),
+        ("% Inhibition IC50 (nM)", "nM"),
+        ("IC50_uM_Mean", "uM"),
+        ("hERG IC50μM", "μM"),
+        ("Burden (log10 CFU/mL)", "log10 CFU/mL"),
+        ("Count (Colony/ml)", "Colony/ml"),
+        ("Viscosity (mPa·s at 25° C.)", "mPa·s"),
+        ("Rate (g a.e./ha for 85% control)", "g a.e./ha"),
+        ("ka (M⁻¹s⁻¹)", "M⁻¹s⁻¹"),
+        ("Sheet resistance (Ω/□)", "Ω/□"),
+        ("Angle [°2θ]", "°"),
+        ("Molar volume/cm³", "cm³"),
+        ("Molar mass /g", "g"),
+        ("second", ""),
+    ],
+)
+def test_the_unit_is_that_of_the_value_and_whole(heading, unit):
+    assert heading_unit(heading) == unit
