@@ -14,6 +14,7 @@ from modelling.records.units import as_unit, heading_unit
 WITH_DIGIT = re.compile(r"\S*\d\S*")
 UNNUMBERED_SAMPLE = re.compile(r"(?i).{1,18} (?:formulation|example|composition)")
 SAMPLE_CODE = re.compile(rf"{words.BARE_CODE.pattern}|\(?[a-h]\)")
+WORD_IN_LOWER_CASE = re.compile(r"[a-z]{4}")
 REMARK = re.compile(r"(?i)method|function|supplier|standard|source")
 
 
@@ -106,7 +107,8 @@ def _rejoined(headings: Sequence[str]) -> list[str]:
     joined = list(headings[:1])
     for upper, lower in pairwise(headings):
         bare = words.BARE_SAMPLE_WORD.fullmatch
-        if bare(upper) and (bare(lower) or words.BARE_CODE.fullmatch(lower)):
+        wraps = WORD_IN_LOWER_CASE.match(lower) and not names_a_measure(lower) and not bare(upper)
+        if wraps or (bare(upper) and (bare(lower) or words.BARE_CODE.fullmatch(lower))):
             joined[-1] += f" {lower}"
         else:
             joined.append(lower)

@@ -50,7 +50,8 @@ def _headings(grid: Grid, header: Sequence[int], column: int) -> tuple[str, ...]
     for text in cells.values():
         if not text or is_dash(text):
             continue
-        if headings and is_open(headings[-1]):  # "Dose (mg/", then "kg)"
+        # "Dose (mg/" over "kg)", or "Uptake %" over "ID/g"
+        if headings and (is_open(headings[-1]) or (headings[-1][-1] == "%" and re.match("I[DA]/", text))):
             headings[-1] = join_wrapped(headings[-1], text)
         else:
             headings.append(text)

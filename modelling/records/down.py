@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from modelling.records import vocabulary as words
 from modelling.records.grid import SIGN_GRADE
@@ -13,12 +14,16 @@ COUNTS = re.compile(r"\d+ ?/ ?\d+")
 WHOLE_NUMBER = re.compile(r"\d+")
 WRAPPED_NAME = re.compile(rf"(?i)(?:{words.EXAMPLE}|comparative)\b.*|[\d-]+")
 QUANTITY = re.compile(r"[\d.]+ ?\D+|\d+")
+OBSERVED_AND_EXPECTED = re.compile(r"(?i)ob(?:sd?|served)?\.? exp?\.?")  # this Ex is no example
 OCCASION = re.compile(r"(?i)(?:day|week|month|hour|cycle)s? ?\d")  # over the results of that day
 OTHER_NAMES = re.compile(r"(?i)trade|gene|target|cell|start|reagent|reactant")
 
 
 def propose_down(profiles: list[Profile]) -> None:
-    keys = [profile for profile in profiles if profile.texts and not profile.titles]
+    expected = [b for a, b in pairwise(profiles) if OBSERVED_AND_EXPECTED.fullmatch(f"{a.lowest} {b.lowest}")]
+    keys = [
+        profile for profile in profiles if profile.texts and not profile.titles and profile not in expected
+    ]
     subject = (_headed_subject(keys) or _first_key(keys)) if keys and len(profiles) > 1 else None
     if subject and subject.numeric and not subject.subject_kind and _is_result(subject, profiles[0]):
         subject = None
@@ -28,7 +33,7 @@ def propose_down(profiles: list[Profile]) -> None:
     last_results = max((at for at, profile in enumerate(profiles) if profile.holds_results), default=-1)
     previous: Role = "ignored"
     for at, profile in enumerate(profiles):
-        role = "subject" if profile is subject else _naming_role(profile)
+        role = "subject" if profile is subject else "value" if profile in expected else _naming_role(profile)
         role = role or _measuring_role(profile, previous, repeated, results_follow=at < last_results)
         profile.column.role = role
         previous = previous if profile.lowest in ("n", "N") else role
@@ -53,7 +58,7 @@ def _is_result(numbers: Profile, first: Profile) -> bool:
 
 
 def _headed_subject(keys: Sequence[Profile]) -> Profile | None:
-    headed = [p for p in keys if p.subject_kind and (p is keys[0] or not _is_expected(p))]
+    headed = [profile for profile in keys if profile.subject_kind]
     if not headed:
         return None
     first, *others = headed
@@ -65,11 +70,6 @@ def _headed_subject(keys: Sequence[Profile]) -> Profile | None:
     if first.holds_names:
         return next((other for other in others if other.mostly(words.BARE_CODE)), first)
     return first if first is keys[0] or not _outranks(keys[0], first) else None
-
-
-def _is_expected(profile: Profile) -> bool:
-    """Beside what was observed, "Exp." is no experiment."""
-    return profile.numeric and profile.lowest.rstrip(".") == "Exp" and not mostly_count_up(profile.texts)
 
 
 def _outranks(first: Profile, later: Profile) -> bool:
@@ -165,7 +165,7 @@ def _identifies(profile: Profile, previous: Role, measured: bool) -> bool:
     """Whether its numbers, if it has any, are those of a method, a sequence or another sample."""
     if profile.lowest == "n" and not profile.has_fractions:
         return True
-    if measured or profile.has_fractions or (previous == "value" and _is_expected(profile)):
+    if measured or profile.has_fractions:
         return False
     if words.IDENTIFIER_HEADING.search(profile.lowest):
         return True

@@ -108,6 +108,9 @@ def _runs_on(
     keyed = any(not own[at].startswith("(") for at in named)
     if any(_is_new_value(grid, last.texts[at], own[at], keyed) for at in given):
         return False
+    unfinished = any(UNFINISHED.search(last.texts[at]) or is_open(last.texts[at]) for at in named)
+    if keyed and not unfinished and any(_would_spoil(grid, last.texts[at], own[at]) for at in given):
+        return False
     if not named:
         return all(last.texts[at] for at in given)
     if any(UNFINISHED_VALUE.search(last.texts[at]) for at in given):
@@ -143,9 +146,12 @@ def _is_new_value(grid: Grid, above: str, text: str, named: bool) -> bool:
         return False  # an error, an interval or a count
     if not named and len(above) > 20 and not grid.is_figure(above) and above[-1] in ",;(":
         return False  # a list of peaks
-    if named and text[0].isdecimal() and grid.is_figure(above):
-        return True  # a ratio or a count, which would spoil the number above it
     return grid.is_result(text) or len(text) == 1
+
+
+def _would_spoil(grid: Grid, above: str, text: str) -> bool:
+    """A ratio or a remark is not the rest of the number above it."""
+    return text[:1].isalnum() and grid.is_figure(above) and not as_unit(text)
 
 
 def _is_entry(grid: Grid, row: int, at: int, last: Line | None) -> bool:

@@ -22,7 +22,8 @@ BASIS = r"(?:weight|wgt|wt|mass|mole?|molar|vol(?:ume)?|at(?:om(?:ic)?)?|cat(?:i
 RATIO = r"(?:w|v|wt|m|vol)\.? ?/ ?(?:w|v|wt|m|vol)\b\.?"
 PERCENT = (
     rf"(?i:\b{BASIS}\.?[ -]{{0,2}}(?:%|percent\b)|\b{RATIO} ?%|(?:%|\bper ?cent\b)"
-    rf"(?: ?\(?{RATIO}\)?| ?(?:by|en|in) (?:{BASIS}|poids)\b| ?(?:wt|weight|mol|vol)\b(?!\.? ?[a-z])\.?)?"
+    rf"(?: ?\(?{RATIO}\)?| ?I[DA](?=/)| ?(?:by|en|in) (?:{BASIS}|poids)\b"
+    r"| ?(?:wt|weight|mol|vol)\b(?!\.? ?[a-z])\.?)?"
     rf"|\bparts?(?: by {BASIS}\b)?|\b{BASIS}\.? parts?|gew\.-teile)|(?:質量|重量|质量|モル|摩尔|중량"
     r"|몰)[%部份]|‰"
 )
@@ -45,7 +46,7 @@ PLAIN_UNIT = rf"(?:{QUOTIENT}(?:{DIVISOR}){{0,2}}|{PRODUCT})"
 UNIT = rf"(?:(?:{FACTOR})[ ·,]*)?{PLAIN_UNIT}(?:[ ,]*(?:{FACTOR}))?"
 
 LEADING_UNIT = re.compile(UNIT)
-UNIT_PHRASE = re.compile(r"(?:in )?(.+?)(?: (?:protein|tissue|sample|of \w+|a\.?i\.?))?\.?")
+UNIT_PHRASE = re.compile(r"(?:in )?(.+?)(?: (?:protein|tissue|sample|of \w+|a\.?[ie]\.?))?(?:\.|,(?: and)?)?")
 ANY_FACTOR = re.compile(rf"(?<![\d.] )(?<![\d.])(?:{FACTOR})(?! ?(?:cells|[a-zμ]?M\b))")
 PLAIN_SPELLING = dict(zip("µ％（）［］：＜＞～˜∼Ω，．＋－＝⋅\u212b", "μ%()[]:<>~~~Ω,.+-=·Å", strict=True))
 VARIANT = re.compile(f"[{''.join(PLAIN_SPELLING)}]")

@@ -99,7 +99,7 @@ PARAMETERS = re.compile(
     r"|eigenschaft(?:en)?|propriétés?)\b|^tests?$|项目|項目"
 )
 AMOUNT = re.compile(
-    r"(?i)\b(?:amounts?|quantit\w+|qty|contents?|weights?|wg?t|mass|percent\w*|proportions?|ranges?|values?"
+    r"(?i)\b(?:amounts?|quantit\w+|qty|contents?|weights?|wg?t|mass|percent\w*|proportions?|(?<!-)ranges?|values?"
     r"|results?|min|max|minimum|maximum|prefer\w+|conc\w*|equiv\w*|moles?|mw|ratio|level|volume|mean|average"
     r"|^from$|^to$|specifications?|limits?|menge|teneur|data)\b"
 )

@@ -376,3 +376,20 @@ def test_results_by_day_are_values_where_a_subject_has_several_rows():
 def test_a_ratio_does_not_run_into_the_number_above_it():
     polymer = table("Example|1", "Mw, g/mol|409,000", "Mp (high)/Mp (low)|974:1", "Tm, K|400")
     assert [(r.value, r.unit) for r in records(polymer)] == [(409_000, "g/mol"), (None, ""), (400, "K")]
+
+
+def test_a_share_of_the_dose_per_gram_is_not_in_grams():
+    uptake = table("Agent|Tumour %", "|ID/g", "Liposomes|12.7", header_rows=2)
+    assert [record.unit for record in records(uptake)] == ["% ID/g"]
+
+
+def test_a_recipe_that_is_punctuated_as_a_sentence():
+    recipe = table("Toluene|12 ml,", "Ethanol|3 ml, and", "Acid|to make it clear", header_rows=0)
+    assert brief(recipe)[:2] == [("Toluene", "", 12, "ml"), ("Ethanol", "", 3, "ml")]
+    columns = table("Toluene|12|ml,", "Base|3|g, and", "Catalyst|1|g.", header_rows=0)
+    assert [record.unit for record in records(columns)] == ["ml", "g", "g"]
+
+
+def test_the_name_of_a_sample_may_wrap_in_the_header():
+    streams = table("Parameter|Raw|Washed", "|effluent|effluent", "Flow (kg/h)|45|18", header_rows=2)
+    assert [record.subject for record in records(streams)] == ["Raw effluent", "Washed effluent"]
