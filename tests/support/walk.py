@@ -85,7 +85,9 @@ class Walk:
     @transaction.atomic
     def images_arrive(self):
         for item in self.project.items.filter(fingerprint="").order_by("id"):
-            add_images(self.team.manager.member, item.id, {"c1": "abc"}, Report(), replacing=False)
+            add_images(
+                self.team.manager.member, item.id, {"c1": {"digest": "abc"}}, Report(), replacing=False
+            )
 
     @step(6)
     def label_the_next(self):

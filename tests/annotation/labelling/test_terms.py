@@ -53,6 +53,6 @@ def test_a_table_that_leaves_the_evaluation_set_when_its_image_comes_may_be_assi
     set_evaluation(team.project, lock_items([whole]), evaluation=True)
     set_evaluation(team.project, lock_items([late]), evaluation=False)
     team.a.label(late, "RX")
-    add_images(team.manager.member, late, {"c1": "abc"}, Report(), replacing=False)
+    add_images(team.manager.member, late, {"c1": {"digest": "abc"}}, Report(), replacing=False)
     assert not Item.objects.filter(evaluation=True).exists()
     assert not Assignment.objects.filter(state="queued", unassisted=True).exists()
