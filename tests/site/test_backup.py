@@ -1,12 +1,21 @@
+import json
 import sqlite3
 import zipfile
-from contextlib import closing
+from contextlib import closing, suppress
 
 from tests.site.deployment import Deployment
 from tests.support.caller import Caller
 from tests.support.install import Install
 from tests.support.patents import drawing, picture, tables, tgroup, us_patent, zipped
 from tests.support.services import ObjectStore, Postgres
+
+
+def comparable(value):
+    """PostgreSQL keeps a JSON object's keys in an order of its own."""
+    with suppress(TypeError, ValueError):
+        if isinstance(decoded := json.loads(value), dict | list):
+            return json.dumps(decoded, sort_keys=True)
+    return value
 
 
 def contents(backup, folder):
@@ -18,6 +27,7 @@ def contents(backup, folder):
         names = [name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
         own = [name for name in names if name.startswith("annotation_") or name == "auth_user"]
         own.remove("annotation_installation")
+        db.row_factory = lambda cursor, row: tuple(map(comparable, row))
         return {name: set(db.execute(f"SELECT * FROM {name}")) for name in own}, files
 
 
