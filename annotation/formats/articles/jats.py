@@ -22,6 +22,7 @@ from modelling.core.tables import Table
 HREF = "{http://www.w3.org/1999/xlink}href"
 BREAKS = "p break br hr title label list-item term def disp-formula sec fn td th entry preformat attrib"
 HIDDEN = "object-id alt-text long-desc annotation annotation-xml ref-list index-term rt rp template"
+NAMED_FONT = re.compile(r"(?i)^font[-_: ]+(symbol|wingdings(?: [23])?)$")
 INLINE = """italic bold sc underline monospace roman sans-serif fixed-case overline strike styled-content
 named-content xref ext-link uri email abbrev inline-formula chem-struct chem-struct-wrap alternatives
 textual-form list def-list def-item disp-quote x target milestone-start milestone-end underline-start
@@ -70,6 +71,9 @@ def _simplify(root: Element) -> None:
         for sign in wrap.iter("private-char"):
             sign.tag = "span"
             doubt_in(sign, "One of its characters is given only as a picture.")
+        for content in wrap.iter("named-content", "styled-content"):
+            if font := NAMED_FONT.search(content.get("content-type") or content.get("style-type", "")):
+                content.set("style", f"font-family:{font[1]}")
         is_styled = wrap.xpath(".//*[@style or self::strike or self::overline or self::underline]")
         if is_styled and resolve_styles(wrap).rows.total():
             caption = wrap.find("caption")

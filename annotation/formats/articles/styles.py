@@ -17,7 +17,7 @@ from tinycss2.color3 import parse_color
 from annotation.formats.articles.stylesheets import Cascade, Declared, FindSheet, no_sheet, pixels, wrapped
 from annotation.formats.base.counting import spell
 from annotation.formats.base.fonts import symbol_font
-from annotation.formats.base.text import PLAIN, Element, Format, Level, doubt_in, empty, restyle
+from annotation.formats.base.text import PLAIN, REVERSED, Element, Format, Level, doubt_in, empty, restyle
 
 FRAME = frozenset(
     {"table", "caption", "thead", "tbody", "tfoot", "tr", "td", "th", "col", "colgroup", "entry"}
@@ -135,7 +135,12 @@ class Rewriter:
         if "override" in own.get("unicode-bidi", "") or (
             element.tag == "bdo" and element.get("dir") == "rtl"
         ):
-            doubt_in(element, "Its characters may be shown in reverse order.")
+            doubt_in(element, REVERSED)
+        if element.tag not in FRAME | BLOCKS and _words(element):
+            if own.get("mso-hide") == "all":
+                doubt_in(element, "Part of it is hidden in Word and Excel, but shown by a browser.")
+            if "solid" in own.get("border-top", "") + own.get("border-top-style", ""):
+                doubt_in(element, "A line is drawn over part of it, as for an overbar or a fraction.")
         if element.tag == "a" and "#" in element.get("href", "") and _is_mark(element, own):
             element.tag = "sup"
         unknown = self.cascade.incomplete and set(element.get("class", "").split()) - self.cascade.styled

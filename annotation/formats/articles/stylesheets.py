@@ -22,6 +22,7 @@ PROPERTIES = re.compile(
     r"|font(?:-family|-size|-variant|-variant-position|-feature-settings)?|color|background(?:-color|-image)?"
     r"|vertical-align|text-(?:decoration|decoration-line|indent)|transform|unicode-bidi|list-style(?:-type)?"
     r"|(?:margin|padding)(?:-left|-right|-inline(?:-start|-end)?)?|max-(?:width|height)|content-visibility"
+    r"|border-top(?:-style)?|mso-hide"
 )
 ROW_OF_TYPE = re.compile(r"(\btr:[a-z-]+)-of-type")
 SIBLING_STEPS = 5_000_000

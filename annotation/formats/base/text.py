@@ -27,6 +27,7 @@ INVISIBLE = re.compile(
 )
 # No text means these control codes: they are Windows-1252 under the name of ISO-8859-1, as browsers know.
 WINDOWS = {code: bytes([code]).decode("cp1252", "ignore") or code for code in range(0x80, 0xA0)}
+REVERSED = "Its characters may be shown in reverse order."
 BLENDS = "Text in the colour of its background was left out."
 UNDERLINED_SIGN = "An underlined +, < or > was read as ±, ≤ or ≥."
 DOUBT = "chemtables-doubt"  # the tag by which a reader's first pass leaves a doubt in the markup

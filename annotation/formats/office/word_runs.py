@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from annotation.formats.base.fonts import symbol_font
-from annotation.formats.base.text import PLAIN, Element, Format, Level, Text, TextBuilder
+from annotation.formats.base.text import PLAIN, REVERSED, Element, Format, Level, Text, TextBuilder
 from annotation.formats.office.package import link_id
 from annotation.formats.office.word import W, WordFile, is_on, value, visible
 from annotation.formats.office.word_equations import EQUATIONS, M, field_mathml, mathml, node
@@ -29,6 +29,7 @@ CONTENT = (
     *(W + tag for tag in ("t", "sym", "fldChar", "instrText", "rubyBase", "footnoteRef", "endnoteRef")),
     *(M + "t", SYMBOL_EX, *CHARACTERS, *DRAWINGS, *NOTE_REFERENCES),
 )
+UNREADABLE_SIZE = 4  # half-points
 # Fields that show nothing, or may rightly have an empty result.
 SILENT_FIELDS = re.compile(r"(?i)(?:XE|TC|TA|RD|SET|ASK|ADDIN|PRIVATE|PRINT|FORMTEXT|HYPERLINK|SEQ.*\\h)\b|$")
 
@@ -84,6 +85,10 @@ class Runs:
         worded = [run for run in runs if run.text.strip()]
         _level_by_position(worded)
         _underline_signs(worded)
+        if 0 < sum(whole(run.settings.get("sz"), 20) <= UNREADABLE_SIZE for run in worded) < len(worded):
+            runs.append(Run(doubt="Part of it is printed too small to be seen."))
+        if any(part.get(W + "val") == "rtl" for each in paragraphs for part in each.iter(W + "bdo")):
+            runs.append(Run(doubt=REVERSED))
         white = [run for run in worded if run.settings.get("color", "").upper() == "FFFFFF"]
         # A paragraph that is all white may stand on a shape or a table style's shading.
         if 0 < len(white) < len(worded) and not _is_shaded(paragraphs[0]):

@@ -65,6 +65,8 @@ def test_cals_and_pictured_tables():
         ('45<xref ref-type="fn">1</xref><xref ref-type="fn">2</xref>', "45¹ ²", False),
         ('see <xref ref-type="table">Table 2</xref>', "see Table 2", False),
         ("P<overline>1</overline>", "P1\u0304", False),
+        ('<named-content content-type="font:Symbol">m</named-content>M', "μM", False),
+        ('<named-content content-type="gene-symbol">m</named-content>M', "mM", False),
         ('<styled-content style="font-family:Symbol">m</styled-content>M', "μM", False),
         (r"<inline-formula><tex-math>$2\sqrt{3}$</tex-math></inline-formula>", "2√3", False),
         (

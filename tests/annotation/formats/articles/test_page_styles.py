@@ -170,3 +170,9 @@ def test_encodings_are_named_as_browsers_name_them(name, label, encoding, text):
 def test_a_wrong_encoding_is_refused():
     with pytest.raises(UserError, match="name its encoding"):
         tables("p.html", "<meta charset=utf-8><table><tr><td>5 µM</table>".encode("cp1252"))
+
+
+@pytest.mark.parametrize("style", ["mso-hide:all", "border-top:1px solid"])
+def test_text_that_may_be_hidden_or_barred_is_doubtful(style):
+    assert cell_of(f"P<span style='{style}'>1</span>") == ("P1", True)
+    assert cell_of(f"<p style='{style}'>P1</p>") == ("P1", False)

@@ -86,6 +86,8 @@ def test_a_cell_reads_as_it_shows(markup, text):
     [
         (run("45", "<w:dstrike/>") + run("54"), "54"),
         (run("0", '<w:color w:val="FFFFFF"/>') + run("7"), "7"),
+        (run("00", '<w:sz w:val="2"/>') + run("45"), "0045"),
+        (f'<w:bdo w:val="rtl">{run("12")}</w:bdo>', "12"),
         (run("A", '<w:rFonts w:ascii="Wingdings"/>'), "A"),
         (run("\uf06dM"), "\uf06dM"),
         (field("=SUM(ABOVE)"), ""),
