@@ -8,7 +8,7 @@ from modelling.records import vocabulary as words
 from modelling.records.grid import SIGN_GRADE
 from modelling.records.profiles import Profile, mostly_count_up, names_a_measure, names_a_property
 from modelling.records.proposal import Role
-from modelling.records.units import heading_unit
+from modelling.records.units import as_unit, heading_unit
 
 COUNTS = re.compile(r"\d+ ?/ ?\d+")
 WHOLE_NUMBER = re.compile(r"\d+")
@@ -30,7 +30,7 @@ def propose_down(profiles: list[Profile]) -> None:
     if subject and subject.mostly(words.SEQUENCE) and not any(profile.heading for profile in profiles):
         return  # the numbers beside a printed sequence count its residues
     repeated = subject is not None and _is_repeated(subject, rows=max(profile.filled for profile in keys))
-    last_results = max((at for at, profile in enumerate(profiles) if profile.holds_results), default=-1)
+    last_results = max((at for at, profile in enumerate(profiles) if _holds_outcomes(profile)), default=-1)
     previous: Role = "ignored"
     for at, profile in enumerate(profiles):
         role = "subject" if profile is subject else "value" if profile in expected else _naming_role(profile)
@@ -41,6 +41,10 @@ def propose_down(profiles: list[Profile]) -> None:
         for profile in profiles:
             if profile.column.role == "condition" and profile.may_hold_grades:
                 profile.column.role = "value"
+
+
+def _holds_outcomes(profile: Profile) -> bool:
+    return profile.holds_results or (profile.may_hold_grades and "%" in profile.heading)
 
 
 def _is_repeated(subject: Profile, rows: int) -> bool:
@@ -144,6 +148,8 @@ def _measuring_role(profile: Profile, previous: Role, repeated: bool, results_fo
     if profile.numeric:
         if previous == "value" and profile.holds_errors:
             return "error"
+        if as_unit(lowest) not in ("", "%"):
+            lowest = " ".join(profile.column.headings[-2:])
         dose = words.DOSE.search(lowest) and not words.PROPERTY.search(lowest)
         # "Storage time (days)", but not "Damage (%) after 10 days".
         setting = words.SETTING.search(" ".join(re.split(r"[(\[\d]", lowest)[0].split()[:2]))

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from modelling.records.units import heading_unit
-from modelling.records.values import RELATION, Value, in_unit, read_leading
+from modelling.records.values import RELATION, DecimalMark, Value, decimal_mark, in_unit, read_leading
 
 VERB = (
     r"(?:is|are|means?|represents?|indicates?|denotes?|refers?|corresponds?|signif\w+|stands|for|if|when|ha"
@@ -36,6 +36,7 @@ OR_BEYOND = re.compile(r" or (?:(less|lower|below)|more|greater|higher|above)")
 SENTENCE_END = re.compile(r"(?<!\b[A-Z])\. (?=[A-Z“\"])")
 ENDS_SENTENCE = re.compile(r"(?<=[a-z] )\S+\. [A-Z]")  # "… are level A. Compounds …"
 RANKED = re.compile(r"[A-L]|\++|\*+")
+SIGNS = " <>≤≥≦≧="
 REACH = 140
 
 
@@ -111,13 +112,16 @@ def _legend(text: str, marks: list[re.Match[str]], floor: int, ceiling: int) -> 
         "" if ENDS_SENTENCE.match(text, mark.start()) else SENTENCE_END.split(gap[:REACH])[0]
         for mark, gap in zip(marks, gaps[1:], strict=True)
     ]
-    readings: list[list[Value | None]] = [list(map(_range, after)), list(map(_range, before))]
+    habit = decimal_mark(re.findall(r"\d[\d.,]*\d", " ".join([*before, *after]))) or "point"
+    readings = [[_range(phrase, habit) for phrase in phrases] for phrases in (after, before)]
     if any(re.search(r"\d\S* ?\S* ?[<>≤≥≦≧]=? ?$", gap) for gap in before):  # 10 nM < B ≤ 100 nM
         around = [
             (re.split(r"[;,] ", left)[-1], re.split(r"[;,] ", right)[0])
             for left, right in zip(before, after, strict=True)
         ]
-        readings = [[_range(f"{left}x{right}") for left, right in around]]
+        # In "A ≤ 10 nM < B" the first sign is A's and the second B's.
+        phrases = [f"{left.lstrip(SIGNS)}x{right.rstrip(SIGNS)}" for left, right in around]
+        readings = [[_range(phrase, habit) for phrase in phrases]]
     counts = [sum(value is not None for value in reading) for reading in readings]
     if counts.count(max(counts)) > 1 and not re.match(rf"[”\"’)]? ?(?:[=:<>≤≥]|{VERB})", after[0]):
         return None
@@ -134,7 +138,7 @@ def _legend(text: str, marks: list[re.Match[str]], floor: int, ceiling: int) -> 
     )
 
 
-def _range(text: str) -> Value | None:
+def _range(text: str, habit: DecimalMark) -> Value | None:
     """The one bound or interval that a phrase gives."""
     text = re.sub(r"\b(?:about|approximately) |(?:equal to or|=) ?(?=[<>≤≥])", "", text)
     text = re.sub(r"equal to or (\w+) than", r"\1 than or equal to", text)
@@ -143,7 +147,7 @@ def _range(text: str) -> Value | None:
     bounds: list[Value] = []
     position = 0
     while start := BOUND_START.search(text, position):
-        value, end = read_leading(text, start=start.start())
+        value, end = read_leading(text, habit, start.start())
         position = max(end, start.end(), start.start() + 1)
         if value.number is None:
             continue

@@ -11,6 +11,10 @@ from modelling.records.vocabulary import PROPERTY, SETTING, UNITLESS
 NOTE_UNIT = re.compile(r"(?i)\bunits?(?: are| is| in|:) (.{1,40}?)\.?$")
 ADDITIVE = re.compile(r"(?i)poly|modif|agent|enhancer|improver|adjust|promoter|regulator|reducer")
 AMOUNT_BASIS = re.compile(r"(?i)\w.*%|%.*\w|part|phr")  # under 1, 2, 3 these are the units of samples
+CHARACTERIZATION = re.compile(
+    r"\b(?:M[Ww]|(?:LC-?)?MS|m/z|M ?\+ ?H|R[tT]|(?i:mass|mol\S* weight|yield|purity))\b"
+)
+CONCENTRATION = re.compile(r"[pnμum](?:M|(?:g|mol)/m?[lL])")
 OXIDE_RATIO = re.compile(r"\w/\w.*O|O\d?\)?/")
 
 
@@ -51,6 +55,8 @@ def _fill_in_responses(grid: Grid, columns: list[Column], stated: StatedUnits) -
 def fits(unit: str, heading: str) -> bool:
     """Whether a unit given for a whole table may be that of one property. No density is in wt %."""
     if UNITLESS.search(heading):
+        return False
+    if CHARACTERIZATION.search(heading) and CONCENTRATION.fullmatch(unit):
         return False
     if unit == "%" or not SHARE.search(unit) or heading == "Mn":  # manganese
         return True

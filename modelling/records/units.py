@@ -46,7 +46,9 @@ PLAIN_UNIT = rf"(?:{QUOTIENT}(?:{DIVISOR}){{0,2}}|{PRODUCT})"
 UNIT = rf"(?:(?:{FACTOR})[ ·,]*)?{PLAIN_UNIT}(?:[ ,]*(?:{FACTOR}))?"
 
 LEADING_UNIT = re.compile(UNIT)
-UNIT_PHRASE = re.compile(r"(?:in )?(.+?)(?: (?:protein|tissue|sample|of \w+|a\.?[ie]\.?))?(?:\.|,(?: and)?)?")
+UNIT_PHRASE = re.compile(
+    r"(?:in )?(.+?)(?: (?:protein|tissue|sample|solution|of \w+|a\.?[ie]\.?))?(?:\.|,(?: and)?)?"
+)
 ANY_FACTOR = re.compile(rf"(?<![\d.] )(?<![\d.])(?:{FACTOR})(?! ?(?:cells|[a-zμ]?M\b))")
 PLAIN_SPELLING = dict(zip("µ％（）［］：＜＞～˜∼Ω，．＋－＝⋅\u212b", "μ%()[]:<>~~~Ω,.+-=·Å", strict=True))
 VARIANT = re.compile(f"[{''.join(PLAIN_SPELLING)}]")

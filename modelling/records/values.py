@@ -88,6 +88,7 @@ MISSING = re.compile(
 DASH = re.compile(r"[-–—−‐―_/\\. ]+")
 CLEAR_COMMA = re.compile(r"(?<![\d,.])(?:\d+,(?:\d{1,2}|\d{4,})|0,\d{3})(?![\d,]|[.-]\w*[a-z])")
 POINT = re.compile(r"\d\.(?:\d{1,2}|\d{4,})(?!\d)|\b0\.\d")
+POINTED_MILLIONS = re.compile(r"\.\d{3}\.\d00\b")
 THOUSANDS = {mark: re.compile(rf"[1-9]\d{{0,2}}(?:\{mark}\d{{3}})+") for mark in ".,"}
 LONGEST = 80
 
@@ -95,7 +96,8 @@ LONGEST = 80
 def decimal_mark(texts: Iterable[str]) -> DecimalMark | None:
     """The habit of these cells, where any of them shows it."""
     figures = " ".join([text for text in texts if len(text) < 20 and not text[:1].isalpha()])
-    comma, point = "," in figures and CLEAR_COMMA.search(figures), POINT.search(figures)
+    comma = ("," in figures and CLEAR_COMMA.search(figures)) or POINTED_MILLIONS.search(figures)
+    point = POINT.search(figures)
     return "both" if comma and point else "comma" if comma else "point" if point else None
 
 

@@ -393,3 +393,20 @@ def test_a_recipe_that_is_punctuated_as_a_sentence():
 def test_the_name_of_a_sample_may_wrap_in_the_header():
     streams = table("Parameter|Raw|Washed", "|effluent|effluent", "Flow (kg/h)|45|18", header_rows=2)
     assert [record.subject for record in records(streams)] == ["Raw effluent", "Washed effluent"]
+
+
+def test_points_that_group_millions_leave_the_thousands_in_doubt():
+    weights = records(table("Ex.|Mw", "1|12.500", "2|1.250.000"))
+    assert [(r.value, r.doubtful) for r in weights] == [(None, True), (1_250_000, False)]
+
+
+def test_a_captions_concentration_is_not_the_unit_of_a_mass():
+    potencies = table("Ex.|MW|JAK1", "1|412|40", caption="Activity (nM)")
+    assert [record.unit for record in records(potencies)] == ["", "nM"]
+
+
+def test_a_dose_is_a_condition_over_its_unit_and_before_grades():
+    aphids = table("Spray|Concentration|Survivors", "|(ppm)|", "A|25|8", "|6.25|14", header_rows=2)
+    assert next((r.value, r.conditions) for r in records(aphids)) == (8, {"Concentration (ppm)": "25"})
+    weeds = table("No.|Rate (g/ha)|Growth reduction (%)", "1|35|A", "|70|B")
+    assert next((r.grade, r.conditions) for r in records(weeds)) == ("A", {"Rate (g/ha)": "35"})

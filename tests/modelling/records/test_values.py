@@ -250,3 +250,16 @@ def test_words_after_a_number_that_change_it(text, relation):
 )
 def test_the_unit_is_that_of_the_value_and_whole(heading, unit):
     assert heading_unit(heading) == unit
+
+
+def test_a_legend_that_is_one_chain_of_signs():
+    assert find_legend({"A", "B", "C"}, "IC50", ["A ≤ 100 nM < B ≤ 1000 nM < C"]).ranges == {
+        "A": Value("≤", 100, unit="nM"),
+        "B": Value("=", 100, upper=1000, unit="nM"),
+        "C": Value(">", 1000, unit="nM"),
+    }
+
+
+def test_a_legend_keeps_its_own_decimal_mark():
+    ranges = find_legend({"A", "B"}, "IC50", ["A: <0,100 μM; B: 0,100-1,500 μM; C: >1,500 μM"]).ranges
+    assert (ranges["B"].upper, ranges["C"].number) == (1.5, 1.5)
