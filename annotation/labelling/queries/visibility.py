@@ -16,7 +16,7 @@ _EVERYTHING = Q(id__isnull=False)
 
 def queued_for(member: Member) -> Q:
     """Items that this member's group has yet to answer, or may be asked to beside another group's answer:
-    once an exclusion is undone, or in the audit of confirmed gold.
+    once an exclusion or an early decision falls, or in the audit of confirmed gold.
     """
     if not member.group_id:
         return ~_EVERYTHING
@@ -25,6 +25,8 @@ def queued_for(member: Member) -> Q:
     unanswered = ~Exists(answers.filter(group=member.group_id))
     queued = Q(Exists(assignments.filter(group=member.group_id, state__in=Assignment.UNANSWERED)))
     queued |= Q(status=Status.EXCLUDED) & Q(unanswered, Exists(answers))
+    passed_over = assignments.filter(group=member.group_id, state=Assignment.State.DROPPED)
+    queued |= IS_DECIDED & Q(Exists(passed_over), Exists(answers))
     if member.project.policy != Project.Policy.BOUNDED:
         return queued
     certified = Candidate.objects.filter(item=_ORIGINAL, acceptance__state=Acceptance.State.CERTIFIED)

@@ -150,3 +150,13 @@ def test_a_group_that_could_not_label_learns_why_it_was_excluded_but_no_other_an
     assert ("Unreadable" in told.text, "SPECT" in told.text, "SPECT" in other.text) == (True, False, True)
     team.harmonizer.post("gold/", item=item, verdict="return")
     assert (team.a.next(), team.b.next()) == ([item], [])
+
+
+def test_gold_on_a_half_answered_table_is_hidden_from_the_group_that_may_yet_be_asked(team):
+    [item] = team.add(1)
+    team.a.label(item, "RX")
+    assert team.harmonizer.post("gold/", item=item, labels=["IDE"]).status_code == 201
+    assert [person.get("items/").json()["results"][0]["gold"] for person in (team.a, team.b)] == [
+        ["IDE"],
+        None,
+    ]
