@@ -16,7 +16,7 @@ from annotation.formats.office.manuscript import read_files
 from modelling.alignment.matching import METHODS
 from modelling.alignment.paragraphs import align_paragraphs
 from modelling.research.invented_manuscripts.generator import generate
-from tests.support.copy_editing import copy_edit, precision_and_recall
+from tests.support.documents.copy_editing import copy_edit, precision_and_recall
 
 
 def texts(path):

@@ -5,7 +5,7 @@ from functools import cache
 from xml.sax.saxutils import escape
 
 from annotation.formats.exchange.folds import read_fold
-from tests.support.patents import tables, tgroup, us_patent
+from tests.support.documents.patents import tables, tgroup, us_patent
 from tests.support.shared import SHARED
 
 FOLDS = sorted((SHARED / "data/chemtables").glob("*_fold_*.json.gz"))

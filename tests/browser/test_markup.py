@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotation.models.projects import Role
 from tests.site.routes import project_reads, values_of
-from tests.support.patents import RULE, tables, tgroup, us_patent
+from tests.support.documents.patents import RULE, tables, tgroup, us_patent
 from tests.support.team import run_jobs
 
 MARKUP = "\"'></script><x-injected>"

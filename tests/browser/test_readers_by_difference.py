@@ -15,7 +15,7 @@ from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 from openpyxl.styles import Font
 
-from tests.support.office import convert, run, word_file, word_table
+from tests.support.documents.office import convert, run, word_file, word_table
 from tests.support.reading import tables
 
 SEED = int(os.environ.get("DIFFERENCE_SEED", "1"))

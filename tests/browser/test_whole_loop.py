@@ -9,8 +9,8 @@ from pathlib import Path
 import openpyxl
 from playwright.sync_api import expect
 
+from tests.support.documents.patents import RULE, tables, tgroup, us_patent
 from tests.support.install import Install, wait_until
-from tests.support.patents import RULE, tables, tgroup, us_patent
 
 PASSWORD = "a long benzene ring"
 HEADERS = {"4": "Starting material|Yield (%)", "5": "Compound|IC<sub>50</sub> (nM)"}  # by their label's key

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import chemtables
-from tests.support.patents import RULE, tables, tgroup, us_patent
+from tests.support.documents.patents import RULE, tables, tgroup, us_patent
 from tests.support.potencies import CELLS, ENZYME, NAMES, potency_patent
 from tests.support.shared import ROOT
 

@@ -9,8 +9,8 @@ from contextlib import ExitStack, contextmanager
 import requests
 
 from tests.support.caller import Caller
+from tests.support.documents.patents import simple, us_patent
 from tests.support.install import Install, wait_until
-from tests.support.patents import simple, us_patent
 from tests.support.services import ObjectStore, Postgres, Redis
 
 

@@ -5,8 +5,8 @@ from contextlib import closing, suppress
 
 from tests.site.deployment import Deployment
 from tests.support.caller import Caller
+from tests.support.documents.patents import drawing, picture, tables, tgroup, us_patent, zipped
 from tests.support.install import Install
-from tests.support.patents import drawing, picture, tables, tgroup, us_patent, zipped
 from tests.support.services import ObjectStore, Postgres
 
 

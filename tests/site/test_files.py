@@ -12,8 +12,8 @@ import pytest
 
 from tests.site.deployment import bulk_file
 from tests.support.caller import Caller
+from tests.support.documents.patents import drawing, picture, tables, tgroup, us_patent, zipped
 from tests.support.install import Install, wait_until
-from tests.support.patents import drawing, picture, tables, tgroup, us_patent, zipped
 from tests.support.services import ObjectStore
 
 

@@ -2,7 +2,7 @@
 
 from annotation.importing.actions.imports import ImportOptions, import_files
 from annotation.models.projects import Member
-from tests.support.patents import entries, simple, us_patent
+from tests.support.documents.patents import entries, simple, us_patent
 
 IMAGE_ONLY = '<p><tables id="t"><img file="imgb0001.tif"/></tables></p>'
 

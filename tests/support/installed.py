@@ -13,8 +13,8 @@ from tempfile import TemporaryDirectory
 from docx import Document
 
 from tests.support.caller import Caller
+from tests.support.documents.patents import simple, us_patent
 from tests.support.install import Install
-from tests.support.patents import simple, us_patent
 
 
 def check(program, folder):

@@ -1,7 +1,7 @@
 """An invented patent with two tests under one header, a table of names, and a composition."""
 
 from annotation.importing.actions.imports import store_documents
-from tests.support.patents import ep_patent, read_one, tables, tgroup
+from tests.support.documents.patents import ep_patent, read_one, tables, tgroup
 
 NAMES = ["4-(3-chlorophenyl)-2-methylpyridin-3-amine", "5-fluoro-1-(4-methylphenyl)indole-2-carboxamide"]
 ENZYME, CELLS = "Test Example 1: Kinase inhibition", "Test Example 2: Growth of cells"

@@ -5,8 +5,8 @@ from tempfile import TemporaryDirectory
 
 from tests.browser.chromium import chromium
 from tests.support.caller import Caller
+from tests.support.documents.patents import simple, us_patent
 from tests.support.install import Install
-from tests.support.patents import simple, us_patent
 from tests.support.shared import ROOT
 
 PAGES = {"label": "label/", "harmonize": "harmonize/", "agreement": "agreement/", "dashboard": ""}

@@ -11,9 +11,9 @@ from annotation.models.projects import Member, Role
 from annotation.models.revisions import Revision
 from modelling.core.progress import no_progress
 from modelling.core.tables import Table
+from tests.support.documents.patents import entries, simple
+from tests.support.documents.printing import printed
 from tests.support.importing import bring, column, counts, patent
-from tests.support.patents import entries, simple
-from tests.support.printing import printed
 from tests.support.team import Team, run_jobs, table
 
 TWO = simple("12") + simple("34", "TABLE-US-00002", "TABLE 2")

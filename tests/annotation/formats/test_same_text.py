@@ -6,7 +6,7 @@ from openpyxl.styles import Font
 
 from annotation.formats.articles import stylesheets
 from modelling.core.errors import UserError
-from tests.support.office import run, word_file, word_table
+from tests.support.documents.office import run, word_file, word_table
 from tests.support.reading import tables, written
 
 LINE = '<w:u w:val="single"/>'

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from annotation.formats.attachments import names_document
 from annotation.formats.base import limits, xml
 from annotation.formats.sources import read_paths
-from tests.support.patents import (
+from tests.support.documents.patents import (
     RULE,
     drawing,
     ep_patent,

@@ -12,8 +12,8 @@ from annotation.formats.structures import GROUPS, read_molfile
 from annotation.models.items import decode_content
 from modelling.core.errors import UserError
 from modelling.records.document import DocumentReading
+from tests.support.documents.patents import RULE, drawing, entries, tables, tgroup, us_patent
 from tests.support.importing import bring, column
-from tests.support.patents import RULE, drawing, entries, tables, tgroup, us_patent
 from tests.support.reading import png
 
 NAME = "US09900001-20200107-C0000{}"

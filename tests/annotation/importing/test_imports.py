@@ -14,9 +14,7 @@ from annotation.importing.actions import corrections, imports, storing
 from annotation.models.documents import image_path
 from annotation.models.items import decode_content
 from annotation.models.projects import Project
-from tests.support.exporting import exported
-from tests.support.importing import IMAGE_ONLY, bring, column, counts, patent
-from tests.support.patents import (
+from tests.support.documents.patents import (
     drawing,
     ep_patent,
     picture,
@@ -26,6 +24,8 @@ from tests.support.patents import (
     us_patent,
     zipped,
 )
+from tests.support.exporting import exported
+from tests.support.importing import IMAGE_ONLY, bring, column, counts, patent
 from tests.support.team import Team, run_jobs
 
 

@@ -11,7 +11,7 @@ from annotation.importing.actions.imports import ImportOptions, import_files
 from annotation.importing.actions.labels import Options, import_labels
 from modelling.core.errors import UserError
 from modelling.core.progress import no_progress
-from tests.support.patents import entries, ep_patent, simple, us_patent
+from tests.support.documents.patents import entries, ep_patent, simple, us_patent
 
 FILES = Path(__file__).parent / "label_files"
 FIRST, SECOND, OTHER = ("US9999901B2", "TABLE 1"), ("US9999901B2", "TABLE 2"), ("US9999902B2", "TABLE 1")

@@ -15,8 +15,8 @@ from annotation.importing.queries.revisions import unread_pictures
 from annotation.models.items import decode_content
 from modelling.core.tables import Image as Drawing
 from modelling.core.tables import Table
+from tests.support.documents.patents import ep_patent
 from tests.support.importing import IMAGE_ONLY, bring, column, counts, patent
-from tests.support.patents import ep_patent
 from tests.support.reading import png
 from tests.support.team import run_jobs
 

@@ -9,8 +9,8 @@ from annotation.models.documents import Correction
 from annotation.models.items import decode_content
 from annotation.models.projects import Role
 from annotation.models.work import Annotation
+from tests.support.documents.patents import ep_patent, picture, simple, zipped
 from tests.support.importing import IMAGE_ONLY, bring, column, counts, patent
-from tests.support.patents import ep_patent, picture, simple, zipped
 from tests.support.team import run_jobs
 
 

@@ -4,7 +4,7 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
-from tests.support.manuscripts import JATS, OTHER_JATS, PARAGRAPHS, ROLES, TEXTS, word_file
+from tests.support.documents.manuscripts import JATS, OTHER_JATS, PARAGRAPHS, ROLES, TEXTS, word_file
 from tests.support.shared import SHARED, needs_shared
 
 

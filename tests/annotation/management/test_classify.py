@@ -7,7 +7,7 @@ import pytest
 from django.core.management import call_command
 
 from annotation.management import per_document
-from tests.support.patents import simple, us_patent, zipped
+from tests.support.documents.patents import simple, us_patent, zipped
 
 ASSIGNEE = (
     "<assignees><assignee><addressbook><orgname>=Müller AG</orgname></addressbook></assignee></assignees>"

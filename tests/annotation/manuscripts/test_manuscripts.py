@@ -9,7 +9,7 @@ from annotation.common.actions.projects import mark_stale
 from annotation.manuscripts.actions import matches
 from annotation.models.projects import Role
 from annotation.models.suggestions import Suggestion
-from tests.support.manuscripts import JATS, OTHER_JATS, PARAGRAPHS, ROLES, TITLE, upload, word_file
+from tests.support.documents.manuscripts import JATS, OTHER_JATS, PARAGRAPHS, ROLES, TITLE, upload, word_file
 from tests.support.team import Team, run_jobs
 
 UNMATCHED, DOUBTFUL = 3, 13

@@ -15,8 +15,8 @@ from modelling.alignment.tables import align_tables
 from modelling.core.errors import UserError
 from modelling.core.tables import Table
 from modelling.research.invented_manuscripts.generator import generate
-from tests.support.copy_editing import copy_edit, precision_and_recall
-from tests.support.manuscripts import ABSTRACT, CLOSING, JATS, OPENING, OTHER_JATS, ROLES, TEXTS
+from tests.support.documents.copy_editing import copy_edit, precision_and_recall
+from tests.support.documents.manuscripts import ABSTRACT, CLOSING, JATS, OPENING, OTHER_JATS, ROLES, TEXTS
 
 
 @pytest.mark.parametrize("method", METHODS)

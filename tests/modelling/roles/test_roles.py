@@ -14,7 +14,7 @@ from modelling.research.invented_manuscripts.generator import generate
 from modelling.roles import features, network
 from modelling.roles.landmarks import situate
 from modelling.roles.names import name_marks
-from tests.support.manuscripts import ROLES, word_file
+from tests.support.documents.manuscripts import ROLES, word_file
 
 
 def test_the_built_in_model_reads_a_manuscript_without_styles():

@@ -10,7 +10,16 @@ from annotation.formats.articles.outline import outline
 from annotation.formats.articles.published import read_published
 from annotation.formats.office import manuscript, word_tables
 from modelling.core.errors import UserError
-from tests.support.manuscripts import ELSEVIER, FINDINGS, JATS, ROLES, TITLE, saved, with_body, word_file
+from tests.support.documents.manuscripts import (
+    ELSEVIER,
+    FINDINGS,
+    JATS,
+    ROLES,
+    TITLE,
+    saved,
+    with_body,
+    word_file,
+)
 
 
 def paragraphs(data):

@@ -4,7 +4,7 @@ from itertools import chain
 import docx
 
 from annotation.formats.office import frames, word_tables
-from tests.support.manuscripts import PARAGRAPHS, saved, word_file
+from tests.support.documents.manuscripts import PARAGRAPHS, saved, word_file
 from tests.support.reading import png
 
 ABBREVIATIONS = "DMF, dimethylformamide. TPPTS, a sulfonated phosphine. ND, not determined."

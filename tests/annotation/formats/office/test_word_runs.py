@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.office import SCHEMAS, edited, run, word_file, word_table
+from tests.support.documents.office import SCHEMAS, edited, run, word_file, word_table
 from tests.support.reading import documents, png, results, tables
 
 STYLES = """<w:style w:type="character" w:styleId="Greek">

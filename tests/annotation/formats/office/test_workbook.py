@@ -13,7 +13,7 @@ from openpyxl.styles.numbers import NumberFormat
 
 from modelling.core.errors import UserError
 from modelling.core.tables import Script, Span
-from tests.support.office import SCHEMAS, edited
+from tests.support.documents.office import SCHEMAS, edited
 from tests.support.reading import documents, png, results, tables, written
 
 

@@ -1,5 +1,5 @@
 from annotation.formats.sources import read_paths
-from tests.support.patents import picture, read
+from tests.support.documents.patents import picture, read
 from tests.support.shared import SHARED, needs_shared
 
 HEAD = """<!DOCTYPE html><html lang="en"><head><meta charset="UTF-8">

@@ -3,7 +3,7 @@ import pytest
 from annotation.formats.base.document import SourceDocument
 from annotation.formats.sources import read_paths
 from modelling.core.tables import Span
-from tests.support.patents import ep_patent, read, read_one, simple, tables, tgroup, us_patent
+from tests.support.documents.patents import ep_patent, read, read_one, simple, tables, tgroup, us_patent
 from tests.support.shared import SHARED, needs_shared
 
 ROWS = [["Ex", "Yield"], ["1", "45"], ["2", "61"]]

@@ -10,7 +10,7 @@ from annotation.formats.base.document import SourceDocument
 from annotation.formats.patents.patent import Filing, ipc_classes
 from annotation.formats.sources import read_paths
 from modelling.core.tables import Image, Span
-from tests.support.patents import ep_patent, read_one, simple, tables, tgroup, us_patent
+from tests.support.documents.patents import ep_patent, read_one, simple, tables, tgroup, us_patent
 from tests.support.shared import SHARED, needs_shared
 
 ATTACHMENT = '[<!ENTITY D1.TIF SYSTEM "D1.TIF" NDATA TIF>]'

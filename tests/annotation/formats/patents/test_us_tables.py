@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from modelling.core.tables import Image, Script, Span
-from tests.support.patents import RULE, drawing, read_one, simple, tables, tgroup, us_patent
+from tests.support.documents.patents import RULE, drawing, read_one, simple, tables, tgroup, us_patent
 
 
 def table(*groups, prose="", **options):

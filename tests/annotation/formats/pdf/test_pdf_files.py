@@ -16,8 +16,8 @@ from annotation.formats.pdf import processes
 from annotation.formats.pdf.reader import read_pdf, read_pictures
 from annotation.formats.sources import read_paths
 from modelling.core.tables import Table
-from tests.support.patents import us_patent
-from tests.support.printing import STYLES, Printer, printed, scans
+from tests.support.documents.patents import us_patent
+from tests.support.documents.printing import STYLES, Printer, printed, scans
 from tests.support.reading import written
 
 ROWS = [["Sample", "Density"], ["A", "2.45"], ["B", "2.51"]]

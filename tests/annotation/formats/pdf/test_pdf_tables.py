@@ -9,7 +9,7 @@ from reportlab.pdfgen.canvas import Canvas
 from annotation.formats.pdf.reader import page_picture, read_box, read_pdf
 from modelling.core.errors import UserError
 from modelling.core.tables import Image, Script, Span, Table
-from tests.support.printing import PROSE, STYLES, Printer, font, printed, scanned
+from tests.support.documents.printing import PROSE, STYLES, Printer, font, printed, scanned
 
 ACTIVITY = Table(
     label="Table 1",

@@ -12,7 +12,7 @@ from annotation.formats.pdf.ink.pdfium import char_of
 from annotation.formats.pdf.labels import find_label
 from annotation.formats.pdf.reader import read_pdf
 from annotation.formats.pdf.text.spelling import respell
-from tests.support.printing import font, scanned
+from tests.support.documents.printing import font, scanned
 
 LEFT = [
     "(51) International Patent Classification:",

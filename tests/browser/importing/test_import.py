@@ -2,8 +2,8 @@ import pytest
 from playwright.sync_api import expect
 
 from annotation.models.documents import Document
+from tests.support.documents.patents import simple, us_patent
 from tests.support.importing import bring, column, patent
-from tests.support.patents import simple, us_patent
 from tests.support.team import run_jobs
 
 

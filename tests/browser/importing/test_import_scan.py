@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from modelling.core.tables import Table
-from tests.support.printing import printed, scanned
+from tests.support.documents.printing import printed, scanned
 from tests.support.team import run_jobs
 
 

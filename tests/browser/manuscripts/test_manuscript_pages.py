@@ -5,7 +5,7 @@ from annotation.models.projects import Role
 from annotation.models.work import Annotation
 from tests.annotation.reports.test_comparisons import add_family, add_look_alikes
 from tests.browser.workbench import serious_violations
-from tests.support.manuscripts import JATS, upload, word_file
+from tests.support.documents.manuscripts import JATS, upload, word_file
 from tests.support.team import Team, run_jobs
 
 

@@ -7,7 +7,7 @@ from annotation.formats.base.document import SourceDocument
 from annotation.importing.actions.imports import store_documents
 from modelling.core.tables import Doubt, Piece, Table
 from tests.browser.workbench import serious_violations
-from tests.support.patents import picture
+from tests.support.documents.patents import picture
 from tests.support.potencies import CELLS, NAMES, import_potencies
 
 

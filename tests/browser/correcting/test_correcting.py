@@ -2,8 +2,8 @@ from playwright.sync_api import expect
 
 from annotation.models.items import decode_content
 from modelling.core.tables import Doubt, Image, Piece, Table
+from tests.support.documents.printing import printed
 from tests.support.importing import bring, column
-from tests.support.printing import printed
 from tests.support.team import run_jobs
 
 
