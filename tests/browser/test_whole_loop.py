@@ -9,6 +9,7 @@ from pathlib import Path
 import openpyxl
 from playwright.sync_api import expect
 
+from tests.browser.workbench import follow
 from tests.support.documents.patents import RULE, tables, tgroup, us_patent
 from tests.support.install import Install, wait_until
 
@@ -27,8 +28,7 @@ def patents(first, count):
 
 def go(page, name):
     page.goto("/projects/kinases/")
-    page.get_by_role("navigation", name="Project").get_by_role("link", name=name, exact=True).click()
-    page.wait_for_load_state()
+    follow(page, name)
 
 
 def upload(page, files):

@@ -42,3 +42,15 @@ def serious_violations(page):
     """What is in dialogs is looked at too, laid out below the page."""
     page.evaluate(AXE_SCRIPT)
     return page.evaluate(RUN_AXE)
+
+
+INSIDE = {"Members": "Settings", "Batches": "Settings", "Audit log": "Settings", "Statistics": "Agreement"}
+
+
+def follow(page, name):
+    """Opens a page from the sidebar, through the entry that it shares if it has none of its own."""
+    if name in INSIDE:
+        follow(page, INSIDE[name])
+    within = page.get_by_role("navigation", name="Related pages" if name in INSIDE else "Project")
+    within.get_by_role("link", name=name, exact=True).click()
+    page.wait_for_load_state()

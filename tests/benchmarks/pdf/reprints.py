@@ -7,7 +7,7 @@ from reportlab.pdfbase import pdfmetrics
 
 from annotation.formats.base.document import SourceDocument
 from annotation.formats.sources import read_paths
-from tests.support import printing
+from tests.support.documents import printing
 
 # The style, the XML that suits it, and whether it is scanned. A row of a US table is a printed line.
 KINDS = [

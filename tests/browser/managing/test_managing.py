@@ -6,16 +6,12 @@ from playwright.sync_api import expect
 
 from annotation.models.work import Assignment
 from annotation.reports.actions.indexing import index_items
-from tests.browser.workbench import serious_violations
+from tests.browser.workbench import follow, serious_violations
 from tests.support.steps import agree, dispute
 
 
 def go(page, name):
-    within = "Project"
-    if name in ("Members", "Batches", "Audit log"):
-        go(page, "Settings")
-        within = "Related pages"
-    page.get_by_role("navigation", name=within).get_by_role("link", name=name, exact=True).click()
+    follow(page, name)
     expect(page.get_by_role("heading", level=1)).to_contain_text(name)
     page.wait_for_load_state()
 
