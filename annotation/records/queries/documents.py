@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 import msgspec
-from django.db.models import Max, Q, QuerySet
+from django.db.models import Max, QuerySet
 from msgspec.structs import replace
 
 from annotation.formats.base.document import Passage
@@ -72,13 +72,21 @@ class DocumentRecords:
         self._records.clear()
 
     def measured(self, run: list[int]) -> list[int]:
-        """Not the tables whose gold holds no measurements, unless their records were confirmed."""
-        return [
-            place for place in run if self.items[place] not in self.unmeasured or self._was_confirmed(place)
+        """The tables that have records. Those that were confirmed keep them.
+
+        Gold takes away a whole series or nothing: a confirmation with a gap would tell of hidden gold.
+        """
+        kept = [
+            place for place in run if self.items[place] not in self.excluded or self._was_confirmed(place)
         ]
+        measures = (self.items[place] not in self.unmeasured or self._was_confirmed(place) for place in kept)
+        return kept if any(measures) else []
+
+    def is_measured(self, place: int) -> bool:
+        return place in self.measured(self.reading.run_of[place])
 
     def records(self, place: int) -> list[Record]:
-        if not self.measured([place]):
+        if not self.is_measured(place):
             return []
         records, confirmed = self._read(place), self._is_confirmed(place)
         for record in records:
@@ -107,13 +115,18 @@ class DocumentRecords:
         return digest((latest and latest.id, tables))
 
     @cached_property
+    def excluded(self) -> set[int]:
+        items = revealed_items(self.member).filter(document=self.document, status=Status.EXCLUDED)
+        return set(items.values_list("id", flat=True))
+
+    @cached_property
     def unmeasured(self) -> set[int]:
-        """The items that are excluded, or whose gold has no label of measurements. Hidden gold is no gold."""
+        """The items whose gold has no label of measurements. Hidden gold is no gold."""
         scheme = self.member.project.scheme
         bits = sum(scheme.stored_as(label) for label in scheme.active if label.measures)
         items = revealed_items(self.member).filter(document=self.document)
         measuring = items.filter(has_any("gold", bits)).values("id")
-        without = items.filter(Q(status=Status.EXCLUDED) | Q(gold__isnull=False)).exclude(id__in=measuring)
+        without = items.filter(gold__isnull=False).exclude(id__in=measuring)
         return set(without.values_list("id", flat=True))
 
     def _read(self, place: int) -> list[Record]:

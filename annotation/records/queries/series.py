@@ -66,7 +66,7 @@ class ShownTable(Struct):
     id: str
     title: str
     context: str
-    unmeasured: bool  # its gold holds no measurements, or it is excluded
+    unmeasured: bool  # its series' gold holds no measurements, or it is excluded
     columns: list[ShownColumn]
     records: list[ShownRecord]
 
@@ -193,7 +193,7 @@ def _shown_table(found: DocumentRecords, place: int) -> ShownTable:
         id=found.tables[place].id,
         title=_title(found, [place]),
         context=records[0].context if records else "",
-        unmeasured=not found.measured([place]),
+        unmeasured=not found.is_measured(place),
         columns=list(columns.values()),
         records=[
             ShownRecord(replace(record, context=""), *rows[record.row, record.column]) for record in records

@@ -83,6 +83,7 @@ class SideBySide:
         return order
 
 
+@pytest.mark.django_db(transaction=True, reset_sequences=True)  # the project's id seeds its draws
 def test_the_app_and_the_simulation_make_the_same_of_the_same_answers(team, monkeypatch):
     monkeypatch.setattr(lots, "FEWEST_EXAMPLES", 30)
     monkeypatch.setattr("annotation.learning.actions.suggestions.DOUBT_DRIFT", 0)  # which only spares writes

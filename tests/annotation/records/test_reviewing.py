@@ -143,6 +143,13 @@ def test_gold_without_measurements_has_no_records_as_far_as_one_may_know_it(team
     assert len(listed(team.manager)) == 3
 
 
+def test_a_confirmation_tells_nothing_of_gold_that_is_hidden(team, tables):
+    team.a.label(tables[3], "OTHER")
+    team.b.label(tables[3], "OTHER")
+    send(team.harmonizer, tables[2], confirm=True)
+    assert listed(team.a)[0] == listed(team.manager)[0] == ("Table 2 to Table 3", 6, "confirmed")
+
+
 def test_gold_does_not_take_away_what_was_confirmed(team, tables):
     send(team.harmonizer, tables[5], confirm=True)
     team.a.label(tables[5], "OTHER")
