@@ -1,11 +1,14 @@
 """What active learning and the policies buy, with folds 1 to 3 as the pool and fold 4 as the test.
 
+Likely errors are measured on folds 3 and 4, since their rule was chosen on folds 1 and 2.
+
 python -m tests.benchmarks.effort [labels] [strategies] [bounded] [policies] [guarantee] [label_errors]
 """
 
 import os
 import sys
 from copy import copy
+from functools import cache
 
 import django
 import numpy as np
@@ -13,6 +16,7 @@ import numpy as np
 from annotation.formats.exchange.folds import read_fold
 from annotation.management.folds import read_classed
 from modelling.learning import bounds, label_errors
+from modelling.learning.corpus import Tables
 from modelling.learning.lots import attempt_risk
 from modelling.learning.rules import Rules
 from modelling.learning.selection import STRATEGIES
@@ -94,23 +98,35 @@ def guarantee(replay, projects=200, size=400, limit=0.15):
     print(f"2000 projects whose lots are 3.03% wrong, limit 0.03: {broken} broke the limit")
 
 
+def planted(run, size, share, random):
+    """For a project drawn from the pool: each table's chance of being wrong, and whether it is."""
+    ids = np.sort(random.permutation(run.project.ids)[:size])
+    scheme, masks, classes = run.replay.scheme, run.truth[ids], np.unique(run.truth)
+    flipped = random.choice(len(ids), round(share * len(ids)), replace=False)
+    masks[flipped] = [random.choice(classes[classes != mask]) for mask in masks[flipped]]
+    gold = Labelled.of(scheme, ((item, mask, 1) for item, mask in zip(ids, masks.tolist(), strict=True)))
+    corpus = Tables(scheme, run.project.corpus.describe, ids, ids)
+    unseen = np.zeros(gold.targets.shape, np.float32)
+    for others, held in label_errors.folds(len(ids)):
+        unseen[held] = corpus.probabilities(corpus.fit(gold.take(others)), ids[held])
+    chances, rivals = label_errors.suspicion(unseen, gold.targets, corpus.sketches(ids))
+    disputed = np.array([scheme.decide(row)[0] for row in unseen.tolist()]) != masks
+    return np.where(disputed | (rivals >= 0), chances, 0), masks != run.truth[ids]
+
+
 def flipped_labels(replay):
-    run, found = Run(replay, Rules(), Mistakes(), 0), []
-    corpus, ids, classes = run.project.corpus, run.project.corpus.held, np.unique(run.truth)
-    sketches = corpus.sketches(ids)
-    for seed in SEEDS:
-        random, masks = np.random.default_rng(seed), run.truth[ids]
-        flipped = random.choice(len(masks), len(masks) // 20, replace=False)
-        masks[flipped] = [random.choice(classes[classes != mask]) for mask in masks[flipped]]
-        gold = Labelled.of(
-            replay.scheme, ((item, mask, 1) for item, mask in zip(ids, masks.tolist(), strict=True))
-        )
-        unseen = np.zeros(gold.targets.shape, np.float32)
-        for others, held in label_errors.folds(len(masks)):
-            unseen[held] = corpus.probabilities(corpus.fit(gold.take(others)), ids[held])
-        scores, _ = label_errors.suspicion(unseen, gold.targets, sketches)
-        found.append(100 * np.isin(flipped, np.argsort(-scores)[: len(masks) // 10]).mean())
-    print(f"% of flipped labels in the top tenth: {spread(found)}")
+    run = Run(replay, Rules(), Mistakes(), 0)
+    for size, share, projects in [(300, 0.05, 20), (1000, 0.05, 5), (3000, 0.05, 2), (300, 0, 10)]:
+        drawn = [planted(run, size, share, np.random.default_rng(seed)) for seed in range(projects)]
+        chances, wrong = map(np.concatenate, zip(*drawn, strict=True))
+        listed = chances >= label_errors.SUSPECT
+        print(f"{projects} projects of {size}, {share:.0%} planted: {listed.sum() / projects:.1f} listed")
+        if share:
+            print(
+                f"  {wrong[listed].mean():.1%} of them planted, at a stated {chances[listed].mean():.1%};",
+                f"they hold {listed[wrong].mean():.1%} of the planted",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":
@@ -126,7 +142,11 @@ if __name__ == "__main__":
         "guarantee": guarantee,
         "label_errors": flipped_labels,
     }
-    pool = read_classed(FOLDS[:3])
-    corpus = Replay(pool, [text_digest(table) for table in pool.tables], *read_fold(FOLDS[3]))
+
+    @cache
+    def replay_of(*folds):
+        pool = read_classed([FOLDS[fold - 1] for fold in folds])
+        return Replay(pool, [text_digest(table) for table in pool.tables], *read_fold(FOLDS[3]))
+
     for part in sys.argv[1:] or parts:
-        parts[part](corpus)
+        parts[part](replay_of(3, 4) if part == "label_errors" else replay_of(1, 2, 3))

@@ -1,6 +1,6 @@
 """Gold that is worth a harmonizer's second look."""
 
-from django.db.models import F, Max
+from django.db.models import F, Max, Q
 from msgspec import Struct
 
 from annotation.labelling.queries.audits import judged_blind
@@ -23,7 +23,7 @@ class LikelyError(Struct):
     origin: str
     decision: int  # to send as `revises` when changing the gold
     predicted: list[str]  # by a model that never saw this item
-    score: float
+    score: float  # the chance that the gold is wrong, in a project where one in twenty is
     rival: Rival | None  # a near-identical item with other gold
     seen: str  # the case's
 
@@ -37,10 +37,13 @@ def likely_errors(member: Member, limit: int) -> LikelyErrors:
     codes = member.project.scheme.codes
     items = decidable_items(member).exclude(judged_blind())
     suspects = Suspect.objects.filter(item__in=items, kept=False, gold=F("item__gold"))
-    suspects = suspects.exclude(predicted=F("gold"), rival__gold=F("gold"))  # its conflict is gone
+    revealed = revealed_items(member).exclude(judged_blind())
+    # The model learned from the rival too, so its doubt goes with the conflict, until it looks again.
+    resolved = Q(rival__in=revealed) & (Q(rival__gold=F("gold")) | Q(rival__gold=None))
+    suspects = suspects.exclude(resolved).exclude(predicted=F("gold"), rival=None)
     first = suspects.select_related("item__document").annotate(decision=Max("item__history__id"))
     rows = list(first.order_by("-score", "item")[:limit])
-    others = revealed_items(member).filter(id__in=[row.rival_id or 0 for row in rows], gold__isnull=False)
+    others = revealed.filter(id__in=[row.rival_id or 0 for row in rows], gold__isnull=False)
     rivals = {item: Rival(item, codes(gold or 0)) for item, gold in others.values_list("id", "gold")}
     seen = {case.id: case.seen for case in cases(member, [row.item_id for row in rows])}
     results = [

@@ -36,9 +36,17 @@ def test_the_intervals_of_anchoring_hold_the_truth_about_95_times_in_100():
     assert anchoring([Pair(1, 1, 1, 1)] * 50).excess is None
 
 
-def test_near_identical_items_with_different_gold_are_suspects_and_unknown_labels_are_not():
+def test_a_slip_in_a_series_is_a_suspect_and_the_rest_of_the_series_is_not():
+    targets = np.array([[0, 1]] + 4 * [[1, 0]], np.int8)
+    unseen = np.array([[0.9, 0.1]] + 4 * [[0.4, 0.6]], np.float32)
+    chances, rivals = suspicion(unseen, targets, np.ones((5, 1), np.float32))
+    assert (chances >= SUSPECT).tolist() == [True, False, False, False, False]
+    assert rivals[1:].tolist() == [0, 0, 0, 0]
+
+
+def test_of_two_in_conflict_the_disputed_one_is_a_suspect_and_unknown_labels_are_not():
     targets = np.array([[1, 0], [0, 1], [1, -1], [1, 0]], np.int8)
-    unseen = np.array([[0.9, 0.1], [0.1, 0.9], [0.9, 0.9], [0.9, 0.1]], np.float32)
-    scores, rivals = suspicion(unseen, targets, np.eye(2, dtype=np.float32)[[0, 0, 1, 1]])
-    assert (scores >= SUSPECT).tolist() == [True, True, False, False]
+    unseen = np.array([[0.7, 0.3], [0.95, 0.05], [0.9, 1], [0.9, 0.1]], np.float32)
+    chances, rivals = suspicion(unseen, targets, np.eye(2, dtype=np.float32)[[0, 0, 1, 1]])
+    assert (chances >= SUSPECT).tolist() == [False, True, False, False]
     assert rivals.tolist() == [1, 0, -1, -1]
