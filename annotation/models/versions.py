@@ -3,6 +3,7 @@ import uuid
 from django.conf import settings
 from django.db import models
 
+from annotation.models.items import Item
 from annotation.models.projects import Project
 
 
@@ -11,9 +12,10 @@ class ModelVersion(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="model_versions")
     number = models.PositiveIntegerField()
-    name = models.CharField(max_length=50)  # in the registry of classifiers
+    name = models.CharField(max_length=50)  # in the registry of classifiers, unless imported
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     automatic = models.BooleanField()
+    imported = models.BooleanField(default=False)  # it has predictions in place of a file
     settings = models.JSONField(default=dict)
     label_ids = models.JSONField()  # the scheme's, one per column
     trained_on = models.PositiveIntegerField()
@@ -31,3 +33,20 @@ class ModelVersion(models.Model):
     @property
     def file(self) -> str:
         return f"projects/{self.project_id}/models/{self.key}.npz"
+
+    @property
+    def source(self) -> str:
+        """What its suggestions are signed with."""
+        return f"{self.name}, version {self.number}"
+
+
+class ImportedPrediction(models.Model):
+    """What a model that ran elsewhere said of an item."""
+
+    version = models.ForeignKey(ModelVersion, models.CASCADE, related_name="predictions", db_index=False)
+    item = models.ForeignKey(Item, models.CASCADE, related_name="+")
+    labels = models.BigIntegerField()
+    confidence = models.FloatField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["version", "item"], name="one_prediction_per_item")]

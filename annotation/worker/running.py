@@ -23,6 +23,7 @@ JOBS = {
     "discard_restores": "annotation.importing.jobs.discard_restores",
     "undo_import": "annotation.importing.jobs.undo",
     "labels": "annotation.importing.jobs.labels",
+    "predictions": "annotation.importing.jobs.predictions",
     "read_pictures": "annotation.importing.jobs.read_pictures",
     "draw_pages": "annotation.correcting.jobs.draw_pages",
     "read_marked_table": "annotation.correcting.jobs.read_marked_table",

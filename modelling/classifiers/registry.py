@@ -21,6 +21,7 @@ class Registered(Struct, frozen=True):
 
 
 DEFAULT = "quick"
+OF_THE_PAPER = ("naive-bayes", "svm", "tabnet", "tbresnet", "table-bert")
 AUTOMATIC = {"table": DEFAULT, "paragraph": "roles"}  # retrained unasked, by kind of item
 CLASSIFIERS = {
     "roles": Registered(

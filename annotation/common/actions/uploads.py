@@ -14,7 +14,7 @@ from msgspec import Struct
 from annotation.models.jobs import Job
 from annotation.models.projects import Project
 
-WITH_UPLOADS = ("import_files", "labels")  # kinds of job
+WITH_UPLOADS = ("import_files", "labels", "predictions")  # kinds of job
 KEPT_AFTER_FAILURE = timedelta(days=7)
 
 

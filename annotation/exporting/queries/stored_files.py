@@ -43,7 +43,7 @@ def named_files(project: Project) -> set[str]:
     return {
         *(image_path(project.id, digest) for text in texts for digest in DIGEST.findall(text)),
         *project.documents.exclude(pdf="").values_list("pdf", flat=True),
-        *(version.file for version in project.model_versions.only("project", "key")),
+        *(version.file for version in project.model_versions.filter(imported=False).only("project", "key")),
         *(release.path for release in project.releases.only("project", "key")),
     }
 

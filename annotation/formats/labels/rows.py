@@ -36,6 +36,7 @@ class Labelled(Struct, kw_only=True):
     authors: list[str] = []  # the names that its one author goes by
     labels: list[str] = []
     cannot_label: str = ""
+    confidence: str = ""  # as written, where a model gave the labels
     problem: str = ""
 
 
@@ -99,6 +100,7 @@ def identified(row: int, fields: dict[str, Any]) -> Labelled:
     """`fields` are by plain name."""
     texts = {name: str(value) for name, value in fields.items() if isinstance(value, str | int | float)}
     found = Labelled(row=row, document=pick(texts, DOCUMENT), table=pick(texts, TABLE))
+    found.confidence = texts.get("confidence", "")
     if not texts.keys() & {*TABLE}:  # or "Table 7" would mean its document's only table
         named = (LABEL.fullmatch(text) for text in texts.values() if len(text) < 40)
         found.table = next((label[0] for label in named if label and label[1]), "")

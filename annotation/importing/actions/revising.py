@@ -22,10 +22,11 @@ from annotation.models.search import SearchText
 from annotation.models.statistics import TokenCount
 from annotation.models.suggestions import Suggestion
 from annotation.models.trainees import Attempt, Exercise
+from annotation.models.versions import ImportedPrediction
 from annotation.models.work import Assignment, Handout
 from modelling.core.content import Content
 
-FOLLOW_THE_CELLS = (Assignment, Candidate, Exercise, Attempt, Suggestion, Suspect)
+FOLLOW_THE_CELLS = (Assignment, Candidate, Exercise, Attempt, Suggestion, Suspect, ImportedPrediction)
 MADE_FROM_THE_CELLS = (SearchText, CachedFeatures, TokenCount)
 
 
@@ -118,7 +119,7 @@ def relabel(actor: Member, item_id: int, content: Content, reason: str) -> bool:
     original = lock_originals(project, [new.fingerprint]).get(new.fingerprint) if new.fingerprint else None
     rewrite(project, item.id, content)
     void(item.assignments.all())
-    for model in (Suggestion, Suspect, Exercise):
+    for model in (Suggestion, Suspect, Exercise, ImportedPrediction):
         model._base_manager.filter(item=item).delete()
     item.handouts.update(skipped=False, barred="")
     Item.objects.filter(id=item.id).update(corrected=True)

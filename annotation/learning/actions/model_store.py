@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import msgspec
+import numpy as np
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import transaction
@@ -23,7 +24,7 @@ from annotation.learning.queries.training import (
     training_gold,
     training_sets_of,
 )
-from annotation.learning.queries.versions import label_ids, obstacle, version_in_use
+from annotation.learning.queries.versions import imported_answers, label_ids, obstacle, version_in_use
 from annotation.models.projects import Project
 from annotation.models.versions import ModelVersion
 from modelling.classifiers.base import Classifier, Examples
@@ -105,13 +106,17 @@ def store_version(
         with path.open("rb") as file:
             default_storage.save(version.file, File(file))
     with transaction.atomic():
-        lock_project(project)
-        version.number = (project.model_versions.aggregate(last=Max("number"))["last"] or 0) + 1
-        version.save()
+        save_as_next(version)
         passing = project.model_versions.filter(automatic=True, promoted=None)
         for old in passing.order_by("-number")[AUTOMATIC_KEPT:]:
             discard(old)
     return version
+
+
+def save_as_next(version: ModelVersion) -> None:
+    project = lock_project(version.project)
+    version.number = (project.model_versions.aggregate(last=Max("number"))["last"] or 0) + 1
+    version.save()
 
 
 def load_version(version: ModelVersion) -> Classifier:
@@ -141,6 +146,24 @@ def assessment(project: Project, gold: Labelled, scorer: Scorer) -> dict[str, An
     }
 
 
+def imported_assessment(project: Project, gold: Labelled, masks: Mapping[int, int]) -> dict[str, Any]:
+    """On as much of the evaluation set as the predictions cover."""
+    covered = gold.take(np.flatnonzero(np.isin(gold.ids, list(masks))))
+    bits = [label.bit for label in project.scheme.active]
+
+    def scorer(ids: Ids) -> NDArray:
+        return np.array([[bool(masks[item] & bit) for bit in bits] for item in ids.tolist()], np.float32)
+
+    return assessment(project, covered, scorer) | {"evaluation_digest": gold.digest(project.scheme)}
+
+
+def _assess(project: Project, gold: Labelled, version: ModelVersion) -> dict[str, Any]:
+    if not version.imported:
+        return assessment(project, gold, scorer_of(project, load_version(version)))
+    masks = {item: mask for item, (mask, _) in imported_answers(project, version).items()}
+    return imported_assessment(project, gold, masks)
+
+
 def score_versions(project: Project, progress: Progress = no_progress) -> None:
     """The evaluation set grows, so versions are comparable only when scored together."""
     gold = evaluation_gold(project)
@@ -149,21 +172,21 @@ def score_versions(project: Project, progress: Progress = no_progress) -> None:
     for done, version in enumerate(usable):
         progress(done, len(usable))
         try:
-            fields = assessment(project, gold, scorer_of(project, load_version(version)))
+            fields = _assess(project, gold, version)
         except UserError:  # pruned meanwhile, or of an earlier release: it shows as not scored
             fields = {"quality": None, "evaluation_digest": ""}
         project.model_versions.filter(id=version.id).update(**fields)
 
 
 def promoted_version(project: Project) -> ModelVersion | None:
-    """The version that a manager chose over the automatic one."""
-    version = version_in_use(project)
+    """The trained version that a manager chose over the automatic one."""
+    version = version_in_use(project, runnable=True)
     return version if version and version.promoted else None
 
 
 def current_version(project: Project, progress: Progress) -> ModelVersion:
     """The version in use. Where no worker has kept the automatic one up with the gold, it is trained now."""
-    version, (gold, _) = version_in_use(project), training_sets_of(project)
+    version, (gold, _) = version_in_use(project, runnable=True), training_sets_of(project)
     if version and (version.promoted or _is_up_to_date(project, version, gold)):
         return version
     _require_gold(project, gold)

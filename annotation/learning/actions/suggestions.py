@@ -10,6 +10,7 @@ from annotation.common.actions.transactions import in_short_transactions
 from annotation.learning.actions.model_store import load_version, promoted_version, scorer_of
 from annotation.learning.queries.near_matches import near_match_gold
 from annotation.learning.queries.training import contents
+from annotation.learning.queries.versions import imported_answers, imported_in_use
 from annotation.models.items import DECIDED_ORIGINS, Gold, Item, Origin
 from annotation.models.projects import Project
 from annotation.models.suggestions import CUE_WORDS, FIRST_DAY, NEAR_MATCH, Suggestion
@@ -40,9 +41,11 @@ class Suggester:
         self.project, self.corpus, self.gold = project, corpus, gold
         self.near_matches = near_match_gold(project)
         self.promoted = promoted_version(project)
-        self.promoted_source = (
-            f"{self.promoted.name}, version {self.promoted.number}" if self.promoted else ""
-        )
+        self.promoted_source = self.promoted.source if self.promoted else ""
+        imported = imported_in_use(project)
+        self.imported = imported_answers(project, imported) if imported else {}
+        self.imported_source = imported.source if imported else ""
+        self.given = {*self.near_matches, *self.imported}  # items whose suggestion no model of ours makes
 
     @cached_property
     def _promoted_model(self) -> Classifier:
@@ -58,17 +61,23 @@ class Suggester:
         reopened = Gold.objects.filter(item__project=self.project, item__gold=None, labels__isnull=False)
         known = reopened.exclude(origin=Origin.ACCEPTED)  # it may have learned their earlier gold
         skipped = [*done.values_list("item", flat=True), *known.values_list("item", flat=True)]
-        return np.setdiff1d(ids, [*skipped, *self.near_matches]).astype(np.int64)
+        return np.setdiff1d(ids, [*skipped, *self.given]).astype(np.int64)
 
-    def by_promoted(self, ids: Ids, *, explain: bool = False) -> Iterator[Suggestion]:
-        matched = np.intersect1d(ids, list(self.near_matches)).astype(np.int64)
-        yield from map(self._near_match, matched.tolist())
-        ids = self.unseen_by_promoted(ids, explain=explain)
-        for part in in_chunks(ids, 100):
-            scored = part, scorer_of(self.project, self._promoted_model)(part), self.promoted_source
-            yield from self.explained(self._promoted_model, *scored) if explain else self.plain(*scored)
+    def by_promoted(self, ids: Ids, marker: Classifier | None = None) -> Iterator[Suggestion]:
+        """With a `marker` they are explained: it marks the cells for a model that can't."""
+        given = [self._given(item) for item in ids.tolist() if item in self.given]
+        yield from self._explain(marker, given) if marker and given else given
+        for part in in_chunks(self.unseen_by_promoted(ids, explain=marker is not None), 100):
+            model = self._promoted_model
+            found = self.plain(part, scorer_of(self.project, model)(part), self.promoted_source)
+            yield from (
+                self._explain(model if isinstance(model, Quick) else marker, found) if marker else found
+            )
 
-    def _near_match(self, item: int) -> Suggestion:
+    def _given(self, item: int) -> Suggestion:
+        if item not in self.near_matches:
+            mask, confidence = self.imported[item]
+            return Suggestion(item_id=item, labels=mask, confidence=confidence, source=self.imported_source)
         mask, similarity, other = self.near_matches[item]
         return Suggestion(
             item_id=item, labels=mask, confidence=similarity, source=NEAR_MATCH, neighbours=[other]
@@ -80,8 +89,8 @@ class Suggester:
 
     def plain(self, ids: Ids, probabilities: NDArray[np.float32], source: str) -> Iterator[Suggestion]:
         for item, row in zip(ids.tolist(), probabilities.tolist(), strict=True):
-            if item in self.near_matches:
-                yield self._near_match(item)
+            if item in self.given:
+                yield self._given(item)
             elif source != CUE_WORDS or max(row) > min(row):
                 mask, confidence = self.project.scheme.decide(row)
                 yield Suggestion(item_id=item, labels=mask, confidence=confidence, source=source)
@@ -89,7 +98,10 @@ class Suggester:
     def explained(
         self, model: Classifier, ids: Ids, probabilities: NDArray[np.float32], source: str
     ) -> list[Suggestion]:
-        suggestions = list(self.plain(ids, probabilities, source))
+        return self._explain(model, self.plain(ids, probabilities, source))
+
+    def _explain(self, model: Classifier, found: Iterable[Suggestion]) -> list[Suggestion]:
+        suggestions = list(found)
         ids = np.array([suggestion.item_id for suggestion in suggestions], np.int64)
         for suggestion, item, similar in zip(
             suggestions, contents(ids.tolist()), self._similar(ids), strict=True
@@ -101,8 +113,8 @@ class Suggester:
                 codes = [
                     code for code in self.project.scheme.codes(suggestion.labels) if code in model.labels
                 ]
-                found = (model.evidence(item, code, max(2, CELLS // len(codes))) for code in codes)
-                suggestion.cells = sorted({(row, column) for cells in found for row, column, _ in cells})
+                marks = (model.evidence(item, code, max(2, CELLS // len(codes))) for code in codes)
+                suggestion.cells = sorted({(row, column) for cells in marks for row, column, _ in cells})
         return suggestions
 
     def _similar(self, ids: Ids) -> Iterator[list[int]]:
@@ -120,7 +132,7 @@ class Suggester:
         stored = {item: rest for item, *rest in rows}
         for new in suggestions:
             labels, confidence, source = stored.get(new.item_id, (0, 0, None))
-            if source == self.promoted_source and new.source != NEAR_MATCH:
+            if source == self.promoted_source and new.item_id not in self.given:
                 continue
             drifted = abs(confidence - new.confidence) > DOUBT_DRIFT * (1 - new.confidence)
             if drifted or (labels, source) != (new.labels, new.source):

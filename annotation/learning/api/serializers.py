@@ -3,6 +3,7 @@ from rest_framework import serializers
 from annotation.common.api.fields import (
     ChoiceField,
     NameField,
+    OneFileField,
 )
 from annotation.common.api.serializers import InputSerializer
 from annotation.learning.actions.policy import Changes
@@ -27,3 +28,8 @@ class NewModelSerializer(InputSerializer):
     epochs = serializers.IntegerField(
         min_value=1, max_value=50, allow_null=True, default=None, help_text="At most; for the neural models."
     )
+
+
+class PredictionsSerializer(InputSerializer):
+    files = OneFileField()
+    name = NameField(help_text="What to call the model.")

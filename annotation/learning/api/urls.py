@@ -11,6 +11,7 @@ urlpatterns = [
     path("label-errors/", effort.LabelErrorsView.as_view(), name="label-errors"),
     path("label-errors/<int:item>/keep/", effort.KeepGoldView.as_view(), name="keep-gold"),
     path("models/", versions.ModelsView.as_view(), name="models"),
+    path("predictions/", versions.PredictionsView.as_view(), name="predictions"),
     path("models/scores/", versions.ModelScoresView.as_view(), name="model-scores"),
     path("models/<int:number>/promotion/", versions.ModelPromotionView.as_view(), name="model-promotion"),
     path("models/rollback/", versions.ModelRollbackView.as_view(), name="model-rollback"),

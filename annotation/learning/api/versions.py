@@ -1,6 +1,7 @@
 from django.core.files.storage import default_storage
 from django.http import FileResponse
 from drf_spectacular.utils import extend_schema
+from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -9,7 +10,7 @@ from annotation.common.api.views import SEEN, ProjectView
 from annotation.common.queries.jobs import JobStatus, job_status
 from annotation.common.queries.paging import Page
 from annotation.learning.actions import versions as actions
-from annotation.learning.api.serializers import NewModelSerializer
+from annotation.learning.api.serializers import NewModelSerializer, PredictionsSerializer
 from annotation.learning.queries.versions import Version, check_unblinded, versions
 from modelling.core.errors import UserError
 
@@ -28,6 +29,17 @@ class ModelsView(ProjectView):
             job_status(self.member, actions.start_training(self.member, body["name"], body["epochs"])),
             status=202,
         )
+
+
+class PredictionsView(ProjectView):
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(request=PredictionsSerializer, responses={202: JobStatus})
+    def post(self, request: Request, slug: str) -> Response:
+        """Start a job that makes a version of another model's labels. It takes the whole file, or none."""
+        body = PredictionsSerializer.read(request.data)
+        job = actions.start_predictions(self.member, body["files"][0], body["name"])
+        return Response(job_status(self.member, job), status=202)
 
 
 class ModelScoresView(ProjectView):
@@ -67,6 +79,8 @@ class ModelFileView(ProjectView):
         """The version's file, for `classify --model`."""
         check_unblinded(self.member)
         version = self.member.project.model_versions.get(number=number)
+        if version.imported:
+            raise UserError(f"Version {number} holds imported predictions, and has no model file.")
         if not default_storage.exists(version.file):
             raise UserError(f"The file of model version {number} is missing: train it again.")
         name = f"{self.member.project.slug}-{version.name}-{number}.npz"

@@ -72,7 +72,7 @@ def _refresh_head(project: Project, learner: Learner, suggester: Suggester, pool
     training_set, next_up = learner.training_set, upcoming(project)
     if suggester.promoted:
         soon = np.intersect1d(np.union1d(pool.ids, training_set.ids[len(suggester.gold) :]), next_up)
-        write_suggestions(suggester.by_promoted(soon, explain=True))
+        write_suggestions(suggester.by_promoted(soon, learner.model))
     else:
         soon, source = np.intersect1d(pool.ids, next_up), automatic_source(project, training_set)
         write_suggestions(suggester.explained(learner.model, soon, learner.probabilities(soon), source))

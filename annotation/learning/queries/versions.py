@@ -20,6 +20,7 @@ class Version(Struct):
     number: int
     name: str
     automatic: bool
+    imported: bool
     author: str | None
     settings: dict[str, Any]
     trained_on: int
@@ -39,15 +40,33 @@ def label_ids(project: Project) -> list[int]:
 def obstacle(project: Project, version: ModelVersion) -> str:
     if sorted(version.label_ids) != sorted(label_ids(project)):
         return "it was trained for other labels"
+    if version.imported:
+        return ""
     if version.name not in CLASSIFIERS or not CLASSIFIERS[version.name].installed:
         return "the packages that it needs are not installed"
     return ""
 
 
-def version_in_use(project: Project) -> ModelVersion | None:
+def version_in_use(project: Project, *, runnable: bool = False) -> ModelVersion | None:
+    """`runnable` passes over imported predictions, to the model that covers what they lack."""
     candidates = project.model_versions.filter(Q(promoted__isnull=False) | Q(automatic=True))
+    candidates = candidates.filter(imported=False) if runnable else candidates
     ordered = candidates.order_by(F("promoted").desc(nulls_last=True), "-number")
     return next((version for version in ordered if not obstacle(project, version)), None)
+
+
+def imported_in_use(project: Project) -> ModelVersion | None:
+    version = version_in_use(project)
+    return version if version and version.imported else None
+
+
+def imported_answers(project: Project, version: ModelVersion) -> dict[int, tuple[int, float]]:
+    """Labels and confidence by item. Where the file gave none, it is how often the version proved right."""
+    scores = version.quality or {}
+    usual = scores["exact"] if scores.get("micro_f1") else 1.0
+    rows = list(version.predictions.values_list("item", "labels", "confidence"))
+    allowed = set(filter(project.scheme.allows, {labels for _, labels, _ in rows}))
+    return {item: (mask, usual if sure is None else sure) for item, mask, sure in rows if mask in allowed}
 
 
 def seen_of_version(version: ModelVersion, in_use: ModelVersion | None) -> str:
@@ -74,6 +93,7 @@ def versions(member: Member) -> list[Version]:
             row.number,
             AUTOMATIC[project.kind] if row.automatic else row.name,  # the worker trains a variant of it
             row.automatic,
+            row.imported,
             row.author.username if row.author else None,
             row.settings,
             row.trained_on,

@@ -4,7 +4,7 @@ from annotation.learning.queries.versions import scored_apart, versions
 from annotation.models.jobs import Job
 from annotation.models.projects import Member, Role
 from frontend.routing import Context, Nav, page
-from modelling.classifiers.registry import AUTOMATIC, CLASSIFIERS, names
+from modelling.classifiers.registry import AUTOMATIC, CLASSIFIERS, OF_THE_PAPER, names
 from modelling.scoring.bootstrap import MIN_CLUSTERS
 from modelling.scoring.quality import FEWEST_ITEMS, FEWEST_OF_LABEL
 
@@ -18,6 +18,8 @@ def models_page(member: Member) -> Context:
         :COMPARED
     ]
     jobs = [*recent_jobs(member, "train_model", 5), *recent_jobs(member, "score_models", 1)]
+    imports = recent_jobs(member, "predictions", 1)
+    choices = {name: CLASSIFIERS[name] for name in names(project.kind)}
     return {
         "versions": found,
         "in_use": next((version for version in found if version.in_use), None),
@@ -30,7 +32,9 @@ def models_page(member: Member) -> Context:
         "jobs": [
             job for job in jobs if job.state in Job.ACTIVE or (job == jobs[0] and job.state != Job.State.DONE)
         ],
-        "choices": {name: CLASSIFIERS[name] for name in names(project.kind)},
+        "imports": [job for job in imports if job.state != Job.State.DONE],
+        "choices": {name: entry for name, entry in choices.items() if name not in OF_THE_PAPER},
+        "paper_choices": {name: entry for name, entry in choices.items() if name in OF_THE_PAPER},
         "neural": any(
             CLASSIFIERS[name].needs and CLASSIFIERS[name].installed for name in names(project.kind)
         ),
