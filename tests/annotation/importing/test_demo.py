@@ -26,7 +26,9 @@ def test_the_demo_has_work_for_every_role(team):
     run_jobs()
     offers = visitor.post("next/", count=20).json()["items"]
     waiting = [offer["id"] for offer in offers if offer["suggestion"]]
-    assert len(offers) == len(waiting) == 12
+    assert len(offers) == 12
+    evaluation = visitor.project.items.filter(evaluation=True).values_list("id", flat=True)
+    assert set(waiting) == {offer["id"] for offer in offers} - set(evaluation)
     assert visitor.label(waiting[0], "SPECT", "PHYS", "IDE", "RX").status_code == 201
     assert visitor.post("gold/", item=waiting[0], labels=["RX"]).status_code == 201
 
