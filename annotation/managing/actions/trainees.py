@@ -73,6 +73,6 @@ def restart_training(actor: Member, member_id: int, seen: str | None = None) -> 
     now = (
         f"has answered {counted(member.attempts.count(), 'exercise')}" if member.trainee else "is no trainee"
     )
-    check_seen(seen, seen_of_training(member), f"{member.user} {now} now.")
+    check_seen(seen, seen_of_training([member])[member.id], f"{member.user} {now} now.")
     member.attempts.all().delete()
     log(actor, f"Restarted the training of {member.user}.")

@@ -90,8 +90,10 @@ def next_lesson(member: Member) -> Lesson:
     return Lesson(next(iter(shown_items(left[:1])), None), left.count(), len(attempts), correct)
 
 
-def seen_of_training(member: Member) -> str:
-    return seen_of(member.seen, member.attempts.aggregate(last=Max("id"))["last"])
+def seen_of_training(members: list[Member]) -> dict[int, str]:
+    attempts = Attempt.objects.filter(member__in=members).values_list("member")
+    last = dict(attempts.annotate(Max("id")))
+    return {member.id: seen_of(member.seen, last.get(member.id)) for member in members}
 
 
 def training_overview(manager: Member) -> Training:
@@ -104,13 +106,10 @@ def training_overview(manager: Member) -> Training:
             "id", "document__name", "label", "gold", "exercise__explanation"
         )
     ]
-    people = manager.project.members.filter(
-        Q(trainee=True) | Q(attempts__isnull=False), active=True
-    ).distinct()
-    scores = {
-        m.id: Score(m.id, m.user.username, m.trainee, 0, 0, [], m.seen, seen_of_training(m))
-        for m in people.select_related("user")
-    }
+    trained = manager.project.members.filter(Q(trainee=True) | Q(attempts__isnull=False), active=True)
+    people = list(trained.distinct().select_related("user"))
+    training = seen_of_training(people)
+    scores = {m.id: Score(m.id, m.user.username, m.trainee, 0, 0, [], m.seen, training[m.id]) for m in people}
     for attempt in scored_attempts(chosen).filter(member__in=scores):
         score = scores[attempt.member_id]
         score.answered += 1
