@@ -2,12 +2,10 @@
 
 from importlib import import_module
 from io import BytesIO
-from pkgutil import iter_modules
 
 from django.apps import apps
 from PIL import Image, ImageDraw, ImageFont
 
-from annotation import migrations
 from annotation.formats.base.document import SourceDocument
 from annotation.importing.actions import corrections
 from annotation.importing.actions.imports import store_documents
@@ -102,8 +100,7 @@ def test_a_picture_that_comes_late_is_read_by_a_job_and_keeps_its_gold_and_twin(
 
 
 def test_an_upgrade_asks_for_stored_pictures_to_be_read(team):
-    (module,) = (name for _, name, _ in iter_modules(migrations.__path__) if "read_stored_pictures" in name)
-    ask = import_module(f"{migrations.__name__}.{module}").ask_for_reading
+    ask = import_module("annotation.migrations.0006_stored_tables").ask_for_reading
     team.add(1)
     ask(apps, None)
     assert not team.project.jobs.exists()

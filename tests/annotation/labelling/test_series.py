@@ -175,7 +175,7 @@ def test_a_long_series_comes_in_parts(team):
 
 
 def test_what_an_earlier_release_stored_gets_its_series(team, tables):
-    migration = importlib.import_module("annotation.migrations.0019_stored_series")
+    migration = importlib.import_module("annotation.migrations.0006_stored_tables")
     for upgrade in (
         lambda: migration.find_stored_series(apps, SimpleNamespace(connection=connection)),
         lambda: upgrade_project(1, team.project),

@@ -146,7 +146,7 @@ def test_a_label_once_restored_as_new_gets_its_past_back(team):
     true = team.project.scheme_definition
     stored = json.loads(true)
     stored["labels"][RX] |= {"since": 3, "retired_in": []}
-    migration = import_module("annotation.migrations.0013_restored_labels")
+    migration = import_module("annotation.migrations.0005_stored_projects")
     for upgrade in (lambda: migration.date_labels(apps, None), lambda: upgrade_project(1, team.project)):
         team.configure(scheme_definition=json.dumps(stored))
         team.project.scheme_versions.filter(number=3).update(definition=json.dumps(stored))
