@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from msgspec import Struct
 
+from annotation.common.actions.changes import check_seen
 from annotation.common.actions.events import COUNT, CountingEntry, log
 from annotation.common.actions.jobs import start_job
 from annotation.common.actions.projects import mark_stale
@@ -17,7 +18,7 @@ from annotation.common.errors import ConflictError, ForbiddenError
 from annotation.formats.base.report import Report
 from annotation.importing.actions import revising, storing
 from annotation.importing.actions.preparing import NewDocument
-from annotation.importing.queries.imports import is_running
+from annotation.importing.queries.imports import document_status, is_running, items_and_seen
 from annotation.importing.queries.work import worked_on
 from annotation.labelling.actions.outcomes import lock_items
 from annotation.labelling.queries.visibility import annotated_by, queued_for
@@ -66,19 +67,21 @@ class Undoing(Struct):
         return count
 
 
-def remove(actor: Member, source: Document | Import) -> Changed:
+def remove(actor: Member, source: Document | Import, seen: str | None = None) -> Changed:
     """Only what nobody has worked on. Identical tables elsewhere keep the labels that they share with it."""
     if isinstance(source, Import) and is_running(source):
         raise ConflictError("This import is still running. Cancel it, or wait for its end.")
     _refuse_work(source.items.all())
     with transaction.atomic():
+        _check_seen(actor, source, seen)
         if isinstance(source, Import):
             source.corrections.all().delete()
         return _start(actor, "remove", source, f"Removed {_name(source)}: {COUNT}.")
 
 
 @transaction.atomic
-def exclude(actor: Member, source: Document | Import, reason: str = "") -> Changed:
+def exclude(actor: Member, source: Document | Import, reason: str = "", seen: str | None = None) -> Changed:
+    _check_seen(actor, source, seen)
     barred = (
         queued_for(actor) if actor.project.self_harmonization else queued_for(actor) | annotated_by(actor)
     )
@@ -109,6 +112,19 @@ def dismiss(actor: Member, document_id: int, correction_id: int) -> None:
     correction = _waiting(actor, document_id, correction_id)
     log(actor, f"Kept {correction.document.name} as it is, and dropped its other version.")
     correction.delete()
+
+
+def _check_seen(actor: Member, source: Document | Import, seen: str | None) -> None:
+    if seen is None:
+        return
+    storing.take_turn(actor.project)
+    if isinstance(source, Import):
+        count, current = items_and_seen(source)
+        now = f"The project now has {counted(count, actor.project.kind)} from this import."
+    else:
+        current = document_status(actor, source).seen
+        now = f"Some {actor.project.kind}s of {source.name} have been decided, corrected, added or removed."
+    check_seen(seen, current, now)
 
 
 def _waiting(actor: Member, document_id: int, correction_id: int) -> Correction:

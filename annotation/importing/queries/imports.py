@@ -5,17 +5,18 @@ from datetime import datetime, timedelta
 
 import msgspec
 from django.conf import settings
-from django.db.models import Count
+from django.db.models import Count, Sum
 from django.utils import timezone
 from msgspec import Struct
 
 from annotation.common.queries.jobs import JobStatus, job_status
 from annotation.common.queries.paging import Page, Paging, page_of
 from annotation.formats.base.report import Report
-from annotation.models.documents import Correction, Import
-from annotation.models.items import Item
+from annotation.models.documents import Correction, Document, Import
 from annotation.models.jobs import Job
 from annotation.models.projects import Member
+from annotation.models.seen import seen_of
+from annotation.reports.queries.browsing import seen_of_document
 
 
 class ImportStatus(Struct):
@@ -30,6 +31,14 @@ class ImportStatus(Struct):
     summary: str
     items: int  # that the project still has from it
     corrections: int  # that still wait
+    seen: str  # changes with the set of its items, and not with each answer to one of them
+
+
+class DocumentStatus(Struct):
+    id: int
+    name: str
+    items: int
+    seen: str  # changes with its items' cells and outcomes
 
 
 class WaitingCorrection(Struct):
@@ -44,24 +53,20 @@ def imports_of(member: Member, paging: Paging) -> Page[ImportStatus]:
         ids = [record.id for record in records]
         uploads = member.project.jobs.filter(kind="import_files", arguments__record__in=ids)
         jobs = {job.arguments["record"]: job for job in uploads}
-        items, corrections = (
-            dict(model.objects.filter(imported_by__in=ids).values_list("imported_by").annotate(Count("id")))
-            for model in (Item, Correction)
-        )
+        waiting = Correction.objects.filter(imported_by__in=ids)
+        corrections = dict(waiting.values_list("imported_by").annotate(Count("id")))
         return [
-            _status(
-                member, record, jobs.get(record.id), items.get(record.id, 0), corrections.get(record.id, 0)
-            )
-            for record in records
+            _status(member, record, jobs.get(record.id), corrections.get(record.id, 0)) for record in records
         ]
 
     return page_of(member.project.imports.all(), paging, present, newest_first=True)
 
 
-def _status(member: Member, record: Import, job: Job | None, items: int, corrections: int) -> ImportStatus:
+def _status(member: Member, record: Import, job: Job | None, corrections: int) -> ImportStatus:
     # Someone else's report may rest on labels that are hidden from a member of a group.
     shown = record.report and (record.author_id == member.user_id or member.group_id is None)
     report = msgspec.convert(record.report, Report) if shown else None
+    items, seen = items_and_seen(record)
     return ImportStatus(
         id=record.id,
         title=record.title,
@@ -74,7 +79,18 @@ def _status(member: Member, record: Import, job: Job | None, items: int, correct
         summary=report.summary(member.project.kind) if report else "",
         items=items,
         corrections=corrections,
+        seen=seen,
     )
+
+
+def items_and_seen(record: Import) -> tuple[int, str]:
+    found = record.items.aggregate(count=Count("id"), ids=Sum("id"))
+    return found["count"], seen_of(found["count"], found["ids"])
+
+
+def document_status(member: Member, document: Document) -> DocumentStatus:
+    seen = seen_of_document(member, document.id)
+    return DocumentStatus(document.id, document.name, document.items.count(), seen)
 
 
 def is_running(record: Import) -> bool:

@@ -6,11 +6,13 @@ from msgspec import Struct
 
 from annotation.common.actions.changes import check_seen, lock_project
 from annotation.common.actions.events import log
+from annotation.labelling.actions.outcomes import lock_items
 from annotation.labelling.queries.visibility import revealed
 from annotation.managing.queries.trainees import exercises_for, is_correct, seen_of_training
 from annotation.models.items import SCORED_ORIGINS, Item
 from annotation.models.projects import Member
 from annotation.models.trainees import Attempt, Exercise
+from annotation.reports.queries.browsing import seen_of_items
 from modelling.core.errors import UserError
 from modelling.core.wording import counted
 
@@ -49,8 +51,11 @@ def add_exercises(actor: Member, items: QuerySet[Item], explanation: str) -> int
 
 
 @transaction.atomic
-def remove_exercise(actor: Member, item_id: int) -> None:
-    Exercise.objects.get(item=item_id, item__project=actor.project).delete()
+def remove_exercise(actor: Member, item_id: int, seen: str | None = None) -> None:
+    lock_items([actor.project.items.get(id=item_id).id])
+    exercise = Exercise.objects.get(item=item_id, item__project=actor.project)
+    check_seen(seen, seen_of_items(actor, [item_id])[item_id], "Check its gold and explanation.")
+    exercise.delete()
     Attempt.objects.filter(item=item_id).delete()
     log(actor, f"Took item {item_id} out of the training.")
 

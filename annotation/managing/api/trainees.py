@@ -17,10 +17,10 @@ class TrainingView(ProjectView):
 
 
 class ExerciseView(ProjectView):
-    @extend_schema(responses={204: None})
+    @extend_schema(parameters=[SEEN], responses={204: None})
     def delete(self, request: Request, slug: str, item: int) -> Response:
         """Take an item out of the training and its scores."""
-        trainees.remove_exercise(self.member, item)
+        trainees.remove_exercise(self.member, item, self.seen)
         return Response(status=204)
 
 

@@ -109,24 +109,29 @@ def browse(member: Member, wanted: ItemFilter) -> Page[Listed]:
 
 
 def listed(member: Member, ids: Collection[int]) -> list[Listed]:
-    items = _with_state(member, ids).select_related("document__batch", "content")
+    items = _with_state(member, id__in=ids).select_related("document__batch", "content")
     items = items.annotate(predicted=prediction(member))
     return [_listed(member, item) for item in items.order_by("id")]
 
 
 def seen_of_items(member: Member, ids: Collection[int]) -> dict[int, str]:
-    return {item.id: _seen(item) for item in _with_state(member, ids)}
+    return {item.id: _seen(item) for item in _with_state(member, id__in=ids)}
 
 
-def _with_state(member: Member, ids: Collection[int]) -> QuerySet[Any]:
-    items = Item.objects.filter(project=member.project, id__in=ids).select_related("document")
+def seen_of_document(member: Member, document_id: int) -> str:
+    items = _with_state(member, document=document_id).order_by("id")
+    return seen_of(*map(_seen, items))
+
+
+def _with_state(member: Member, **which: Any) -> QuerySet[Any]:
+    items = Item.objects.filter(project=member.project, **which).select_related("document")
     return items.annotate(shown=is_revealed(member), explanation=F("exercise__explanation"))
 
 
 def _seen(item: Any) -> str:
     """Of all that a bulk action may overwrite."""
-    outcome = (item.status, item.gold, item.gold_origin, item.explanation) if item.shown else ()
-    return seen_of(item.id, item.document.batch_id, *outcome)
+    state = (item.status, item.gold, item.gold_origin, item.explanation, item.fingerprint)
+    return seen_of(item.id, item.document.batch_id, *(state if item.shown else ()))
 
 
 def _listed(member: Member, item: Any) -> Listed:

@@ -13,6 +13,7 @@ from annotation.labelling.queries.item_details import item_details
 from annotation.models.documents import Document, image_path
 from annotation.models.items import Status, decode_content
 from annotation.models.projects import Member, Project, Role
+from annotation.reports.queries.browsing import seen_of_document
 from annotation.reports.queries.comparisons import comparison_page, relatives
 from annotation.reports.queries.document_tables import tables_by_series
 from frontend.routing import Context, page
@@ -36,12 +37,13 @@ def item(member: Member, item_id: int) -> Context:
 
 @page("documents/<int:document_id>/", Role.MEMBER, "items/document.html")
 def document(member: Member, document_id: int) -> Context:
+    seen = seen_of_document(member, document_id) if member.manages else ""
     text = full_text(member.project, document_id)
     # A patent can have thousands of paragraphs, too many for a template's loop.
     body = mark_safe("".join(_part(member.project, part) for part in text.parts))
     tables = [part for part in text.parts if part.item and member.project.kind == Project.Kind.TABLE]
     found = member.project.documents.get(id=document_id)
-    context = {"text": text, "body": body, "tables": tables, "applicant": found.applicant}
+    context = {"text": text, "body": body, "tables": tables, "applicant": found.applicant, "seen": seen}
     if not tables:
         return context
     series = tables_by_series(member, text)

@@ -8,6 +8,7 @@ from annotation.learning.queries.versions import version_in_use
 from annotation.models.items import Item
 from annotation.models.learning import Acceptance, Suspect
 from annotation.models.projects import Role
+from tests.support.importing import bring, patent
 from tests.support.steps import agree, dispute, patch, state
 from tests.support.team import Team
 
@@ -230,3 +231,40 @@ def test_gold_that_has_changed_is_not_kept(team, sends_seen):
     response = write(team.harmonizer, "post", path, seen) if sends_seen else team.harmonizer.post(path)
     assert "IDE" in refusal(response)
     assert not Suspect.objects.get().kept
+
+
+@pytest.mark.parametrize(("method", "ending"), [("post", "exclude/"), ("delete", "")])
+def test_an_import_is_excluded_or_removed_as_seen(team, method, ending):
+    bring(team, patent(1, "12"), patent(2, "30"))
+    [before] = team.manager.get("imports/").json()["results"]
+    team.manager.send("delete", f"documents/{team.project.documents.first().id}/")
+    path = f"imports/{before['id']}/{ending}"
+    assert "now has 1 table from" in refusal(write(team.manager, method, path, before["seen"]))
+    assert [item.status for item in Item.objects.all()] == ["open"]
+    [now] = team.manager.get("imports/").json()["results"]
+    assert f'data-seen="{now["seen"]}"' in team.manager.page("import/").text
+    assert write(team.manager, method, path, now["seen"]).json()["count"] == 1
+
+
+def test_a_document_is_not_excluded_over_gold_that_its_page_did_not_show(team):
+    [item] = team.add(1)
+    path = f"documents/{Item.objects.get().document_id}/"
+    seen = team.manager.get(path).json()["seen"]
+    assert f'data-seen="{seen}"' in team.manager.page(path).text
+    team.harmonizer.post("gold/", item=item, labels=["RX"])
+    assert "have been decided" in refusal(write(team.manager, "post", f"{path}exclude/", seen))
+    assert Item.objects.get().status == "gold"
+    seen = team.manager.get(path).json()["seen"]
+    assert write(team.manager, "post", f"{path}exclude/", seen).json()["count"] == 1
+
+
+def test_an_exercise_is_removed_as_seen(team):
+    [item] = team.add(1, gold=[["RX"]])
+
+    def explain(reason):
+        team.manager.post("items/bulk/", action="train", items=[item], reason=reason)
+        return team.manager.get("training/").json()["exercises"][0]["seen"]
+
+    old, new, path = explain("A yield"), explain("A yield, so a reaction"), f"training/exercises/{item}/"
+    assert "explanation" in refusal(write(team.manager, "delete", path, old))
+    assert write(team.manager, "delete", path, new).status_code == 204

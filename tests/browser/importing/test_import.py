@@ -77,7 +77,7 @@ def test_a_corrected_patent_is_replaced_and_a_wrong_import_removed(team, visit):
     expect(offer).to_contain_text("TABLE 1: row 2, column 2 “12” became “21 <i>”.")
     latest, first = (page.get_by_role("article").nth(n) for n in (0, 1))
     first.get_by_role("button", name="Remove what it added").click()
-    expect(first.get_by_role("alert")).to_contain_text("Work has been done on US9900001B2")
+    expect(page.get_by_role("alert")).to_contain_text("Work has been done on US9900001B2")
     offer.get_by_role("button", name="Replace").click()
     expect(offer).to_have_count(0)
     latest.get_by_role("button", name="Remove what it added").click()
