@@ -10,12 +10,12 @@ from math import log1p
 
 import numpy as np
 from numpy.typing import NDArray
+from textblob.en import parser
 
 from modelling.core.paragraphs import Look, Neighbour, Paragraph
 from modelling.roles.landmarks import CAPTION, PARTS, clipped
 from modelling.roles.lists import WORDS, cues
 from modelling.roles.patterns import marks
-from modelling.roles.tagger import parser
 
 TOKEN = re.compile(r"\w+(?:[-'’.]\w+)*|[^\w\s]")
 SENTENCE_END = re.compile(r"(?<=[^\W\d][^\W\d]|.[)\]%])(?<!\bFig)(?<!\bTab)(?<!\bal)[.?!]\s+(?=[^\Wa-z])")

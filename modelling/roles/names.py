@@ -2,8 +2,9 @@
 
 import re
 
+from textblob.en import lexicon
+
 from modelling.roles.lists import WORDS, cues
-from modelling.roles.tagger import lexicon
 
 GIVEN = frozenset(WORDS["given name"])
 PARTICLES, DEGREES = frozenset(WORDS["name particle"]), frozenset(WORDS["degree"])

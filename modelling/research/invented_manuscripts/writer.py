@@ -6,10 +6,10 @@ from textwrap import wrap
 from typing import Any
 
 from msgspec.structs import replace
+from textblob.en import lexicon
 
 from modelling.core.paragraphs import Look, Paragraph
 from modelling.roles.lists import WORDS, read_lists
-from modelling.roles.tagger import lexicon
 
 RULES = read_lists("phrases.txt", __package__) | {
     "known_given": WORDS["given name"],
