@@ -1,5 +1,6 @@
 """Real processes are killed while two people label. See `Deployment.labelling` for what must then hold."""
 
+import json
 import signal
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -8,6 +9,7 @@ import psutil
 import pytest
 
 from tests.site.deployment import Deployment, bulk_file
+from tests.support.caller import Caller
 from tests.support.install import wait_until
 
 CORRUPT_MODELS = """
@@ -115,15 +117,35 @@ def test_a_worker_is_killed_in_mid_import_and_two_take_over(site):
     assert len(tables) == len({(table["document"], table["table"]) for table in tables}) == before + 4000
 
 
-def test_restarts_are_no_failures_and_a_job_that_failed_is_run_again(site):
-    job = site.manager.upload({"week.xml": bulk_file(40_000, 2500)})
+def disputed_project(site, count):
+    """Its manager. Group A says SPECT of every table, and group B says PHYS."""
+    (tables := site.folder / "disputed.xml").write_bytes(bulk_file(1, count // 2))
+    site.install.command("import", tables, "--project", "disputed")
+    manager = Caller.joining(site.install, "disputed", "lead", "manager")
+    exported = manager.call("GET", "export/", params={"format": "jsonl"})[0].text
+    places = [f"{row['document']},{row['table']}" for row in map(json.loads, exported.splitlines())]
+    for group, label in [("A", "SPECT"), ("B", "PHYS")]:
+        rows = ["document,table,labels", *(f"{place},{label}" for place in places)]
+        (labels := site.folder / "labels.csv").write_text("\n".join(rows))
+        site.install.command("importlabels", labels, "--project", "disputed", "--group", group)
+    return manager
+
+
+def test_a_merge_outlives_restarts_and_is_run_again_once_it_has_failed(site):
+    manager = disputed_project(site, 1000)
+    [merged] = [label["id"] for label in manager.get("scheme/")["labels"] if label["code"] == "PHYS"]
+    manager.call("POST", f"scheme/labels/{merged}/merge/", json={"into": "SPECT"})
+    [job] = [job["id"] for job in manager.get("jobs/") if job["kind"] == "rework"]
 
     def state():
-        return site.manager.get(f"jobs/{job}/")["state"]
+        return manager.get(f"jobs/{job}/")["state"]
+
+    def disputed():
+        return manager.get("items/count/", status="disputed")["count"]
 
     for ending in (signal.SIGTERM, signal.SIGINT, signal.SIGTERM):
         worker = site.start_worker("files")
-        wait_until(lambda: state() == "running")
+        wait_until(lambda: state() == "running" and disputed() < 1000)
         worker.send_signal(ending)
         assert worker.wait(30) == 0
         assert state() == "waiting"
@@ -132,8 +154,11 @@ def test_restarts_are_no_failures_and_a_job_that_failed_is_run_again(site):
         wait_until(lambda: state() == "running")
         worker.children()[0].kill()  # as when memory runs out
         assert wait_until(lambda: (now := state()) != "running" and now) == after
-    site.manager.call("POST", f"jobs/{job}/retry/")
-    site.manager.wait_for(job)
+    assert disputed() > 0
+    manager.call("POST", f"jobs/{job}/retry/")
+    manager.wait_for(job)
+    assert manager.get("items/count/", origin="agreed", label="SPECT")["count"] == 1000
+    manager.call("POST", "archived/")  # so that no later test waits while it is learned
 
 
 def test_a_worker_at_rest_gives_its_memory_back(site):
