@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import time
 import zipfile
 import zlib
 from contextlib import suppress
@@ -30,6 +31,7 @@ def write_backup(path: Path, progress: Progress, *, incomplete: bool = False) ->
 
     The database goes first, so each file that it names has been stored by the time files are listed.
     """
+    _remove_killed_backups(path.parent)
     with scratch_folder(path.parent) as folder:
         database, partial = folder / DATABASE, folder / "partial.zip"
         save_database(database)
@@ -55,6 +57,16 @@ def write_backup(path: Path, progress: Progress, *, incomplete: bool = False) ->
             os.fsync(written.fileno())
         partial.replace(path)
     return lost
+
+
+def _remove_killed_backups(parent: Path) -> None:
+    """Those of release 0.1.0, which hold a whole database. It took no lock, so only their age tells."""
+    for folder in parent.glob(".backup-????????"):
+        with suppress(OSError):
+            names = [file.name for file in folder.iterdir()]
+            ours = names and all(name.startswith((DATABASE, "partial.zip")) for name in names)
+            if ours and time.time() - folder.stat().st_mtime > 24 * 3600:
+                shutil.rmtree(folder)
 
 
 def restore_backup(path: Path, progress: Progress) -> None:
