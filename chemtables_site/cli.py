@@ -14,8 +14,9 @@ class Program(ManagementUtility):
     def main_help_text(self, commands_only: bool = False) -> str:
         """Ours alone. Django's own commands work too, but are for developers."""
         ours = {name: app for name, app in get_commands().items() if app in ("annotation", "chemtables_site")}
+        width = max(map(len, ours)) + 2
         lines = [
-            f"  {name:14}{load_command_class(app, name).help.split('. ')[0].rstrip('.')}"
+            f"  {name:{width}}{load_command_class(app, name).help.split('. ')[0].rstrip('.')}"
             for name, app in sorted(ours.items())
         ]
         return "\n".join(["usage: chemtables COMMAND [--help]", "", *lines])

@@ -8,7 +8,7 @@ import pytest
 
 from tests.site.deployment import bulk_file
 from tests.support.caller import Caller
-from tests.support.install import Install, free_port, wait_until
+from tests.support.install import Install, wait_until
 from tests.support.shared import ROOT
 
 
@@ -25,11 +25,11 @@ def test_run_serves_restarts_what_dies_and_ends_everything(tmp_path, ending):
         run = install.serve()
         wait_until(lambda: install.healthy("/health/all/"))
         assert f"{install.url}/setup/" in install.log.read_text()
-        assert "in use" in install.command("run", "--port", install.port, check=False).stderr
 
         parent = psutil.Process(run.pid)
         if ending == "SIGTERM":
-            second = install.command("run", "--port", free_port(), check=False)
+            assert "in use" in install.command("web", "--port", install.port, check=False).stderr
+            second = install.command("run", "--port", install.port, check=False)
             assert f"already running on {install.home}, at {install.url}/" in second.stderr
             count = len(parent.children())
             victim = next(child for child in parent.children() if "worker" in child.cmdline())

@@ -24,7 +24,7 @@ BATCH = 256
 
 
 class Command(extract.Command, DatabaseCommand):
-    help = "Prints tables as `extract` does, with the labels of the first-day model or of your own."
+    help = "Print tables as `extract` does, with the labels of the first-day model or of your own."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)

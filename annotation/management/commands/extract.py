@@ -11,7 +11,7 @@ from modelling.core.tables import Table
 
 
 class Command(base.Command):
-    help = "Prints the tables of patents, articles and spreadsheets as JSON Lines, a table a line."
+    help = "Print the tables of patents, articles and spreadsheets as JSON Lines, a table a line."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("files", nargs="+", metavar="FILE", help="files, folders or zip archives")

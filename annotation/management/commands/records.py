@@ -13,7 +13,7 @@ from modelling.records.record import Record
 
 
 class Command(extract.Command):
-    help = "Prints the values in tables as records, a value a line. See docs/records.md."
+    help = "Print the values in tables as records, a value a line. See docs/records.md."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)

@@ -22,11 +22,11 @@ class Command(DatabaseCommand):
         add_address_arguments(parser)
 
     def handle(self, host: str, port: int, **options: Any) -> None:
-        address = ipaddress.ip_address(free_address(host, port))
         with only_run():
-            self._serve(address, host, port)
+            self._serve(host, port)
 
-    def _serve(self, address: ipaddress.IPv4Address | ipaddress.IPv6Address, host: str, port: int) -> None:
+    def _serve(self, host: str, port: int) -> None:
+        address = ipaddress.ip_address(free_address(host, port))
         if not os.environ.get("CHEMTABLES_URL"):
             name = socket.gethostname() if address.is_unspecified else f"[{host}]" if ":" in host else host
             settings.BASE_URL = f"http://{name}:{port}"
