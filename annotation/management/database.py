@@ -14,6 +14,7 @@ from django.core.management import call_command
 from django.core.management.base import CommandError
 from django.db import DatabaseError, connection
 
+from annotation.common.queries.memberships import require_unarchived
 from annotation.management.base import Command
 from annotation.models.projects import Project
 from modelling.core.errors import UserError
@@ -83,3 +84,9 @@ def find_project(slug: str) -> Project:
         return project
     others = ", ".join(Project.objects.order_by("slug").values_list("slug", flat=True)) or "none yet"
     raise UserError(f"There is no project {slug!r}. Projects: {others}.")
+
+
+def project_to_change(slug: str) -> Project:
+    project = find_project(slug)
+    require_unarchived(project)
+    return project

@@ -1,7 +1,9 @@
 """What holds on every page: access for all, word of what an action did, and the keyboard's place."""
 
 from itertools import cycle
+from urllib.parse import urljoin
 
+from django.urls import resolve
 from django.utils import timezone
 from playwright.sync_api import expect
 
@@ -14,14 +16,22 @@ from tests.browser.workbench import serious_violations
 from tests.site.routes import PROJECT, all_routes, furnished, values_of
 
 OUTSIDE = ["/sign-in/", "/password/", "/nowhere/"]
+CALLS = """[...document.querySelectorAll("button:not([type=button])")]
+    .map((button) => [button.dataset.api ?? button.form?.dataset.api, button.disabled])
+    .filter(([call]) => call)"""
 
 
-def test_axe_finds_nothing_serious(visit):
-    team = furnished()
+def drawn_pages(team):
     drawn = {PROJECT * bool(page.role) + page.route for page in PAGES if page.template}
     values = values_of(team.project)
     urls = [route.urls(values)[-1] for route in all_routes() if route.pattern in drawn]
     assert len(urls) == len(drawn)
+    return urls
+
+
+def test_axe_finds_nothing_serious(visit):
+    team = furnished()
+    urls = drawn_pages(team)
     manager, annotator = visit(team.manager), visit(team.b)
     found = {}
     # The themes share all but their colours, and pages share those.
@@ -36,6 +46,21 @@ def test_axe_finds_nothing_serious(visit):
     assert {url: violations for url, violations in found.items() if violations} == {}
     manager.evaluate("document.body.append(document.createElement('button'))")
     assert [rule for rule, _ in serious_violations(manager)] == ["button-name"]
+
+
+def test_an_archived_project_offers_only_the_buttons_that_work(visit):
+    team = furnished()
+    team.configure(archived=True)
+    page, disabled = visit(team.manager), set()
+    for url in drawn_pages(team):
+        page.goto(url)
+        for call, off in page.evaluate(CALLS) if url.startswith(team.manager.root) else []:
+            view = resolve(urljoin(f"/api{team.manager.root}", call.split()[1])).func.cls
+            assert off != view.writable_when_archived, call
+            disabled.add(off)
+    assert disabled == {True, False}
+    page.goto(f"{team.manager.root}batches/")
+    expect(page.get_by_role("button", name="Add a batch")).to_be_disabled()
 
 
 def test_a_change_is_confirmed_and_the_keyboard_stays_in_place(team, visit):

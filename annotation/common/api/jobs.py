@@ -22,6 +22,8 @@ class JobView(ProjectView):
 
 
 class CancelJobView(ProjectView):
+    writable_when_archived = True  # since an export can be started there
+
     @extend_schema(request=None, responses={204: None})
     def post(self, request: Request, slug: str, job: int) -> Response:
         """Stop a waiting or running job."""

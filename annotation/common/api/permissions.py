@@ -5,8 +5,7 @@ from typing import Any
 from rest_framework.permissions import SAFE_METHODS, BasePermission, IsAuthenticated
 from rest_framework.request import Request
 
-from annotation.common.errors import ConflictError
-from annotation.common.queries.memberships import only_for
+from annotation.common.queries.memberships import only_for, require_unarchived
 from annotation.models.projects import Role
 
 
@@ -19,10 +18,8 @@ class IsMember(IsAuthenticated):
         if not view.member.has(self.role):
             self.message = only_for(self.role)
             return False
-        if view.member.project.archived and not (
-            request.method in SAFE_METHODS or view.writable_when_archived
-        ):
-            raise ConflictError("This project is archived. A manager can restore it in its settings.")
+        if not (request.method in SAFE_METHODS or view.writable_when_archived):
+            require_unarchived(view.member.project)
         return True
 
 

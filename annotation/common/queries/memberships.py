@@ -1,8 +1,8 @@
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
-from annotation.common.errors import ForbiddenError
-from annotation.models.projects import Member, Role
+from annotation.common.errors import ConflictError, ForbiddenError
+from annotation.models.projects import Member, Project, Role
 
 
 def memberships(user: User) -> QuerySet[Member]:
@@ -20,6 +20,11 @@ def member_with_role(user: User, slug: str, role: Role) -> Member:
 
 def only_for(role: Role) -> str:
     return f"Only the project's {role}s can do this."
+
+
+def require_unarchived(project: Project) -> None:
+    if project.archived:
+        raise ConflictError("This project is archived. A manager can restore it in its settings.")
 
 
 def may_create_projects(user: User) -> bool:

@@ -8,7 +8,7 @@ from annotation.formats.base.report import Report
 from annotation.formats.patents.corpus import ipc_prefixes
 from annotation.importing.actions.corrections import WHAT_DIFFERS
 from annotation.importing.actions.imports import ImportOptions, import_files
-from annotation.management.database import DatabaseCommand, add_project_argument, find_project
+from annotation.management.database import DatabaseCommand, add_project_argument, project_to_change
 from annotation.models.projects import Member, Project
 from modelling.core.errors import UserError
 from modelling.core.scheme import Kind
@@ -61,11 +61,9 @@ class Command(DatabaseCommand):
         try:
             found = create_project(project, slug=project, kind=kind or "table")
         except ConflictError:
-            found = find_project(project)
+            found = project_to_change(project)
         if kind not in (None, found.kind):
             raise UserError(f"The project {project!r} labels {found.kind}s, not {kind}s.")
-        if found.archived:
-            raise UserError("This project is archived. A manager can restore it in its settings.")
         with self.progress("Importing") as progress:
             report = import_files(Member.operator(found), on_disk(files), options, progress)
         if json:

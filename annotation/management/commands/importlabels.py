@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from annotation.importing.actions.labels import Options, import_labels
-from annotation.management.database import DatabaseCommand, add_project_argument, find_project
+from annotation.management.database import DatabaseCommand, add_project_argument, project_to_change
 from annotation.models.projects import Member
 from modelling.core.errors import UserError
 
@@ -27,7 +27,7 @@ class Command(DatabaseCommand):
         parser.add_argument("--json", action="store_true", help="print the report as one JSON value")
 
     def handle(self, file: Path, group: str, annotator: str, column: str, **options: Any) -> None:
-        actor = Member.operator(find_project(options["project"]))
+        actor = Member.operator(project_to_change(options["project"]))
         with file.open("rb") as opened, self.progress("Importing labels") as progress:
             report = import_labels(
                 actor, opened, file.name, Options(group=group, annotator=annotator, column=column), progress

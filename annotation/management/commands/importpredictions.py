@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from annotation.importing.jobs.predictions import import_predictions
-from annotation.management.database import DatabaseCommand, add_project_argument, find_project
+from annotation.management.database import DatabaseCommand, add_project_argument, project_to_change
 from annotation.models.projects import Member
 from modelling.core.wording import counted
 
@@ -18,7 +18,7 @@ class Command(DatabaseCommand):
         parser.add_argument("--json", action="store_true", help="print the report as one JSON value")
 
     def handle(self, file: Path, name: str, **options: Any) -> None:
-        project = find_project(options["project"])
+        project = project_to_change(options["project"])
         with file.open("rb") as opened, self.progress("Importing predictions") as progress:
             report = import_predictions(Member.operator(project), opened, file.name, name, progress)
         if options["json"]:

@@ -3,7 +3,7 @@ from typing import Any
 
 from annotation.exporting.actions.releases import create_release
 from annotation.exporting.queries.releases import summary
-from annotation.management.database import DatabaseCommand, add_project_argument, find_project
+from annotation.management.database import DatabaseCommand, add_project_argument, project_to_change
 from annotation.models.projects import Member
 
 
@@ -18,7 +18,7 @@ class Command(DatabaseCommand):
         parser.add_argument("--json", action="store_true", help="print its scheme, counts and agreement")
 
     def handle(self, name: str, **options: Any) -> None:
-        project = find_project(options["project"])
+        project = project_to_change(options["project"])
         with self.progress("Freezing") as progress:
             frozen = summary(create_release(Member.operator(project), name, progress))
         if options["json"]:

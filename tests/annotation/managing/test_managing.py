@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 import pytest
+from django.core.management import CommandError, call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
@@ -235,3 +236,18 @@ def test_pages_take_as_many_queries_with_more_items_and_people(team):
     few = queries()
     grow("second")
     assert queries() == few
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["import", "a.xml"],
+        ["importlabels", "a.csv"],
+        ["importpredictions", "a.csv", "--name=M"],
+        ["release", "1"],
+    ],
+)
+def test_no_command_changes_an_archived_project(team, command):
+    team.configure(archived=True)
+    with pytest.raises(CommandError, match="This project is archived"):
+        call_command(*command, "--project", team.project.slug)

@@ -5,6 +5,7 @@
  *   data-done="Text"            what to say after the reload
  *   data-confirm="Question?"    ask first
  *   data-seen="…"               the state shown; if it has changed, the page comes back as it now is
+ *   data-when-archived          the call works in an archived project, where every other form is disabled
  * A submit button may carry any of these itself. A name ending in [] is a list, a lone checkbox is a
  * boolean, and an empty field is left out, unless it has data-empty (sent as "", or null for a date or list).
  */
@@ -54,6 +55,13 @@ function showOnce(secret, about, onclose) {
   document.body.append(dialog);
   dialog.showModal();
   field.select();
+}
+
+if ("archived" in document.body.dataset) {
+  for (const form of document.querySelectorAll("form:is([data-api], [data-bulk]):not([data-when-archived])")) {
+    const openers = document.querySelectorAll(`[data-open="${form.closest("dialog")?.id}"]`);
+    for (const control of [...form.elements, ...openers]) Object.assign(control, { disabled: true, title: "This project is archived" });
+  }
 }
 
 document.addEventListener("submit", async (event) => {
