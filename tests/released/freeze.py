@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from tests.released.freeze_models import freeze_models
 from tests.support.install import Install
 
 DEMO_AND_MODEL = """
@@ -29,3 +30,4 @@ with TemporaryDirectory() as scratch:
     install.command(*export, folder / "expected.jsonl", "--format", "jsonl", "--answers")
     install.command(*export, folder / "archive.zip", "--format", "archive")
     install.command("backup", folder / "backup.zip")
+freeze_models(folder / "classifiers.zip")

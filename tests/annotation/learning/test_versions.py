@@ -21,6 +21,7 @@ from annotation.worker.running import run_job
 from modelling.classifiers import registry
 from modelling.core.progress import no_progress
 from modelling.scoring.quality import quality
+from tests.modelling.classifiers.test_classifiers import skip_unless_installed
 from tests.support.toy_tables import toy_tables, write_fold
 
 
@@ -179,6 +180,16 @@ def test_a_downloaded_model_classifies_without_the_database(
     )
     with django_assert_num_queries(0):
         assert classify("--model", file)
+
+
+def test_a_neural_model_is_trained_promoted_and_then_classifies(team, classify):
+    skip_unless_installed("tabnet")
+    add_gold(team, 100)
+    run_job(team.manager.post("models/", name="tabnet", epochs=10).json()["id"])
+    assert team.project.model_versions.get(name="tabnet").settings["epochs"] == 10
+    assert team.manager.post("models/1/promotion/").status_code == 204
+    assert classify("--project", "patents")
+    assert {number: version["in_use"] for number, version in listed(team).items()} == {1: True}
 
 
 def test_a_promoted_model_follows_reordered_labels_and_steps_aside_for_new_ones(team, classify):
