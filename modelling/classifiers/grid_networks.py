@@ -1,4 +1,7 @@
-"""The layers of TabNet and TBResNet, which treat a table as an image whose pixels are cells."""
+"""The layers of TabNet and TBResNet, which treat a table as an image whose pixels are cells.
+
+The paper gives the design, and the authors' code (github.com/zenanz/ChemTables) the sizes.
+"""
 
 from collections.abc import Sequence
 
@@ -8,7 +11,7 @@ from torch.nn.utils.rnn import pack_padded_sequence
 
 Tokens = tuple[str, ...]  # of one cell
 Grid = dict[tuple[int, int], Tokens]  # the cells that hold text, by row and column
-HIDDEN = 50  # in each direction
+HIDDEN = 64  # in each direction
 WORD_BYTES = 24
 DROPOUT = 0.2
 
@@ -49,12 +52,12 @@ class Words(nn.Module):
 class Cells(nn.Module):
     """A Bi-LSTM over each cell's words, pooled by additive attention or by joining the two last states."""
 
-    def __init__(self, words: Words, attention: bool) -> None:
+    def __init__(self, words: Words, attention: bool, hidden: int = HIDDEN) -> None:
         super().__init__()
         self.words = words
         self.dropout = nn.Dropout(DROPOUT)
-        self.lstm = nn.LSTM(words.size, HIDDEN, batch_first=True, bidirectional=True)
-        layers = nn.Linear(2 * HIDDEN, 2 * HIDDEN), nn.Tanh(), nn.Linear(2 * HIDDEN, 1, bias=False)
+        self.lstm = nn.LSTM(words.size, hidden, batch_first=True, bidirectional=True)
+        layers = nn.Linear(2 * hidden, 2 * hidden), nn.Tanh(), nn.Linear(2 * hidden, 1, bias=False)
         self.attention = nn.Sequential(*layers) if attention else None
 
     def forward(self, cells: Sequence[Tokens]) -> Tensor:
@@ -69,51 +72,65 @@ class Cells(nn.Module):
             return torch.cat([last[0], last[1]], dim=1)
         owners = torch.cat([packed.sorted_indices[:size] for size in packed.batch_sizes])
         weights = self.attention(states.data).float().exp()  # tanh bounds them
-        sums = torch.zeros(len(cells), 2 * HIDDEN + 1, device=vectors.device)
+        sums = torch.zeros(len(cells), 1 + states.data.shape[1], device=vectors.device)
         sums = sums.index_add(0, owners, torch.cat([weights, weights * states.data], dim=1))
         return sums[:, 1:] / sums[:, :1]
+
+
+class Convolution(nn.Conv2d):
+    """Of a padded image. One pixel high or wide, as deep in a ResNet, it meets only the kernel's middle."""
+
+    def forward(self, image: Tensor) -> Tensor:
+        kernel: Tensor = self.weight
+        for side in (2, 3):
+            if (size := kernel.shape[side]) == image.shape[side]:
+                image, kernel = image.narrow(side, size // 2, 1), kernel.narrow(side, size // 2, 1)
+        return nn.functional.conv2d(image, kernel, stride=self.stride)
 
 
 def convolution(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Module:
     return nn.Sequential(
         # Padded apart: in bfloat16 on a CPU, torch's own padding ruins the gradient of a one-column image.
         nn.ZeroPad2d(size // 2),
-        nn.Conv2d(inputs, outputs, size, stride, bias=False),
-        nn.BatchNorm2d(
-            outputs, momentum=0.3
-        ),  # its statistics must settle within a small project's few steps
+        Convolution(inputs, outputs, size, stride, bias=False),
+        nn.BatchNorm2d(outputs, momentum=0.3),  # its statistics must settle in a small project's few steps
     )
 
 
 class Residual(nn.Module):
-    def __init__(self, inputs: int, outputs: int, stride: int = 1) -> None:
+    def __init__(self, body: nn.Module, shortcut: nn.Module | None = None) -> None:
         super().__init__()
-        self.body = nn.Sequential(
-            convolution(inputs, outputs, stride=stride), nn.ReLU(), convolution(outputs, outputs)
-        )
-        self.shortcut = nn.Identity() if stride == 1 else convolution(inputs, outputs, 1, stride)
+        self.body, self.shortcut = body, shortcut or nn.Identity()
 
     def forward(self, image: Tensor) -> Tensor:
         return (self.body(image) + self.shortcut(image)).relu()
 
 
-def tabnet_layers(area: int, labels: int) -> nn.Module:
-    return nn.Sequential(
-        convolution(2 * HIDDEN, 32),
-        nn.ReLU(),
-        *(Residual(32, 32) for _ in range(3)),
-        nn.Flatten(),
-        nn.Dropout(DROPOUT),
-        nn.Linear(32 * area, labels),
-    )
+def resnet_block(inputs: int, outputs: int, stride: int = 1) -> nn.Module:
+    body = convolution(inputs, outputs, stride=stride), nn.ReLU(), convolution(outputs, outputs)
+    return Residual(nn.Sequential(*body), convolution(inputs, outputs, 1, stride) if stride > 1 else None)
 
 
-def resnet18_layers(labels: int) -> nn.Module:
-    layers = [convolution(2 * HIDDEN, 64, stride=2), nn.ReLU(), Residual(64, 64), Residual(64, 64)]
+def resnet18_stages() -> list[nn.Module]:
+    """All that follows the stem: from an image of 64 channels to one pixel of 512."""
+    blocks = [resnet_block(64, 64), resnet_block(64, 64)]
     for channels in (128, 256, 512):
-        layers += [Residual(channels // 2, channels, stride=2), Residual(channels, channels)]
-    pooling = nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Dropout(DROPOUT)
-    return nn.Sequential(*layers, *pooling, nn.Linear(512, labels))
+        blocks += [resnet_block(channels // 2, channels, stride=2), resnet_block(channels, channels)]
+    return [*blocks, nn.AdaptiveAvgPool2d(1)]
+
+
+def output(inputs: int, labels: int) -> list[nn.Module]:
+    return [nn.Flatten(), nn.Dropout(DROPOUT), nn.Linear(inputs, labels)]
+
+
+def tabnet_layers(area: int, labels: int) -> nn.Module:
+    blocks = (Residual(convolution(32, 32)) for _ in range(3))
+    return nn.Sequential(convolution(2 * HIDDEN, 32), *blocks, *output(32 * area, labels))
+
+
+def tbresnet_layers(labels: int) -> nn.Module:
+    stem = convolution(2 * HIDDEN, 64, size=7, stride=2), nn.ReLU(), nn.MaxPool2d(3, stride=2, padding=1)
+    return nn.Sequential(convolution(2 * HIDDEN, 2 * HIDDEN), *stem, *resnet18_stages(), *output(512, labels))
 
 
 class GridNetwork(nn.Module):

@@ -13,14 +13,14 @@ from msgspec import Meta
 from modelling.classifiers import grid_networks
 from modelling.classifiers.grid_networks import Cells, Grid, GridNetwork, Words
 from modelling.classifiers.neural import Neural, NeuralSettings
-from modelling.classifiers.word_vectors import read_word_vectors
+from modelling.classifiers.word_vectors import SIZE, learn_word_vectors, read_word_vectors
 from modelling.core.model_file import Arrays, pack, unpack
 from modelling.core.tables import Table
 from modelling.core.tokenizer import tokenize
 from modelling.features.lines import first_rows
 
 CELL_TOKENS = 20  # the paper finds 98% of cells shorter
-RARE = 5  # a word seen no more often than this gets no vector of its own
+RARE = 5  # a word seen no more often than this is given no trained vector
 Side = Annotated[int, Meta(gt=0, le=256)]
 
 
@@ -28,7 +28,7 @@ class TabNetSettings(NeuralSettings):
     batch_size: Annotated[int, Meta(ge=4, le=4096)] = 32  # batch normalization needs several
     rows: Side = 10
     columns: Side = 5
-    vectors: str = ""  # a word2vec file
+    vectors: str = ""  # a word2vec file; without one they are learned from the training tables
 
 
 class TbResNetSettings(TabNetSettings):
@@ -36,6 +36,8 @@ class TbResNetSettings(TabNetSettings):
 
 
 class GridModel(Neural):
+    version = 2
+
     @abstractmethod
     def build(self, frozen: int, size: int) -> GridNetwork: ...
 
@@ -49,9 +51,10 @@ class GridModel(Neural):
 
     def prepare(self, tables: Sequence[Table]) -> None:
         counts = Counter(word for table in tables for cell in self.encode(table).values() for word in cell)
-        vectors = read_word_vectors(Path(self.settings.vectors), counts) if self.settings.vectors else {}
+        file = self.settings.vectors
+        vectors = read_word_vectors(Path(file), counts) if file else learn_word_vectors(tables)
         self.words = [*vectors, *(word for word, n in counts.items() if n > RARE and word not in vectors)]
-        fixed = np.stack(list(vectors.values())) if vectors else np.zeros((0, 100), np.float32)
+        fixed = np.stack(list(vectors.values())) if vectors else np.zeros((0, SIZE), np.float32)
         self.network = self.build(*fixed.shape)
         self.network.cells.words.fixed[:-1] = torch.from_numpy(fixed)
 
@@ -83,5 +86,5 @@ class TbResNet(GridModel):
 
     def build(self, frozen: int, size: int) -> GridNetwork:
         cells = Cells(Words(self.words, frozen, size, characters=True), attention=False)
-        layers = grid_networks.resnet18_layers(len(self.labels))
+        layers = grid_networks.tbresnet_layers(len(self.labels))
         return GridNetwork(cells, layers, self.settings.rows, self.settings.columns)

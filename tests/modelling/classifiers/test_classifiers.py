@@ -9,10 +9,12 @@ from modelling.classifiers.base import UNKNOWN, Examples
 from modelling.classifiers.loading import classifier, load_model
 from modelling.classifiers.quick import Quick
 from modelling.classifiers.registry import CLASSIFIERS, names
+from modelling.classifiers.word_vectors import learn_word_vectors
 from modelling.core.errors import UserError
 from modelling.core.model_file import pack, read_model, unpack, write_model
 from modelling.core.tables import Table
 from modelling.research.evaluation import Classed, train_and_predict
+from tests.support.tiny_encoder import write_encoder
 from tests.support.toy_tables import CODES, toy_examples, toy_tables, write_fold
 
 SMALL = {"epochs": 5, "batch_size": 16, "rows": 2, "columns": 3, "learning_rate": 0.003}
@@ -31,18 +33,8 @@ def skip_unless_installed(name):
 
 @pytest.fixture(scope="module")
 def encoder(tmp_path_factory):
-    """A tiny BERT with random weights, in a folder."""
     skip_unless_installed("table-bert")
-    import torch
-    from transformers import BertConfig, BertModel, BertTokenizer
-
-    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "ic50", "melting", "point", "ms", "m", "z", "/"]
-    folder = tmp_path_factory.mktemp("encoder")
-    BertTokenizer({word: number for number, word in enumerate(words)}).save_pretrained(folder)
-    sizes = {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 32}
-    torch.manual_seed(0)
-    BertModel(BertConfig(vocab_size=len(words), initializer_range=0.1, **sizes)).save_pretrained(folder)
-    return str(folder)
+    return write_encoder(tmp_path_factory.mktemp("encoder"))
 
 
 @pytest.fixture(params=names())
@@ -123,6 +115,25 @@ def test_word_vectors_stay_frozen_and_travel_in_the_file(tmp_path):
     assert "Melting" in loaded.words
     with pytest.raises(UserError, match=r"vectors\.txt is not in word2vec"):
         trained.fit(toy_examples(24))
+
+
+def test_without_a_file_words_that_share_tables_get_close_vectors():
+    rows = [["IC50", "kinase"], ["ic50", "Kinase", "once"], ["NMR", "ppm"], ["NMR", "ppm"]]
+    vectors = learn_word_vectors([Table(rows=[row]) for row in rows])
+    assert vectors["IC50"] @ vectors["kinase"] > 8 > 1 > abs(vectors["IC50"] @ vectors["NMR"])
+    np.testing.assert_array_equal(vectors["IC50"], vectors["ic50"])
+    assert "once" not in vectors
+    assert learn_word_vectors([Table(), Table(rows=[["alone"]])]) == {}
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (1, 4), (4, 1), (2, 3)])
+@pytest.mark.parametrize(("size", "stride"), [(1, 2), (3, 1), (3, 2), (7, 2)])
+def test_skipping_the_padding_changes_no_convolution(shape, size, stride):
+    torch = pytest.importorskip("torch")
+    from modelling.classifiers.grid_networks import convolution
+
+    layer, image = convolution(2, 3, size, stride)[:2], torch.randn(2, 2, *shape)
+    torch.testing.assert_close(layer(image), torch.conv2d(image, layer[1].weight, None, stride, size // 2))
 
 
 def test_the_length_experiment_tries_both_flattenings(encoder, tmp_path):
