@@ -2,7 +2,6 @@
 
 import json
 import sqlite3
-import zipfile
 from contextlib import closing
 from pathlib import Path
 
@@ -21,9 +20,7 @@ def members(text):
 def test_it_is_the_same_and_marked_as_fixed(tmp_path, stored):
     install = Install(tmp_path / "home")
     if stored == "database":
-        with zipfile.ZipFile(STORED / "backup.zip") as backup:
-            backup.extractall(install.home)
-        (install.home / "database.sqlite3").rename(install.home / "chemtables.sqlite3")
+        install.leave_as_stored(STORED / "backup.zip")
     else:
         install.command("import", STORED / "archive.zip", "--project", "demo")
     install.command("export", "--project", "demo", "--output", output := tmp_path / "now.jsonl")

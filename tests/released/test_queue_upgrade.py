@@ -41,10 +41,8 @@ ADDED = {
 WITHDRAWN_ITEM = 21
 
 
-def changed_database(home):
-    with zipfile.ZipFile(STORED / "backup.zip") as backup:
-        backup.extractall(home)
-    with closing(sqlite3.connect((home / "database.sqlite3").rename(home / "chemtables.sqlite3"))) as db, db:
+def changed_database(install):
+    with closing(sqlite3.connect(install.leave_as_stored(STORED / "backup.zip"))) as db, db:
         for table, rows in CHANGES.items():
             for id_, row in rows.items():
                 columns = ", ".join(f"{name} = ?" for name in row)
@@ -83,7 +81,7 @@ def changed_archive(path):
 def test_the_queue_comes_through_with_its_terms_apart(tmp_path, stored):
     install = Install(tmp_path / "home")
     if stored == "database":
-        changed_database(install.home)
+        changed_database(install)
         install.command(
             "export", "--project", "demo", "--format", "jsonl", "--output", tmp_path / "out.jsonl"
         )

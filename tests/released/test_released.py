@@ -1,7 +1,6 @@
 """What each release stored must open, whole. Never regenerate these files: write a migration."""
 
 import json
-import zipfile
 from pathlib import Path
 
 import pytest
@@ -21,10 +20,8 @@ def kept(text):
 @pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 def test_stored_work_opens_whole(tmp_path, release, stored):
     install = Install(tmp_path / "home")
-    if stored == "database":  # a home as that release left it
-        with zipfile.ZipFile(release / "backup.zip") as backup:
-            backup.extractall(install.home)
-        (install.home / "database.sqlite3").rename(install.home / "chemtables.sqlite3")
+    if stored == "database":
+        install.leave_as_stored(release / "backup.zip")
     elif stored == "backup":
         install.command("restore", release / "backup.zip")
     else:

@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 import time
+import zipfile
 from contextlib import suppress
 
 import requests
@@ -44,6 +45,12 @@ class Install:
     def __exit__(self, *exception):
         for process in self.processes[:]:
             self.kill(process)
+
+    def leave_as_stored(self, backup):
+        """The home as the release that wrote the backup left it. Returns its database."""
+        with zipfile.ZipFile(backup) as stored:
+            stored.extractall(self.home)
+        return (self.home / "database.sqlite3").rename(self.home / "chemtables.sqlite3")
 
     def command(self, *arguments, check=True):
         done = subprocess.run(
