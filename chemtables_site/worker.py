@@ -20,6 +20,7 @@ import celery.worker.consumer  # noqa: F401  (once here, so that no job waits fo
 from django.conf import settings
 from django.db import Error, connection
 
+import annotation.importing.jobs.import_files  # noqa: F401  (likewise: someone is watching that job)
 from annotation.models.jobs import Queue
 from annotation.worker import dispatching
 from chemtables_site.celery import reach_broker

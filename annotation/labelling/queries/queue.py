@@ -1,6 +1,7 @@
 """What an annotator may be handed, and what they see of it."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal
 
 from django.db import connection
@@ -61,10 +62,16 @@ def is_barred(group_id: int | None) -> Q:
 
 
 def available_to(member: Member) -> QuerySet[Assignment]:
+    return _available(member.user_id, member.group_id).all()
+
+
+@lru_cache(maxsize=1024)
+def _available(user_id: int, group_id: int | None) -> QuerySet[Assignment]:
+    """Only the query is kept, never its rows: building it took a quarter of each `next/`."""
     passed = Handout.objects.filter(
-        Q(skipped=True) | is_barred(member.group_id), item=OuterRef("item"), annotator=member.user_id
+        Q(skipped=True) | is_barred(group_id), item=OuterRef("item"), annotator=user_id
     )
-    return Assignment.objects.filter(~Exists(passed), group=member.group_id, state=State.QUEUED, paused=False)
+    return Assignment.objects.filter(~Exists(passed), group=group_id, state=State.QUEUED, paused=False)
 
 
 def is_assisted(member: Member) -> bool:

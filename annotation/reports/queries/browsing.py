@@ -19,6 +19,11 @@ from annotation.reports.queries.team import nobody_can_label, nobody_may_harmoni
 
 CAPTION_LENGTH = 300
 SEARCH_COUNTED = 1000  # each hit of a search has to be read, so counting stops here
+STATE = ("id", "document__batch", "shown", "status", "gold", "gold_origin", "explanation", "fingerprint")
+DESCRIPTION = (
+    *("document__name", "document__batch__name", "content__json"),
+    *("source_id", "label", "rows", "columns", "twin_of", "predicted"),
+)
 Stuck = Literal["harmonize", "label"]
 
 
@@ -109,42 +114,40 @@ def browse(member: Member, wanted: ItemFilter) -> Page[Listed]:
 
 
 def listed(member: Member, ids: Collection[int]) -> list[Listed]:
-    items = _with_state(member, id__in=ids).select_related("document__batch", "content")
-    items = items.annotate(predicted=prediction(member))
-    return [_listed(member, item) for item in items.order_by("id")]
+    items = _items(member, id__in=ids).annotate(predicted=prediction(member))
+    return [_listed(member, item) for item in items.values_list(*STATE, *DESCRIPTION, named=True)]
 
 
 def seen_of_items(member: Member, ids: Collection[int]) -> dict[int, str]:
-    return {item.id: _seen(item) for item in _with_state(member, id__in=ids)}
+    return {item.id: _seen(item) for item in _items(member, id__in=ids).values_list(*STATE, named=True)}
 
 
 def seen_of_document(member: Member, document_id: int) -> str:
-    items = _with_state(member, document=document_id).order_by("id")
-    return seen_of(*map(_seen, items))
+    return seen_of(*map(_seen, _items(member, document=document_id).values_list(*STATE, named=True)))
 
 
-def _with_state(member: Member, **which: Any) -> QuerySet[Any]:
-    items = Item.objects.filter(project=member.project, **which).select_related("document")
+def _items(member: Member, **which: Any) -> QuerySet[Any]:
+    items = Item.objects.filter(project=member.project, **which).order_by("id")
     return items.annotate(shown=is_revealed(member), explanation=F("exercise__explanation"))
 
 
 def _seen(item: Any) -> str:
     """Of all that a bulk action may overwrite."""
     state = (item.status, item.gold, item.gold_origin, item.explanation, item.fingerprint)
-    return seen_of(item.id, item.document.batch_id, *(state if item.shown else ()))
+    return seen_of(item.id, item.document__batch, *(state if item.shown else ()))
 
 
 def _listed(member: Member, item: Any) -> Listed:
     gold = item.gold if item.shown else None
     return Listed(
         id=item.id,
-        document=item.document.name,
+        document=item.document__name,
         source_id=item.source_id,
         label=item.label,
-        caption=summary(item.content.json, CAPTION_LENGTH),
+        caption=summary(item.content__json, CAPTION_LENGTH),
         size=(item.rows, item.columns),
-        batch=item.document.batch.name,
-        twin_of=item.twin_of_id,
+        batch=item.document__batch__name,
+        twin_of=item.twin_of,
         status=item.status if item.shown else None,
         gold=None if gold is None else member.project.scheme.codes(gold),
         gold_origin=None if gold is None else item.gold_origin,
