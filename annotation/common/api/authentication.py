@@ -1,11 +1,18 @@
 """Who is calling the API: a token's owner, or the person signed in to the pages."""
 
 from django.contrib.auth.models import User
+from django.db.models import QuerySet
 from rest_framework.authentication import SessionAuthentication, TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed, PermissionDenied
 from rest_framework.request import Request
 
+from annotation.common.queries.prepared import built_once
 from annotation.models.accounts import digest
+
+
+@built_once
+def _owner(token_digest: str) -> QuerySet[User]:
+    return User.objects.filter(tokens__digest=token_digest, is_active=True)
 
 
 class HashedTokenAuthentication(TokenAuthentication):
@@ -13,7 +20,7 @@ class HashedTokenAuthentication(TokenAuthentication):
 
     def authenticate_credentials(self, key: str) -> tuple[User, None]:
         try:
-            return User.objects.get(tokens__digest=digest(key), is_active=True), None
+            return _owner(digest(key)).get(), None
         except User.DoesNotExist:
             raise AuthenticationFailed("This token is unknown or has been revoked.") from None
 

@@ -2,6 +2,7 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
 from annotation.common.errors import ConflictError, ForbiddenError
+from annotation.common.queries.prepared import built_once
 from annotation.models.projects import Member, Project, Role
 
 
@@ -9,9 +10,14 @@ def memberships(user: User) -> QuerySet[Member]:
     return Member.objects.filter(user=user, active=True).select_related("project", "group")
 
 
+@built_once
+def _membership(user_id: int, slug: str) -> QuerySet[Member]:
+    return memberships(User(id=user_id)).filter(project__slug=slug)
+
+
 def member_with_role(user: User, slug: str, role: Role) -> Member:
     """To anyone outside it, a project does not exist."""
-    member = memberships(user).get(project__slug=slug)
+    member = _membership(user.id, slug).get()
     member.user = user
     if not member.has(role):
         raise ForbiddenError(only_for(role))

@@ -2,11 +2,12 @@
 
 from collections.abc import Collection, Mapping
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from annotation.common.actions.inserting import insert
 from annotation.common.actions.projects import mark_stale
 from annotation.common.actions.scheme_lock import hold_scheme
+from annotation.common.queries.prepared import built_once
 from annotation.labelling.actions.assignments import keep_compared_final, update_queue
 from annotation.models.items import Gold, Item, Origin, Status
 from annotation.models.projects import Project
@@ -16,11 +17,16 @@ NO_LONGER_VALID = "The scheme changed, and this gold is no longer a valid answer
 MIRRORED = ("evaluation", "status", "gold", "gold_origin", "gold_version")  # by a twin
 
 
+@built_once
+def _lockable(project_id: int) -> QuerySet[Item]:
+    return Item.objects.select_for_update(no_key=True).filter(project=project_id, twin_of=None)
+
+
 def lock_item(project: Project, item_id: int) -> Item:
     """Lock an item, or its original if it is a twin. Without this, simultaneous answers miss each other."""
     hold_scheme(project)
     # Never the twin itself: whoever holds its original is waiting to change it.
-    originals = Item.objects.select_for_update(no_key=True).filter(project=project, twin_of=None)
+    originals = _lockable(project.id)
     try:
         return originals.get(id=item_id)
     except Item.DoesNotExist:

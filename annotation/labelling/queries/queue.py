@@ -1,7 +1,6 @@
 """What an annotator may be handed, and what they see of it."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Literal
 
 from django.db import connection
@@ -9,6 +8,7 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 from msgspec import Struct
 
+from annotation.common.queries.prepared import built_once
 from annotation.labelling.queries.items import SHOWN_COLUMNS, Shown, shown
 from annotation.labelling.queries.series import open_in_series
 from annotation.models.items import Gold, Status
@@ -62,12 +62,11 @@ def is_barred(group_id: int | None) -> Q:
 
 
 def available_to(member: Member) -> QuerySet[Assignment]:
-    return _available(member.user_id, member.group_id).all()
+    return _available(member.user_id, member.group_id)
 
 
-@lru_cache(maxsize=1024)
+@built_once
 def _available(user_id: int, group_id: int | None) -> QuerySet[Assignment]:
-    """Only the query is kept, never its rows: building it took a quarter of each `next/`."""
     passed = Handout.objects.filter(
         Q(skipped=True) | is_barred(group_id), item=OuterRef("item"), annotator=user_id
     )
