@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from modelling.records.grid import LETTER_GRADE, Grid, is_open, join_wrapped
 from modelling.records.proposal import Block, Column
@@ -40,6 +41,7 @@ def find_blocks(grid: Grid) -> list[Block]:
         if body:
             columns = [Column(key="", headings=_headings(grid, header, at)) for at in range(grid.width)]
             _part_numbers_from_units(columns[1:])
+            _spread_over_numbers(grid, columns[1:])
             blocks.append(Block(header=header, body=body, columns=columns))
     return blocks
 
@@ -67,6 +69,15 @@ def _part_numbers_from_units(columns: Sequence[Column]) -> None:
         if "%" in unit and len(as_unit(unit)) > 1:
             for column, (number, _, _) in zip(columns, parts, strict=True):
                 column.headings = (number, unit)
+
+
+def _spread_over_numbers(grid: Grid, columns: Sequence[Column]) -> None:
+    """A heading such as "Dose (μL)" over 5 also heads the 10 and 15 beside it, merged or not."""
+    for left, column in pairwise(columns):
+        if len(column.headings) == 1 < len(left.headings):
+            first, second = grid.value(left.headings[-1]), grid.value(column.heading)
+            if first.number is not None and second.number is not None and first.unit == second.unit:
+                column.headings = (*left.headings[:-1], column.heading)
 
 
 def _heads_a_block(grid: Grid, row: int, header: Sequence[int]) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from modelling.records import vocabulary as words
 from modelling.records.grid import SIGN_GRADE
@@ -11,6 +11,7 @@ from modelling.records.proposal import Role
 from modelling.records.units import as_unit, heading_unit
 
 COUNTS = re.compile(r"\d+ ?/ ?\d+")
+NUMBER_PAIR = re.compile(r"(\d{1,2})-(\d{1,3})")
 WHOLE_NUMBER = re.compile(r"\d+")
 WRAPPED_NAME = re.compile(rf"(?i)(?:{words.EXAMPLE}|comparative)\b.*|[\d-]+")
 QUANTITY = re.compile(r"[\d.]+ ?\D+|\d+")
@@ -37,10 +38,35 @@ def propose_down(profiles: list[Profile]) -> None:
         role = role or _measuring_role(profile, previous, repeated, results_follow=at < last_results)
         profile.column.role = role
         previous = previous if profile.lowest in ("n", "N") else role
+    _find_codes(profiles)
+    _find_doses_of_mixtures(profiles)
     if not any(profile.column.role == "value" and profile.holds_results for profile in profiles):
         for profile in profiles:
             if profile.column.role == "condition" and profile.may_hold_grades:
                 profile.column.role = "value"
+
+
+def _find_codes(profiles: Sequence[Profile]) -> None:
+    """Among 4-1 and 2-2, which can't be ranges, 3-13 is none either."""
+    unnamed = [p for p in profiles if p.column.role == "value" and not names_a_property(p.heading)]
+    paired = [profile for profile in unnamed if profile.mostly(NUMBER_PAIR)]
+    pairs = [pair for profile in paired for text in profile.texts if (pair := NUMBER_PAIR.fullmatch(text))]
+    for profile in paired if sum(int(pair[1]) >= int(pair[2]) for pair in pairs) > 1 else ():
+        profile.column.role = "condition"
+
+
+def _find_doses_of_mixtures(profiles: Sequence[Profile]) -> None:
+    """As under "Rate (g/ha)", a column for each partner, with the results after them."""
+    values = [profile for profile in profiles if profile.column.role == "value"]
+    doses = list(takewhile(_is_partner, values))
+    for profile in doses if len(doses) < len(values) else ():
+        profile.column.role = "condition"
+
+
+def _is_partner(profile: Profile) -> bool:
+    if not profile.column.headings[1:] or not profile.lowest[0].isalpha() or names_a_measure(profile.lowest):
+        return False
+    return bool(words.DOSE.match(profile.column.headings[-2]))
 
 
 def _holds_outcomes(profile: Profile) -> bool:

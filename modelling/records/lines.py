@@ -18,6 +18,7 @@ from modelling.records.vocabulary import (
 )
 
 UNNUMBERED = re.compile(rf"(?i)(?:\w+\.? )?(?:{EXAMPLE})\.?")
+COMPARATIVE = re.compile(r"(?i)comp(?:arative|arison|\.)")  # on a line of its own, over "Example 3"
 MOST_LINES = 60  # of one cell
 DITTO = {'"', "″", "〃", "”", "“", "''", "do.", "ditto", "↑", "同上"}
 UNFINISHED = re.compile(r"(?:[^\s(][-,/]|\w \+|&|\b(?:of|and|or|with|in|at|for|to|by|after|per))$")
@@ -190,13 +191,20 @@ def _rejoin_keys(lines: Sequence[Line], keys: Sequence[int]) -> None:
         capitals = 2 * sum(line.texts[at][:1].isupper() for line in lines) >= sum(
             bool(line.texts[at]) for line in lines
         )
+        compared = sum(bool(COMPARATIVE.fullmatch(line.texts[at])) for line in lines) > 1
         start = None
         for line in lines:
             text = line.texts[at]
             first = start.texts[at] if start else ""
             if start and text and first and first != text and line.group == start.group:
                 numbered = UNNUMBERED.fullmatch(first) and BARE_CODE.fullmatch(text)
-                if numbered or first.endswith(" +") or (outer and capitals and _goes_on(first, text)):
+                compares = compared and COMPARATIVE.fullmatch(first) and SAMPLE_NAME.fullmatch(text)
+                if (
+                    numbered
+                    or compares
+                    or first.endswith(" +")
+                    or (outer and capitals and _goes_on(first, text))
+                ):
                     start.texts[at], line.texts[at] = join_wrapped(first, text), '"'
                     continue
             start = line if text else None

@@ -1,6 +1,7 @@
 """Proposes the unit of each column: from its headings, else from the caption, the notes or the text."""
 
 import re
+from itertools import pairwise
 
 from modelling.records.grid import Grid
 from modelling.records.proposal import Block, Column
@@ -15,6 +16,9 @@ CHARACTERIZATION = re.compile(
     r"\b(?:M[Ww]|(?:LC-?)?MS|m/z|M ?\+ ?H|R[tT]|(?i:mass|mol\S* weight|yield|purity))\b"
 )
 CONCENTRATION = re.compile(r"[pnμum](?:M|(?:g|mol)/m?[lL])")
+POTENCY = re.compile(r"\b(?:[IEG][CDI] ?[59]0|K[id]|M[IBF]C)\b")
+NO_CONCENTRATION = re.compile(r"[cm]m|s|min|h|days?|°C?")
+INTERVAL = re.compile(r"(?i)\(?(?:9[059] ?% ?(?:CI|CL|confidence \w+)|range)\)?")
 OXIDE_RATIO = re.compile(r"\w/\w.*O|O\d?\)?/")
 
 
@@ -25,6 +29,9 @@ def propose_units(grid: Grid, block: Block, stated: StatedUnits) -> None:
     for at, column in values:
         if not column.unit and not UNITLESS.search(column.heading):
             column.unit = _note_unit(grid, block, at) or stated.of(column.heading)
+    for (_, before), (_, column) in pairwise(values):
+        if not column.unit and column.headings and INTERVAL.fullmatch(column.headings[-1]):
+            column.unit = before.unit
     if any(column.unit for _, column in values):
         _fill_in_responses(grid, [column for _, column in values], stated)
         return
@@ -57,6 +64,8 @@ def fits(unit: str, heading: str) -> bool:
     if UNITLESS.search(heading):
         return False
     if CHARACTERIZATION.search(heading) and CONCENTRATION.fullmatch(unit):
+        return False
+    if POTENCY.search(heading) and NO_CONCENTRATION.fullmatch(unit):
         return False
     if unit == "%" or not SHARE.search(unit) or heading == "Mn":  # manganese
         return True

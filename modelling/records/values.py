@@ -57,12 +57,13 @@ NUMBER = re.compile(
 )
 PLUS_MINUS = re.compile(r" ?(\()?(?:±|\+ ?/ ?[−–-]|\+[−-]) ?")
 TO = re.compile(r" ?(?:[-–—−~〜]|to|à|bis|\.\.\.?|…) ?(?:[<≤≦] ?|less than |about )?")
+SHORTENED_RANGE = re.compile(r"(\d{3})[-–](\d{1,2})(?![.,]?\d)")  # 198-9° C.
 MARKS = r"[*†‡§¶#]{1,4}\d?\)?|(?<![²³])[¹²³⁴-⁹][⁾)]?|[ᵃᵇᶜᵈᵉ]"
 # What may follow a value without changing it: marks, remarks in brackets, letters of significance.
 REMARKS = re.compile(
     rf"(?:[ ,;]*(?:{MARKS}|[(\[][^()\[\]]*(?:\([^()]*\)[^()\[\]]*)?[)\]][+⁺⁻−-]?|[nN] ?= ?\d+"
     r"|[pP] ?[<=] ?[\d.]+"
-    r"|dec(?:omp)?\b\.?|M ?[+−-] ?(?:H|1|Na)\+?|MH[+⁺]))*(?: [a-f]{1,4})?(?:[;,] and|[.;,])?"
+    r"|mean\b|dec(?:omp)?\b\.?|M ?[+−-] ?(?:H|1|Na)\+?|MH[+⁺]))*(?: [a-f]{1,4})?(?:[;,] and|[.;,])?"
 )
 SCALING = re.compile(r"[×x*] ?10|10[⁻⁰¹²³⁴-⁹]|\([eE][+−-]?\d|(?i:million|thousand)")
 AFTER_UNIT = re.compile(r" ?(?:(?:@|at) ?\d.*|(?: [^\W\d][\w.-]*){1,3}[.;,]?)")
@@ -173,6 +174,8 @@ def read_leading(text: str, mark: DecimalMark = "point", start: int = 0) -> tupl
     if joint.re is PLUS_MINUS:
         end += bool(joint[1]) and text[end : end + 1] == ")"
         return replace(value, error=other), end
+    if value.unit == "°C" and (short := SHORTENED_RANGE.match(text, start)):
+        other = float(short[1][: -len(short[2])] + short[2])
     if other is None or other <= first.number or relation in "<≤":
         return UNKNOWN, start
     return replace(value, relation="~" if relation == "~" else "=", upper=other), end

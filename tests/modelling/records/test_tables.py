@@ -410,3 +410,45 @@ def test_a_dose_is_a_condition_over_its_unit_and_before_grades():
     assert next((r.value, r.conditions) for r in records(aphids)) == (8, {"Concentration (ppm)": "25"})
     weeds = table("No.|Rate (g/ha)|Growth reduction (%)", "1|35|A", "|70|B")
     assert next((r.grade, r.conditions) for r in records(weeds)) == ("A", {"Rate (g/ha)": "35"})
+
+
+def test_the_unit_of_a_zone_is_not_that_of_a_concentration():
+    zones = table("Strain|Zone|MIC", "E. coli|13|0.5", caption="Inhibition zone (mm) and MIC")
+    assert brief(zones) == [("E. coli", "Zone", 13, "mm"), ("E. coli", "MIC", 0.5, "")]
+
+
+def test_an_interval_has_the_unit_of_its_value():
+    assert brief(table("Ex.|KD (pM)|95% CI", "1|15|11-22"))[1] == ("1", "95% CI", 11, "pM")
+
+
+def test_a_heading_that_was_not_merged_stands_over_all_its_numbers():
+    doses = table("Strain|Oil (μL)||", "|5|10|20", "E. coli|14.6|19.8|30.7", header_rows=2)
+    assert [r.property for r in records(doses)] == ["Oil (μL) 5", "Oil (μL) 10", "Oil (μL) 20"]
+
+
+def test_codes_with_a_hyphen_are_no_ranges():
+    genes = table("Antibody|Gene|KD (nM)", "A1|3-13|5", "A2|4-1|7", "A3|2-2|9")
+    assert [(r.conditions["Gene"], r.value) for r in records(genes)] == [("3-13", 5), ("4-1", 7), ("2-2", 9)]
+
+
+def test_the_rates_of_a_mixture_are_its_conditions():
+    mixed = table(
+        "Trial|Rate (g/ha)||Injury (%)",
+        "|Herbicide|Safener|",
+        "T1|35|0|40",
+        "T2|35|70|5",
+        header_rows=2,
+        spans=[Span(0, 1, 1, 2)],
+    )
+    assert [(r.value, list(r.conditions.values())) for r in records(mixed)] == [
+        (40, ["35", "0"]),
+        (5, ["35", "70"]),
+    ]
+
+
+def test_a_comparative_example_on_two_lines_is_not_the_example():
+    lines = ["|Catalyst (mmol)", "Comparative|MAO", "Example 4|(7.2)", "Comparative|DEAC", "Example 5|(3.6)"]
+    assert {(r.subject, r.value) for r in records(table(*lines)) if r.value} == {
+        ("Comparative Example 4", 7.2),
+        ("Comparative Example 5", 3.6),
+    }

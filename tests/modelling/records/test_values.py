@@ -24,6 +24,8 @@ from modelling.records.values import Value, read_value
         ("6.66 × 10⁴", Value("=", 66_600)),
         ("4.2x10-5 M", Value("=", 4.2e-5, unit="M")),
         ("10⁻⁶", Value("=", 1e-6)),
+        ("198-9° C.", Value("=", 198, upper=199, unit="°C")),
+        ("3.6 ± 0.33 mean (N = 2)", Value("=", 3.6, error=0.33)),
         ("68-76° C.", Value("=", 68, upper=76, unit="°C")),
         ("−20 to −10", Value("=", -20, upper=-10)),
         (">28-<34", Value("=", 28, upper=34)),
