@@ -138,7 +138,7 @@ class Cued(Quick):
         for label, present in enumerate((targets == 1).T):
             if select and 0 < present.sum() < len(present):
                 prior_variance[:, label] = np.where(
-                    used < len(self.weights) - len(self.labels), nb_scale(rows, present), 1
+                    used < len(self.weights) - len(self.labels), nb_scale(rows, present, ~present), 1
                 )
         residuals = 2 * targets - 1 - self.scores(matrix)
         self.weights[used] += fit_ridge(rows, residuals, targets != UNKNOWN, noise, prior_variance)

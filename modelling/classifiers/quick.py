@@ -65,8 +65,9 @@ class Quick(Classifier):
         self.smoothing = SMOOTHING / (SMOOTHING + len(targets) + 1) if calibrate else 0.0
         sample_weight = np.ones(len(targets)) if sample_weight is None else sample_weight
         if calibrate:
-            kept, held = stratified(targets, (0.8, 0.2), self.seed)
-            self.weights, self.bias = fit_svms(matrix[kept], targets[kept], sample_weight[kept], self.seed)
+            _, held = stratified(targets, (0.8, 0.2), self.seed)
+            kept = sample_weight * ~np.isin(np.arange(len(targets)), held)
+            self.weights, self.bias = fit_svms(matrix, targets, kept, self.seed)
             self.calibrate(matrix[held], targets[held])
         self.weights, self.bias = fit_svms(matrix, targets, sample_weight, self.seed)
 

@@ -55,8 +55,10 @@ class Corpus(ABC):
         return np.vstack([nothing, *(self._probabilities(model, part) for part in in_chunks(ids, CHUNK))])
 
     def sketches(self, ids: Ids) -> Sketches:
-        nothing = np.zeros((0, WIDTH), np.float32)
-        return np.vstack([nothing, *(sketch(self.matrix(part)) for part in in_chunks(ids, CHUNK))])
+        found = np.zeros((len(ids), WIDTH), np.float32)
+        for rows in in_chunks(np.arange(len(ids)), CHUNK):
+            found[rows] = sketch(self.matrix(ids[rows]))
+        return found
 
 
 class Paragraphs(Corpus):
