@@ -67,6 +67,8 @@ class Item(models.Model):
             models.Index(fields=["project", "status", "id"], name="items_by_status"),
             models.Index(fields=["project"], condition=models.Q(evaluation=True), name="evaluation_set"),
             models.Index(fields=["project", "fingerprint", "twin_of"], name="originals_by_fingerprint"),
+            # Or SQLite, asked for a document's items within a project, reads the whole project's.
+            models.Index(fields=["document", "project"], name="items_of_document"),
             models.Index(
                 fields=["document", "series"],
                 condition=models.Q(series__isnull=False),

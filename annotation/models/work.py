@@ -88,6 +88,11 @@ class Assignment(Answer):
                 ],
                 name="queue",
             ),
+            models.Index(
+                fields=["group", "state", "answered"],
+                condition=models.Q(answered__isnull=False),
+                name="answers_by_time",
+            ),
         ]
 
 

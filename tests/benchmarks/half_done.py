@@ -37,6 +37,8 @@ def answer_half(project):
                 list(assignments.values_list("id")),
                 author=member.user,
                 seconds=9,
+                predicted=answers[0],
+                shown=member.group.assisted,
                 **answer,
             )
             insert(Handout, ["item"], [(item,) for item in items], annotator=member.user, group=member.group)

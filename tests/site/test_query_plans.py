@@ -33,6 +33,13 @@ def test_subqueries_that_run_for_each_row_use_a_narrow_index(db):
     } == set()
 
 
+def test_a_documents_items_are_found_without_reading_the_projects(team):
+    if connection.vendor != "sqlite":
+        pytest.skip("PostgreSQL plans by statistics, so a small project shows nothing")
+    items = team.project.items.filter(document=1)
+    assert all("document_id=?" in found.explain() for found in (items, items.filter(status="gold")))
+
+
 def test_the_next_item_is_read_off_the_queues_index(team):
     if connection.vendor != "sqlite":
         pytest.skip("PostgreSQL plans by statistics, so a small project shows nothing")

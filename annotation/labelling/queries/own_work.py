@@ -7,6 +7,7 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 from msgspec import Struct
 
+from annotation.common.queries.counting import count_of
 from annotation.common.queries.paging import Page, Paging, page_of
 from annotation.labelling.queries.series import answered_along
 from annotation.labelling.queries.visibility import finalizes_at_once, revealed_items
@@ -80,7 +81,7 @@ def hidden_by_own_answers(member: Member) -> int:
     project = member.project
     if not (member.group_id and member.has(Role.HARMONIZER)) or project.self_harmonization:
         return 0
-    return correctable_answers(member).count() if project.groups.count() > 1 else 0
+    return count_of(correctable_answers(member)) if project.groups.count() > 1 else 0
 
 
 def history(member: Member, wanted: HistoryFilter) -> Page[OwnAnswer]:

@@ -4,6 +4,7 @@ items starts from `revealed_items`, or takes `revealed` as a condition."""
 from django.db.models import BooleanField, Exists, ExpressionWrapper, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 
+from annotation.common.queries.counting import count_of
 from annotation.models.items import IS_DECIDED, Item, Origin, Status
 from annotation.models.learning import Acceptance, Candidate
 from annotation.models.projects import Member, Project, Role
@@ -87,7 +88,7 @@ def hides_gold(member: Member) -> bool:
     answered = member.project.items.filter(
         status__in=[Status.GOLD, Status.DISPUTED]
     )  # or this would tell which
-    return not sees_everything(member) and answered.exclude(revealed(member)).exists()
+    return not sees_everything(member) and count_of(answered.exclude(revealed(member))) > 0
 
 
 def is_revealed(member: Member) -> ExpressionWrapper:

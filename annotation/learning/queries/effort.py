@@ -1,11 +1,13 @@
 """What the gold has cost, what is left to spend, and whether it is worth spending."""
 
 from datetime import datetime
+from functools import cache
 
 import msgspec
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Exists, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
 from msgspec import Struct
 
+from annotation.common.queries.counting import count_by, items_with_most
 from annotation.labelling.queries.terms import FROZEN
 from annotation.labelling.queries.visibility import hides_gold, revealed_items
 from annotation.learning.queries.candidates import Outlook
@@ -52,14 +54,20 @@ class Spent(Struct):
 
 
 def spent(member: Member) -> Spent:
-    gold = _gold(member)
-    origins = dict(gold.values_list("gold_origin").annotate(Count("id")).order_by())
+    origins = {origin: count for (origin,), count in sorted(count_by(_gold(member), "gold_origin").items())}
     made = (Origin.AGREED, Origin.HARMONIZED, Origin.CONFIRMED, Origin.ACCEPTED)
     settled = revealed_items(member).filter(Q(gold_origin__in=made) | Q(status=Status.EXCLUDED))
-    answers = Annotation.objects.filter(assignment__item__in=settled, author__isnull=False, refusal="")
-    decisions = answers.count() + Gold.objects.filter(item__in=settled, author__isnull=False).count()
+    answers = Annotation.objects.filter(author__isnull=False, refusal="", assignment__item=OuterRef("id"))
+    by_hand = Gold.objects.filter(author__isnull=False, item=OuterRef("id"))
+    costs = count_by(settled, _over(answers, "COUNT") + _over(by_hand, "COUNT"))
+    decisions = sum(cost * count for (cost,), count in costs.items())
     items = sum(origins.get(origin, 0) for origin in made)
     return Spent(origins, decisions, decisions / items if items else None)
+
+
+def _over(rows: QuerySet, function: str) -> Subquery:
+    """An aggregate of these rows' ids, as a column."""
+    return Subquery(rows.values(number=Func("id", function=function, output_field=IntegerField())))
 
 
 def _gold(member: Member) -> QuerySet[Item]:
@@ -94,23 +102,19 @@ def learning_curve(member: Member) -> Curve:
 
 def anchoring_in(member: Member) -> Anchoring:
     """From first, single answers, on the latest items that were labelled both assisted and unassisted."""
-    current = member.project.scheme.current
-    counted = Annotation.objects.filter(refusal="", labels__isnull=False, given_with=None).order_by("-id")
-    gold = _gold(member).filter(gold_origin__in=SCORED_ORIGINS)
-    shown = counted.filter(shown=True, assignment__item__in=gold)[:LATEST_PAIRS]
-    assisted = {
-        item: rest
-        for item, *rest in shown.values_list(
-            "assignment__item", "predicted", "assignment__item__gold", "labels", "seconds"
-        )
-    }
-    unshown = counted.filter(shown=False, assignment__item__in=list(assisted))
-    unassisted = {item: rest for item, *rest in unshown.values_list("assignment__item", "labels", "seconds")}
+    current = cache(member.project.scheme.current)
+    counted = Annotation.objects.filter(refusal="", labels__isnull=False, given_with=None)
+    shown = counted.filter(shown=True, assignment__item=OuterRef("id"))
+    gold = _gold(member).filter(Exists(shown), gold_origin__in=SCORED_ORIGINS)
+    latest = items_with_most(gold, _over(shown, "MAX"), LATEST_PAIRS)
+    # By item first, or SQLite would read all annotations to get them in order.
+    answers = counted.filter(assignment__item__in=latest).order_by("assignment__item", "-id")
+    columns = "shown", "assignment__item", "predicted", "assignment__item__gold", "labels", "seconds"
+    first = {row[:2]: row[2:] for row in answers.values_list(*columns)}
     pairs = []
-    for item, (alone, alone_seconds) in unassisted.items():
-        suggested, settled, answer, seconds = assisted[item]
-        suggested, settled, answer, alone = (
-            current(int(m or 0)) for m in (suggested, settled, answer, alone)
-        )
-        pairs.append(Pair(suggested, settled, answer, alone, seconds, alone_seconds))
+    for item in latest:
+        if (True, item) in first and (False, item) in first:
+            (*masks, seconds), (*_, alone, alone_seconds) = first[True, item], first[False, item]
+            suggested, settled, answer, alone = (current(mask or 0) for mask in (*masks, alone))
+            pairs.append(Pair(suggested, settled, answer, alone, seconds, alone_seconds))
     return anchoring(pairs)

@@ -1,6 +1,6 @@
 """Gold that is worth a harmonizer's second look."""
 
-from django.db.models import F, Max, Q
+from django.db.models import Exists, F, Max, OuterRef, Q
 from msgspec import Struct
 
 from annotation.labelling.queries.audits import judged_blind
@@ -36,10 +36,14 @@ class LikelyErrors(Struct):
 def likely_errors(member: Member, limit: int) -> LikelyErrors:
     codes = member.project.scheme.codes
     items = decidable_items(member).exclude(judged_blind())
-    suspects = Suspect.objects.filter(item__in=items, kept=False, gold=F("item__gold"))
+    suspects = Suspect.objects.filter(
+        Exists(items.filter(id=OuterRef("item"))), kept=False, gold=F("item__gold")
+    )
     revealed = revealed_items(member).exclude(judged_blind())
     # The model learned from the rival too, so its doubt goes with the conflict, until it looks again.
-    resolved = Q(rival__in=revealed) & (Q(rival__gold=F("gold")) | Q(rival__gold=None))
+    resolved = Q(Exists(revealed.filter(id=OuterRef("rival")))) & (
+        Q(rival__gold=F("gold")) | Q(rival__gold=None)
+    )
     suspects = suspects.exclude(resolved).exclude(predicted=F("gold"), rival=None)
     first = suspects.select_related("item__document").annotate(decision=Max("item__history__id"))
     rows = list(first.order_by("-score", "item")[:limit])

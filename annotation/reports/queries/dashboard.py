@@ -2,19 +2,20 @@
 
 import math
 from collections import Counter, defaultdict
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
-from django.db.models import Case, Count, F, Min, Q, Value, When
+from django.db.models import Case, Count, F, Q, Value, When
 from django.utils import timezone
 from msgspec import Struct
 
+from annotation.common.queries.counting import count_by, count_of
 from annotation.common.queries.jobs import unattended_queues
 from annotation.labelling.queries.own_work import hidden_by_own_answers
 from annotation.labelling.queries.visibility import decidable_items, revealed
 from annotation.models.documents import Batch
 from annotation.models.items import Item, Status
 from annotation.models.jobs import Job
-from annotation.models.projects import Member, Project
+from annotation.models.projects import Group, Member, Project
 from annotation.models.work import Assignment
 from annotation.reports.queries.team import nobody_can_label, nobody_may_harmonize, why_nobody_can_label
 
@@ -79,33 +80,33 @@ def dashboard(member: Member) -> Dashboard:
     groups, batches = group_progress(project), batch_progress(member)
     finishes = [group.finish for group in groups if group.answered < group.asked]
     stuck = nobody_can_label(project)
-    stuck_counts = dict(stuck.values_list("group__name").annotate(Count("id")))
-    stuck_groups = project.groups.filter(name__in=stuck_counts)
+    stuck_counts = {group: count for (group,), count in count_by(stuck, "group").items()}
+    stuck_groups = project.groups.filter(id__in=stuck_counts)
     return Dashboard(
         items=Tally.of(sum((Counter(batch.items.by_status) for batch in batches), Counter())),
         disagreements=open_disagreements(member),
         finish=max(filter(None, finishes), default=None) if all(finishes) else None,
         groups=groups,
         batches=batches,
-        nobody_may_harmonize=nobody_may_harmonize(member).count(),
+        nobody_may_harmonize=count_of(nobody_may_harmonize(member)),
         own_not_final=hidden_by_own_answers(member),
-        nobody_can_label=stuck_counts,
+        nobody_can_label={group.name: stuck_counts[group.id] for group in stuck_groups},
         why_nobody_can_label={group.name: why_nobody_can_label(stuck, group) for group in stuck_groups},
         queues_without_worker=unattended_queues(),
     )
 
 
 def open_disagreements(member: Member) -> int:
-    return decidable_items(member).filter(status=Status.DISPUTED).count()
+    return count_of(decidable_items(member).filter(status=Status.DISPUTED))
 
 
 def batch_progress(member: Member) -> list[BatchProgress]:
     """In the order in which they are served."""
     plain = Q(status__in=[Status.OPEN, Status.HELD])
     seen = Case(When(plain | revealed(member), then=F("status")), default=Value(Status.OPEN))
-    items = Item.objects.filter(project=member.project).annotate(seen=seen)
+    items = Item.objects.filter(project=member.project)
     counts: dict[int, Counter[str]] = defaultdict(Counter)
-    for batch_id, status, count in items.values_list("document__batch", "seen").annotate(Count("id")):
+    for (batch_id, status), count in count_by(items, "document__batch", seen).items():
         counts[batch_id][status] = count
     batches = member.project.batches.order_by("-priority", "id")
     following = member.project.jobs.filter(kind=FOLLOW_BATCH, state__in=Job.ACTIVE)
@@ -129,27 +130,23 @@ def _batch_progress(batch: Batch, items: Tally, updating: bool) -> BatchProgress
     )
 
 
+def _pace(group: Group, now: datetime) -> float | None:
+    """That of the last week, or of as many of its days as the group has been at work."""
+    recent = group.assignments.filter(state=State.ANSWERED, answered__gte=now - PACE_WINDOW)
+    first = recent.order_by("answered").values_list("answered", flat=True).first()
+    return recent.count() / max(1, (now - first) / timedelta(days=1)) if first else None
+
+
 def group_progress(project: Project) -> list[GroupProgress]:
-    """The pace is that of the last week, or of as many of its days as the group has been at work."""
     now = timezone.now()
     working = Q(members__active=True, members__trainee=False)
     groups = list(project.groups.annotate(size=Count("members", filter=working)).order_by("id"))
     assignments = Assignment.objects.filter(group__in=groups)
-    counts = Counter(
-        {row[:2]: row[2] for row in assignments.values_list("group", "state").annotate(Count("id"))}
-    )
-    recent = assignments.filter(state=State.ANSWERED, answered__gte=now - PACE_WINDOW).values_list("group")
-    paces = {
-        group: count / max(1, (now - first) / timedelta(days=1))
-        for group, count, first in recent.annotate(Count("id"), Min("answered"))
-    }
+    counts = count_by(assignments, "group", "state")
     progress = []
     for group in groups:
-        answered, held, pace = (
-            counts[group.id, State.ANSWERED],
-            counts[group.id, State.LEASED],
-            paces.get(group.id),
-        )
+        answered, held = counts[group.id, State.ANSWERED], counts[group.id, State.LEASED]
+        pace = _pace(group, now)
         left = held + counts[group.id, State.QUEUED]
         days = left / pace if left and pace else math.inf
         finish = timezone.localdate(now + timedelta(days=days)) if days < FARTHEST_DAYS else None

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
-from django.db.models import Count, F, Q, QuerySet, Sum
+from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Coalesce
 from msgspec import Struct
 from numpy.typing import ArrayLike, NDArray
 
+from annotation.common.queries.counting import count_of
 from annotation.labelling.queries.visibility import revealed_items
 from annotation.models.items import Item
 from annotation.models.projects import Member, Project
@@ -71,8 +72,8 @@ def statistics(member: Member) -> Statistics:
     project, codes = member.project, [label.code for label in member.project.scheme.active]
     gold = revealed_items(member).filter(twin_of=None, gold__isnull=False)
     keys = [CLUSTER, flag(Q(evaluation=True)), F("gold"), F("gold_version")]
-    sums = [Coalesce(Sum(f"tokens__{name}"), 0) for name in ("cells", "in_cells", "in_caption")]
-    found = counted(gold, keys, [Sum(F("rows") * F("columns")), Count("tokens"), *sums])
+    sums = [Coalesce(f"tokens__{name}", 0) for name in ("cells", "in_cells", "in_caption")]
+    found = counted(gold, keys, [F("rows") * F("columns"), flag(Q(tokens__isnull=False)), *sums])
     clusters, evaluation, masks, versions, items, size, captions, cells, in_cells, in_captions = found
     marks, drawn = marks_of(project.scheme, masks, versions), evaluation == 1
     chosen, known = marks == 1, marks != MISSING
@@ -107,7 +108,7 @@ def statistics(member: Member) -> Statistics:
         several_labels=int(items @ (chosen.sum(1) > 1)),
         evaluation_gold=int(items @ drawn),
         too_few=too_few(items @ drawn, clusters[drawn]),
-        uncounted=awaiting_count(project).count(),
+        uncounted=count_of(awaiting_count(project)),
         labels=labels,
         overlaps=[
             Overlap(codes[one], codes[other], int(together[one, other]))

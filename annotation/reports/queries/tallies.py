@@ -5,11 +5,11 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
-from django.db import connection
-from django.db.models import Case, Count, F, FilteredRelation, Q, QuerySet, When
+from django.db.models import Case, F, FilteredRelation, Q, QuerySet, When
 from django.db.models.functions import Coalesce
 from numpy.typing import NDArray
 
+from annotation.common.queries.counting import totals_by
 from annotation.labelling.queries.visibility import revealed_items
 from annotation.models.items import SCORED_ORIGINS, Item, Origin, Status
 from annotation.models.projects import Group, Member
@@ -23,15 +23,11 @@ _PRIME, _ID = 2**31 - 1, F("document_id")
 CLUSTER = _ID * 1_103_515_245 % _PRIME * _ID % _PRIME * _ID % _PRIME % CLUSTERS
 
 
-def counted(items: QuerySet[Item], keys: Sequence[Any], sums: Sequence[Any] = ()) -> NDArray[np.int64]:
-    """GROUP BY whole numbers, sorted. A row for each key, then the number of items, then each sum."""
-    named = {f"key{n}": key for n, key in enumerate(keys)}
-    totals = {f"sum{n}": total for n, total in enumerate([Count("*"), *sums])}
-    rows = items.values(**named).annotate(**totals).values_list(*named, *totals).order_by(*named)
-    with connection.cursor() as cursor:  # the ORM would convert each number in Python
-        cursor.execute(*rows.query.sql_with_params())
-        numbers = np.fromiter(chain.from_iterable(cursor.fetchall()), np.int64)
-    return numbers.reshape(-1, len(named) + len(totals)).T
+def counted(items: QuerySet[Item], keys: Sequence[Any], amounts: Sequence[Any] = ()) -> NDArray[np.int64]:
+    """GROUP BY whole numbers, sorted by the first. A row for each key, the number of items, then each sum."""
+    found, totals = totals_by(items, keys, amounts)
+    values = np.fromiter(chain.from_iterable(found), np.int64).reshape(-1, len(keys)).T
+    return np.vstack([values, totals])[:, np.argsort(values[0])]
 
 
 def flag(condition: Q) -> Case:

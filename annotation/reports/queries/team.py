@@ -1,12 +1,15 @@
 """A project's people, and the work that none of them can do."""
 
+from collections import defaultdict
 from datetime import datetime
 
 from django.conf import settings
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models.lookups import Exact
 from msgspec import Struct
 
+from annotation.common.queries.counting import count_by
 from annotation.labelling.queries.queue import is_barred
 from annotation.labelling.queries.visibility import has_annotated, revealed_items
 from annotation.models.accounts import ApiToken
@@ -53,9 +56,9 @@ def linkable(actor: Member) -> QuerySet[Member]:
 def colleagues(actor: Member) -> list[Colleague]:
     project = actor.project
     assignments = Assignment.objects.filter(
-        group__in=project.groups.all(), state__in=[State.ANSWERED, State.LEASED]
+        group__in=list(project.groups.all()), state__in=[State.ANSWERED, State.LEASED]
     )
-    counts = {row[:2]: row[2] for row in assignments.values_list("annotator", "state").annotate(Count("id"))}
+    counts = count_by(assignments, "annotator", "state")
     may_link = set(linkable(actor).values_list("id", flat=True))
     return [
         Colleague(
@@ -68,8 +71,8 @@ def colleagues(actor: Member) -> list[Colleague]:
             m.active,
             m.user.last_login,
             m.id in may_link,
-            answered=counts.get((m.user_id, State.ANSWERED), 0),
-            held=counts.get((m.user_id, State.LEASED), 0),
+            answered=counts[m.user_id, State.ANSWERED],
+            held=counts[m.user_id, State.LEASED],
             seen=m.seen,
         )
         for m in project.members.select_related("user", "group").order_by("-active", "user__username")
@@ -90,12 +93,14 @@ def nobody_may_harmonize(member: Member) -> QuerySet[Item]:
 def nobody_can_label(project: Project) -> QuerySet[Assignment]:
     """Queued assignments whose item everyone in the group has skipped, or is barred from."""
     working = project.members.filter(active=True, trainee=False).exclude(group=None)
+    people = defaultdict(list)
+    for group, user in working.order_by("group", "user").values_list("group", "user"):
+        people[group].append(user)
     stuck = Q(id__in=[])
-    for group, size in working.values_list("group").annotate(Count("id")):
-        people = working.filter(group=group).values("user")
-        passed = Handout.objects.filter(Q(skipped=True) | is_barred(group), annotator__in=people)
-        by_all = passed.values("item").annotate(people=Count("id")).filter(people=size).values("item")
-        stuck |= Q(id__in=Assignment.objects.filter(group=group, item__in=by_all).values("id"))
+    for group, users in people.items():
+        passed = Handout.objects.filter(Q(skipped=True) | is_barred(group), item=OuterRef("item"))
+        by_each = passed.filter(annotator__in=users).values("item").annotate(people=Count("id"))
+        stuck |= Q(Exact(Subquery(by_each.values("people")), len(users)), group=group)
     return Assignment.objects.filter(stuck, state=State.QUEUED)
 
 

@@ -4,6 +4,7 @@ from typing import get_args
 
 from annotation.common.api.fields import ChoiceField
 from annotation.common.api.serializers import PagingSerializer
+from annotation.common.queries.counting import count_of
 from annotation.common.queries.paging import Paging
 from annotation.labelling.api.serializers import CaseFilterSerializer
 from annotation.labelling.queries.harmonizing import CaseFilter, Pile, decisions, filtered, overturned, pile
@@ -46,4 +47,4 @@ def decided(member: Member, query: Paging) -> Context:
 
 
 def piles(member: Member) -> list[tuple[Pile, str, int]]:
-    return [(name, title, pile(member, name).count()) for name, title in TITLES.items()]
+    return [(name, title, count_of(pile(member, name))) for name, title in TITLES.items()]

@@ -3,6 +3,7 @@ import time
 from django.conf import settings
 
 from annotation.common.errors import ForbiddenError
+from annotation.common.queries.counting import count_of
 from annotation.common.queries.jobs import recent_jobs
 from annotation.learning.queries.versions import versions
 from annotation.models.items import Status
@@ -19,17 +20,17 @@ def home(member: Member) -> Context:
     context: Context = {}
     if member.group_id:
         assignments = Assignment.objects.filter(group=member.group_id)
-        context["left"] = assignments.filter(state__in=Assignment.UNANSWERED, paused=False).count()
-        context["answered"] = assignments.filter(
-            state=Assignment.State.ANSWERED, annotator=member.user_id
-        ).count()
+        context["left"] = count_of(assignments.filter(state__in=Assignment.UNANSWERED, paused=False))
+        context["answered"] = count_of(
+            assignments.filter(state=Assignment.State.ANSWERED, annotator=member.user_id)
+        )
     if member.manages:
         context["board"] = board = dashboard(member)
         context["disagreements"] = board.disagreements
         unanswered = any(group.answered < group.asked for group in board.groups)
         context["labelling"] = unanswered or board.items.by_status[Status.OPEN]
         context["unstaffed"] = [group.name for group in board.groups if not group.annotators]
-        context["twins"] = member.project.items.filter(twin_of__isnull=False).count()
+        context["twins"] = count_of(member.project.items.filter(twin_of__isnull=False))
         # Workers take longer to start than the web process does.
         context["starting"] = time.monotonic() - STARTED < settings.JOB_SILENCE_SECONDS
         context["jobs"] = recent_jobs(member, count=6)
