@@ -133,3 +133,12 @@ def test_a_tables_head_keeps_its_shape_in_a_narrow_pane(team, visit):
     assert page.locator(".item-head > .grow").bounding_box()["height"] < 25
     page.locator("item-view").evaluate("view => view.classList.add('compact')")
     expect(page.get_by_label("Find in table")).to_be_hidden()
+
+
+def test_the_top_bar_never_prints_over_itself(team, visit):
+    team.configure(demo=True, name="Kinase inhibitors of the last ten years")
+    page = visit(team.harmonizer, "harmonize/")
+    for width in (1280, 1000):
+        page.set_viewport_size({"width": width, "height": 700})
+        last_tab = page.get_by_role("link", name="Decided").bounding_box()
+        assert last_tab["x"] + last_tab["width"] <= page.locator("#theme").bounding_box()["x"]
