@@ -15,7 +15,7 @@ def broker_url(redis_url: str) -> str:
     """With no Redis, a job's id never has to leave the process that found it waiting."""
     address = urlsplit(redis_url)
     if address.scheme != "rediss":
-        return redis_url or "memory://"
+        return redis_url or "memory://localhost/"  # kombu warns of any address without a host
     return address._replace(query=urlencode(TLS_CHECKS | dict(parse_qsl(address.query)))).geturl()
 
 

@@ -31,5 +31,6 @@ urlpatterns = [
     path("health/all/", health, {"everything": True}),
     path("", include("frontend.urls")),
 ]
+handler400 = site.bad_request
 handler404 = site.not_found
 handler500 = site.server_error

@@ -1,5 +1,7 @@
+import glob
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -17,6 +19,10 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
             yield stream
         return
     path.parent.mkdir(parents=True, exist_ok=True)
+    for old in path.parent.glob(f".{glob.escape(path.name)}.[0-9]*.part"):  # from a killed export of 0.1.0
+        with suppress(OSError):
+            if time.time() - old.stat().st_mtime > 24 * 3600:
+                old.unlink()
     with scratch_folder(path.parent) as folder:
         with (folder / path.name).open("w+b") as file:
             yield file

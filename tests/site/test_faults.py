@@ -166,6 +166,7 @@ def test_a_worker_at_rest_gives_its_memory_back(site):
     for number in (50_000, 50_001):
         site.manager.wait_for(site.manager.upload({"one.xml": bulk_file(number, 1)}))
         wait_until(lambda: not worker.children())
+    assert "No hostname" not in site.install.log.read_text()
     assert not any("numpy" in region.path for region in worker.memory_maps())
 
 

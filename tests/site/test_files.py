@@ -10,6 +10,7 @@ from contextlib import closing, contextmanager
 
 import pytest
 
+from annotation.management.outputs import replacing
 from tests.site.deployment import bulk_file
 from tests.support.caller import Caller
 from tests.support.documents.patents import drawing, picture, tables, tgroup, us_patent, zipped
@@ -88,6 +89,15 @@ def test_what_a_killed_command_leaves_goes_with_the_next(install, tmp_path, comm
     if ending == signal.SIGKILL:
         install.command(*command, out / "tuesday")
     assert [path.name for path in out.iterdir()] == ["tuesday"] * (ending == signal.SIGKILL)
+
+
+def test_what_a_killed_export_of_the_first_release_left_is_removed(tmp_path):
+    for name in (".all.csv.41.part", ".other.csv.41.part"):
+        (tmp_path / name).touch()
+        os.utime(tmp_path / name, (0, 0))
+    with replacing(tmp_path / "all.csv"):
+        pass
+    assert {path.name for path in tmp_path.iterdir()} == {"all.csv", ".other.csv.41.part"}
 
 
 @contextmanager

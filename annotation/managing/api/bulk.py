@@ -10,6 +10,8 @@ from annotation.reports.api.serializers import ItemFilterSerializer
 
 
 class BulkView(ProjectView):
+    writes_take_query = True
+
     @extend_schema(
         parameters=[SEEN, ItemFilterSerializer], request=BulkActionSerializer, responses={200: Changed}
     )

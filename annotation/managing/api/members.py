@@ -1,6 +1,5 @@
 from drf_spectacular.utils import extend_schema
 from msgspec import Struct
-from rest_framework.fields import DateTimeField
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -8,7 +7,12 @@ from annotation.common.api.views import SEEN, ProjectView
 from annotation.managing.actions import members
 from annotation.managing.actions.bulk import withdraw
 from annotation.managing.actions.reworking import Changed
-from annotation.managing.api.serializers import InvitationSerializer, MemberChangeSerializer, PeriodSerializer
+from annotation.managing.api.serializers import (
+    InvitationSerializer,
+    MemberChangeSerializer,
+    PeriodSerializer,
+    SeenAtSerializer,
+)
 from annotation.reports.queries.team import Colleague, colleagues
 
 
@@ -73,5 +77,5 @@ class MemberWithdrawalView(ProjectView):
         The items are requeued, their gold reopened. `X-Seen` is the time at which you looked.
         """
         body = PeriodSerializer.read(request.data)
-        seen = DateTimeField().run_validation(self.seen) if self.seen else None
+        seen = SeenAtSerializer.read({"seen": self.seen})["seen"] if self.seen else None
         return Response(withdraw(self.member, person, body, seen))

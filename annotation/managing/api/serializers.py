@@ -119,3 +119,7 @@ class BulkActionSerializer(InputSerializer):
 class ExerciseAnswerSerializer(InputSerializer):
     item = IdField()
     labels = CodesField()
+
+
+class SeenAtSerializer(InputSerializer):
+    seen = serializers.DateTimeField()

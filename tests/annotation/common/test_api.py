@@ -154,3 +154,15 @@ def test_a_token_counts_before_a_cookie(team):
     assert with_token(create_token(team.a.user, "script")).status_code == 200
     assert "revoked" in refusal(with_token("wrong"), 401)
     assert with_token("wrong")["WWW-Authenticate"] == "Token"
+
+
+def test_a_write_that_misses_its_call_does_not_look_like_success(team):
+    assert "end in a slash" in refusal(team.manager.post("batches", name="New"), 404)
+    assert team.manager.get("batches").status_code == 301
+    assert "'active'" in refusal(team.manager.send("patch", f"members/{team.a.member.id}/?active=false"))
+
+
+def test_an_unknown_host_name_is_told_which_setting_admits_it(db):
+    client = Client(headers={"Host": "lab"})
+    assert "CHEMTABLES_HOSTS" in refusal(client.get("/api/projects/"))
+    assert "CHEMTABLES_HOSTS" in client.get("/").text
