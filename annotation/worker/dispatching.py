@@ -47,8 +47,9 @@ def dispatch(queues: Sequence[str], send: Callable[[int, str], None], most: int 
 
 
 def forget_messages(queue: str) -> None:
-    """Those that a runner held went with it."""
+    """Those that a runner held went with it. A standby job was never sent."""
     sent = Job.objects.filter(queue=queue, state=Job.State.WAITING, sent__isnull=False)
+    sent = sent.exclude(arguments__has_key="standby")
     if sent.exists():
         sent.update(sent=None)
 

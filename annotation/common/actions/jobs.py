@@ -25,6 +25,15 @@ def start_job(actor: Member, kind: str, queue: Queue, title: str, arguments: Any
     )
 
 
+def start_standby(actor: Member, kind: str, queue: Queue, title: str, arguments: Any) -> Job:
+    """What a worker must do should the caller die midway. The caller deletes it once it is through."""
+    arguments = msgspec.to_builtins(arguments) | {"required": True, "standby": True}
+    job = start_job(actor, kind, queue, title, arguments)
+    job.sent = timezone.now()  # as if it had been: no worker gets it until it is overdue
+    job.save(update_fields=["sent"])
+    return job
+
+
 @transaction.atomic
 def start_once(actor: Member, kind: str, queue: Queue, title: str, arguments: Any = None) -> Job:
     """For work that finds out for itself what is left to do. One waiting job is kept, and one that ended."""

@@ -4,12 +4,11 @@ from functools import partial
 from django.db import transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
-from django.utils import timezone
 from msgspec import UNSET, Struct, UnsetType
 
 from annotation.common.actions.changes import apply_change, check_row, claim_name, lock_project
 from annotation.common.actions.events import COUNT, CountingEntry, log
-from annotation.common.actions.jobs import start_job
+from annotation.common.actions.jobs import start_standby
 from annotation.common.actions.projects import mark_stale
 from annotation.common.actions.transactions import in_short_transactions
 from annotation.common.errors import ConflictError
@@ -60,9 +59,7 @@ def change_batch(actor: Member, batch_id: int, change: BatchChange, seen: str | 
             claim_name(actor, actor.project.batches.exclude(id=batch.id), change.name)
         apply_change(actor, batch, change, f"the batch “{batch.name}”")
         title = f"Update the queue of the batch “{batch.name}”"
-        job = start_job(actor, FOLLOW_BATCH, Queue.QUICK, title, {"batch": batch.id, "required": True})
-        job.sent = timezone.now()  # as if it had been: no worker gets it until it is overdue
-        job.save(update_fields=["sent"])
+        job = start_standby(actor, FOLLOW_BATCH, Queue.QUICK, title, {"batch": batch.id})
     follow(batch)
     job.delete()
 

@@ -4,12 +4,14 @@ from msgspec import UNSET, Struct, UnsetType
 
 from annotation.common.actions.changes import apply_change, check_row, claim_name, lock_project
 from annotation.common.actions.events import log
+from annotation.common.actions.jobs import start_standby
 from annotation.common.actions.scheme_lock import lock_scheme
 from annotation.common.actions.transactions import in_short_transactions
 from annotation.common.errors import ConflictError
 from annotation.learning.actions.policy import Changes, change_policy
 from annotation.learning.queries.pool import being_labelled
-from annotation.managing.actions.reworking import Enrol, Resettle, Rework, rework
+from annotation.managing.actions.reworking import REWORK, Enrol, Resettle, Rework, rework
+from annotation.models.jobs import Queue
 from annotation.models.projects import Group, Member, Project
 from annotation.models.work import Annotation, Assignment
 from modelling.core.errors import UserError
@@ -57,21 +59,23 @@ def change_group(actor: Member, group_id: int, change: GroupChange, seen: str | 
 
 
 def remove_group(actor: Member, group_id: int, seen: str | None = None) -> None:
-    """Items that waited only for this group are settled by the others' answers."""
+    """Items that waited only for this group are settled by the others' answers.
+
+    Its queue goes first, in steps. If the group then stays after all, a worker fills that again.
+    """
     project = actor.project
-    group = project.groups.get(id=group_id)
-    check_row(group, seen)
     others = project.groups.exclude(id=group_id)
-    if not others.exists():
-        raise ConflictError("A project needs at least one group.")
-    if Annotation.objects.filter(assignment__group=group).exists():
-        raise ConflictError(f"Group {group.name} has labelled items, so it stays.")
-    if group.members.filter(active=True).exists():
-        raise ConflictError(f"Move the members of group {group.name} first.")
+    with transaction.atomic():
+        group = _removable(project, group_id, seen)
+        refill = Rework(Enrol(), sorted(being_labelled(project).values_list("id", flat=True)))
+        job = start_standby(actor, REWORK, Queue.FILES, f"Fill the queue of group {group.name}", refill)
+    unanswered = Assignment.objects.filter(annotations=None)
     assignments = list(group.assignments.values_list("id", flat=True))
-    in_short_transactions(assignments, lambda ids: Assignment.objects.filter(id__in=ids).only("id").delete())
+    in_short_transactions(assignments, lambda ids: unanswered.filter(id__in=ids).only("id").delete())
     with transaction.atomic():
         lock_scheme(project)
+        _removable(project, group_id, None)  # someone may have joined it since
+        job.delete()
         group.members.update(group=None, trainee=False)
         group.delete()
         if others.count() == 1:
@@ -83,3 +87,15 @@ def remove_group(actor: Member, group_id: int, seen: str | None = None) -> None:
         items = being_labelled(project).filter(Exists(answered)).values_list("id", flat=True)
         work = Rework(Resettle(), sorted(items), required=True)
         rework(actor, work, f"Settle what waited for group {group.name}")
+
+
+def _removable(project: Project, group_id: int, seen: str | None) -> Group:
+    group = lock_project(project).groups.get(id=group_id)
+    check_row(group, seen)
+    if project.groups.count() == 1:
+        raise ConflictError("A project needs at least one group.")
+    if Annotation.objects.filter(assignment__group=group).exists():
+        raise ConflictError(f"Group {group.name} has labelled items, so it stays.")
+    if group.members.filter(active=True).exists():
+        raise ConflictError(f"Move the members of group {group.name} first.")
+    return group

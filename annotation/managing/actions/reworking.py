@@ -27,6 +27,7 @@ from modelling.core.progress import Progress
 
 State = Assignment.State
 AT_ONCE = 200
+REWORK = "rework"  # the kind of job
 FROM_OUTSIDE = (Origin.IMPORTED, Origin.ALIGNED)  # gold that rests on no answer
 WITHDRAWN = "Work that this rested on was withdrawn."
 
@@ -165,7 +166,7 @@ def rework(actor: Member, work: Rework, title: str, entry: str = "") -> Changed:
     if entry:
         work.entry = CountingEntry.begin(actor, entry, actor.project.kind)
     if len(work.items) > AT_ONCE:
-        return Changed(len(work.items), start_job(actor, "rework", Queue.FILES, title, work).id)
+        return Changed(len(work.items), start_job(actor, REWORK, Queue.FILES, title, work).id)
     return Changed(work.apply(actor, work.items))
 
 

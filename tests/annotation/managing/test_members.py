@@ -2,9 +2,13 @@ import pytest
 from django.contrib.auth.models import User
 from django.test import Client
 
+from annotation.common.actions import transactions
+from annotation.common.errors import ConflictError
 from annotation.managing.actions.accounts import create_token
+from annotation.managing.actions.groups import remove_group
 from annotation.models.work import Annotation
-from tests.support.team import Team
+from annotation.worker.dispatching import forget_messages
+from tests.support.team import Team, run_jobs
 
 
 def change(team, person, **fields):
@@ -125,3 +129,25 @@ def test_an_archived_project_is_read_only_until_restored(team):
         "Restored the project.",
         "Archived the project.",
     ]
+
+
+@pytest.mark.parametrize("interruption", ["death", "newcomer"])
+def test_a_group_whose_removal_is_cut_short_gets_its_queue_back(team, monkeypatch, settings, interruption):
+    items = team.add(3)
+    group = team.manager.post("groups/", name="C").json()["id"]
+
+    def interrupt(seconds):
+        monkeypatch.undo()
+        if interruption == "death":
+            raise SystemExit
+        team.join("early", group="C")
+
+    monkeypatch.setattr(transactions.time, "sleep", interrupt)
+    with pytest.raises((SystemExit, ConflictError)):
+        remove_group(team.manager.member, group)
+    forget_messages("files")  # as when a worker wakes: the removal might still be at work
+    run_jobs()
+    assert team.project.jobs.get(kind="rework").state == "waiting"
+    settings.JOB_SILENCE_SECONDS = 0
+    run_jobs()
+    assert sorted(team.join("cleo", group="C").next(3)) == items
