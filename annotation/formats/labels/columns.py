@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from annotation.formats.base.context import LABEL
 from annotation.formats.exchange.exported_items import MODEL_ORIGINS
 from annotation.formats.labels.rows import (
+    CONFIDENCE,
     DOCUMENT,
     FROM_MODEL,
     TABLE,
@@ -24,7 +25,8 @@ NAMED = ("labels?", "gold", "class(?:es)?", "categor(?:y|ies)", "annotations?")
 FURTHER = "(?:first|second|third|primary|secondary|main|other|additional|extra|further)?"
 AUTHOR = ("annotator", "completedby", "annotatorid", "annotatedby", "labeller", "labeler", "user", "author")
 MODELS_OWN = re.compile("predict|suggest|model")
-BOOKKEEPING = re.compile(r"|id|index|unnamed\d+|annotationid|leadtime|confidence|score|year|agreement")
+PREDICTED = re.compile(f"{MODELS_OWN.pattern}|^y?preds?(?:labels?|class)?$")
+BOOKKEEPING = re.compile(rf"|id|index|unnamed\d+|annotationid|leadtime|year|agreement|{'|'.join(CONFIDENCE)}")
 TICKED, UNTICKED = {"x", "1", "1.0", "y", "yes", "true", "✓", "✔"}, {"", "0", "0.0", "n", "no", "false", "-"}
 FILLED_FIELD = re.compile(r"""["']: ?[\[{]*["'\d]""")  # in JSON, a key that has a value
 CANNOT_LABEL = "cannot label: "
@@ -66,6 +68,8 @@ class Columns:
     def choose(self) -> list[int]:
         if self.wanted.column:
             return self.called(re.escape(plain_name(self.wanted.column)))
+        if predicted := self.predicted():
+            return predicted
         if self.is_ours:
             return self.ours()
         holding = [c for c in self.free if self.vocabulary.are_mostly_labels(self.codes(c))]
@@ -78,6 +82,15 @@ class Columns:
             rivals = quoted(self.header[column] for column in holding)
             raise UserError(f"The columns {rivals} all hold labels: name the one to take.")
         return holding or ([] if self.ticks else next(iter(named), []))
+
+    def predicted(self) -> list[int]:
+        """Beside these, a column of labels holds the truth, and would give the model a perfect score."""
+        named = (c for c in self.free if self.wanted.predictions and PREDICTED.search(self.names.get(c, "")))
+        found = [c for c in named if self.vocabulary.are_mostly_labels(self.codes(c))]
+        if len(found) > 1:
+            rivals = quoted(self.header[column] for column in found)
+            raise UserError(f"The columns {rivals} all hold predictions: keep one.")
+        return found
 
     def called(self, pattern: str) -> list[int]:
         return [column for column, name in self.names.items() if re.fullmatch(pattern, name)]
@@ -133,7 +146,7 @@ class Columns:
         numbering = self.numbering()
         watched = [
             column
-            for column in ([] if self.is_ours or self.wanted.column else self.free)
+            for column in ([] if self.is_ours or self.wanted.column or self.predicted() else self.free)
             if column not in self.chosen and not MODELS_OWN.search(self.names.get(column, ""))
         ]
         for row in self.rows:
@@ -144,9 +157,9 @@ class Columns:
             if fields.get("answer") not in ("reject", "ignore"):  # as Prodigy marks what was turned down
                 self.fill(found, row)
                 found.problem = found.problem or self.stray_labels(found, row, watched)
-            if found.labels and self.is_from_model(fields):
+            if found.labels and not self.wanted.predictions and self.is_from_model(fields):
                 found.problem = FROM_MODEL
-            elif found.labels and not found.problem:
+            elif (found.labels or found.probabilities) and not found.problem:
                 found.problem = self.unknown_table(found, row, numbering)
             yield found
 
@@ -160,7 +173,9 @@ class Columns:
                 found.problem = f"{quoted([str(value)])} is an answer, but gives no label."
         for column in self.ticks:
             mark = str(row.values.get(column) or "").casefold()
-            if mark in TICKED:
+            if self.wanted.predictions and re.search(r"\d", mark):
+                found.probabilities |= dict.fromkeys(self.vocabulary.codes(self.header[column]), mark)
+            elif mark in TICKED:
                 found.labels += self.vocabulary.codes(self.header[column])
             elif mark not in UNTICKED:
                 found.problem = f"{quoted([mark])} under {self.header[column]} is neither a yes nor a no."

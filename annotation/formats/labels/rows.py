@@ -19,6 +19,7 @@ DOCUMENT = (
     *("publicationnumber", "publication", "doc", "docid"),
 )
 TABLE = ("table", "tableid", "tablenumber", "tableno", "tablenr", "tablelabel", "tablename", "paragraph")
+CONFIDENCE = ("confidence", "probability", "prob", "score")
 FROM_MODEL = "The model had a hand in these labels, so they can't be imported as experts' work."
 HOLDERS = ("choices", "labels", "label", "value")  # how the keys end under which tools put labels
 # Tried in turn, since a label's name may hold any of the later ones.
@@ -37,6 +38,7 @@ class Labelled(Struct, kw_only=True):
     labels: list[str] = []
     cannot_label: str = ""
     confidence: str = ""  # as written, where a model gave the labels
+    probabilities: dict[str, str] = {}  # the same, by label
     problem: str = ""
 
 
@@ -94,13 +96,16 @@ class Wanted(Struct, frozen=True):
     vocabulary: Vocabulary
     group: str = ""  # of our own exports, this group's answers where there are any
     column: str = ""  # the user's choice, where several hold labels
+    predictions: bool = False  # a model's labels, which are otherwise passed over
 
 
 def identified(row: int, fields: dict[str, Any]) -> Labelled:
     """`fields` are by plain name."""
     texts = {name: str(value) for name, value in fields.items() if isinstance(value, str | int | float)}
     found = Labelled(row=row, document=pick(texts, DOCUMENT), table=pick(texts, TABLE))
-    found.confidence = texts.get("confidence", "")
+    found.confidence = pick(texts, CONFIDENCE)
+    if isinstance(chances := fields.get("probabilities"), dict):
+        found.probabilities = {code: str(chance) for code, chance in chances.items()}
     if not texts.keys() & {*TABLE}:  # or "Table 7" would mean its document's only table
         named = (LABEL.fullmatch(text) for text in texts.values() if len(text) < 40)
         found.table = next((label[0] for label in named if label and label[1]), "")

@@ -1,5 +1,6 @@
 """Another model's labels become a model version: the whole file, or nothing of it."""
 
+from contextlib import ExitStack
 from typing import IO
 
 from django.core.files.storage import default_storage
@@ -7,12 +8,14 @@ from django.db import transaction
 
 from annotation.common.actions.events import log
 from annotation.common.actions.inserting import given_fields, insert_whole
+from annotation.common.actions.transactions import in_short_transactions
 from annotation.formats.labels.predictions import Predicted, blaming, place_of, read_predictions
 from annotation.importing.queries.matching import Finder
 from annotation.learning.actions.model_store import imported_assessment, save_as_next
 from annotation.learning.actions.versions import checked_name
 from annotation.learning.queries.training import evaluation_gold
 from annotation.learning.queries.versions import label_ids
+from annotation.models.items import Item
 from annotation.models.jobs import Job
 from annotation.models.projects import Member, Project
 from annotation.models.versions import ImportedPrediction, ModelVersion
@@ -32,6 +35,7 @@ def import_predictions(
     predictions = read_predictions(file, file_name, project.scheme)
     with blaming(file_name):
         found = _by_item(project, predictions, progress)
+    labels = label_ids(project)
     masks = {item: predicted.labels for item, predicted in found.items()}
     version = ModelVersion(
         project=project,
@@ -39,17 +43,28 @@ def import_predictions(
         author_id=actor.user_id,
         automatic=False,
         imported=True,
-        label_ids=label_ids(project),
+        label_ids=[],  # so it can't be used until all its predictions are in
         trained_on=0,
         **imported_assessment(project, evaluation_gold(project), masks),
     )
     with transaction.atomic():
         save_as_next(version)
-        if found.keys() - set(project.items.values_list("id", flat=True)):
-            raise UserError(f"{file_name}: Some of its {project.kind}s were deleted during the import.")
-        rows = ([version.id, item, each.labels, each.confidence] for item, each in found.items())
+    stored = ModelVersion.objects.filter(id=version.id)
+
+    def write(items: list[int]) -> None:
+        present = Item.objects.filter(id__in=items).count()
+        if not stored.select_for_update().exists() or present < len(items):
+            raise UserError(f"{file_name}: Its version, or some {project.kind}s, were deleted meanwhile.")
+        rows = ([version.id, item, found[item].labels, found[item].confidence] for item in items)
         insert_whole(ImportedPrediction, given_fields(ImportedPrediction), rows)
-        log(actor, f"Imported {file_name} as model version {version.number} ({name}).")
+
+    with ExitStack() as on_failure:
+        on_failure.callback(stored.delete)
+        in_short_transactions(reporting(sorted(found), len(found), progress), write, first=500)
+        with transaction.atomic():
+            stored.update(label_ids=labels)
+            log(actor, f"Imported {file_name} as model version {version.number} ({name}).")
+        on_failure.pop_all()
     return {"version": version.number, "items": len(found)}
 
 

@@ -14,7 +14,9 @@ from django.core.management import call_command
 
 from annotation.exporting.queries.archive import write_archive
 from annotation.exporting.queries.stored_files import lost_files
+from annotation.formats.labels.predictions import read_predictions
 from annotation.importing.actions.restoring import restore
+from annotation.importing.jobs.predictions import import_predictions
 from annotation.learning.actions import acceptance
 from annotation.learning.actions.model_store import current_version
 from annotation.models.learning import Acceptance, Learning
@@ -23,6 +25,7 @@ from annotation.models.versions import ImportedPrediction
 from annotation.worker.dispatching import start_learning
 from annotation.worker.running import run_job
 from modelling.core.progress import no_progress
+from modelling.core.scheme import default_scheme
 from modelling.learning import bounds
 from tests.annotation.learning.test_versions import add_gold, listed, train
 from tests.support.steps import agree, patch, state
@@ -140,6 +143,36 @@ def test_lists_are_read_and_archives_carry_them(team, file, text):
     restore(copy.manager.member, archive, no_progress)
     kept = ImportedPrediction.objects.get(version__project=copy.project, item__project=copy.project)
     assert (kept.labels, kept.confidence) == (team.project.scheme.mask(["RX"]), 0.75)
+
+
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [
+        ("p.csv", ",patent,table,label,prediction,score\n0,DOC0,1.0,IDE,['RX'],0.75\n"),
+        ("p.csv", "document,table,y_true,y_pred,probability\nDOC0,1,IDE,RX,75%\n"),
+        ("p.tsv", "document\ttable\tRX\tIDE\tPHYS\nDOC0\t1\t0.75\t0.2\t1e-05\n"),
+        ("p.json", '[{"document": "DOC0", "table": 1, "labels": "RX", "probabilities": {"rx": 0.75}}]'),
+        ("p.jsonl", '{"Patent": "DOC0", "table": 1.0, "label": "RX", "confidence": "0.75"}'),
+        ("p.jsonl", '{"document": "DOC0", "table": 1, "labels": "IDE", "predicted": "RX", "score": 0.75}'),
+    ],
+)
+def test_files_are_read_as_scripts_write_them_and_the_truth_beside_is_left_alone(file, text):
+    scheme = default_scheme()
+    (found,) = read_predictions(BytesIO(text.encode()), file, scheme)
+    assert (found.row.document, scheme.codes(found.labels), found.confidence) == ("DOC0", ["RX"], 0.75)
+
+
+def test_a_version_is_of_no_use_until_it_is_whole_and_a_cancelled_import_leaves_none(team):
+    team.add(1)
+
+    def cancel(done, total):
+        if version := listed(team).get(1):
+            assert team.manager.post("models/1/promotion/").status_code == 409
+            raise InterruptedError(version["obstacle"])
+
+    with pytest.raises(InterruptedError, match="has not finished"):
+        import_predictions(team.manager.member, BytesIO(GOOD.encode()), "p.jsonl", "llm", cancel)
+    assert not listed(team)
 
 
 class StandIn(BaseHTTPRequestHandler):
