@@ -30,6 +30,7 @@ from annotation.models.versions import ModelVersion
 from modelling.classifiers.base import Classifier, Examples
 from modelling.classifiers.loading import classifier, load_model
 from modelling.classifiers.predictions import in_order
+from modelling.classifiers.starter import known_labels
 from modelling.core.errors import UserError
 from modelling.core.progress import Progress, no_progress
 from modelling.learning.learner import Learner
@@ -182,6 +183,16 @@ def promoted_version(project: Project) -> ModelVersion | None:
     """The trained version that a manager chose over the automatic one."""
     version = version_in_use(project, runnable=True)
     return version if version and version.promoted else None
+
+
+def current_model(project: Project, progress: Progress) -> Classifier:
+    """The model in use. Before there is gold, the automatic one rests on the first-day model, unstored."""
+    first_day = project.kind == Project.Kind.TABLE and known_labels(project.scheme)
+    if first_day and not promoted_version(project) and not (gold := training_gold(project)):
+        model = learner_of(project, gold, progress).model
+        model.scheme = project.scheme
+        return model
+    return load_version(current_version(project, progress))
 
 
 def current_version(project: Project, progress: Progress) -> ModelVersion:

@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 from annotation.formats.base.document import Skipped
 from annotation.formats.exchange.lines import table_line
 from annotation.formats.exchange.sheets import csv_lines
-from annotation.learning.actions.model_store import current_version, load_version
+from annotation.learning.actions.model_store import current_model
 from annotation.management.commands import extract
 from annotation.management.database import DatabaseCommand, find_project
 from annotation.management.per_document import count_documents
@@ -47,7 +47,7 @@ class Command(extract.Command, DatabaseCommand):
         else:
             project = find_project(options["project"])
             with self.progress("Training") as progress:
-                self.model = load_version(current_version(project, progress))
+                self.model = current_model(project, progress)
             scheme = project.scheme
         if scheme is None or require(self.model.name).kind != "table":
             raise UserError("This model was not trained on the tables of a project.")

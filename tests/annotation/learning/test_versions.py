@@ -7,6 +7,7 @@ from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
 from msgspec.structs import replace
 
+from annotation.common.actions.projects import create_project
 from annotation.learning.actions.learner import learner_of
 from annotation.learning.actions.model_store import (
     AUTOMATIC_KEPT,
@@ -16,12 +17,15 @@ from annotation.learning.actions.model_store import (
 )
 from annotation.learning.queries.training import training_gold
 from annotation.models.projects import Role
+from annotation.models.suggestions import Suggestion
 from annotation.models.work import Assignment
+from annotation.worker.dispatching import start_learning
 from annotation.worker.running import run_job
 from modelling.classifiers import registry
 from modelling.core.progress import no_progress
 from modelling.scoring.quality import quality
 from tests.modelling.classifiers.test_classifiers import skip_unless_installed
+from tests.support.team import run_jobs
 from tests.support.toy_tables import toy_tables, write_fold
 
 
@@ -158,9 +162,27 @@ def test_models_are_for_managers_from_whom_no_gold_is_hidden(team):
     assert [both.get(path).status_code for path in ("models/", "models/1/file/")] == [403, 403]
 
 
-def test_classify_trains_when_the_gold_has_changed_and_only_then(team, classify):
+def test_without_gold_classify_answers_as_the_project_suggests(team, tmp_path, capsys):
+    fold = write_fold(tmp_path / "new.json", *toy_tables(8, seed=9))
+
+    def labels(*options):
+        call_command("classify", fold, *options)
+        return [json.loads(line)["labels"] for line in capsys.readouterr().out.splitlines()]
+
+    assert all(labels("--project", "patents"))
+    call_command("import", fold, "--unlabelled", project="patents")
+    capsys.readouterr()
+    start_learning()
+    run_jobs()
+    suggested = Suggestion.objects.order_by("item").values_list("labels", flat=True)
+    assert labels("--project", "patents") == list(map(team.project.scheme.codes, suggested))
+    assert not listed(team)
+    create_project("Prose", slug="prose", kind="paragraph")
     with pytest.raises(CommandError, match="no gold"):
-        classify("--project", "patents")
+        labels("--project", "prose")
+
+
+def test_classify_trains_when_the_gold_has_changed_and_only_then(team, classify):
     add_gold(team, 40)
     assert classify("--project", "patents")
     assert classify("--project", "patents")
