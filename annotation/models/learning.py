@@ -34,6 +34,11 @@ class Learning(models.Model):
     answers_since_full_run = models.PositiveIntegerField(default=0)
     catch_up = models.DateTimeField(null=True)  # when to learn from them all the same
 
+    @property
+    def reviewed_by_first_release(self) -> bool:
+        """Every later review notes `unfamiliar`."""
+        return self.reviewed is not None and self.unfamiliar is None
+
 
 class CachedFeatures(models.Model):
     item = models.OneToOneField(Item, models.CASCADE, primary_key=True, related_name="+")

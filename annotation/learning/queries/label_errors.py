@@ -6,6 +6,7 @@ from msgspec import Struct
 from annotation.labelling.queries.audits import judged_blind
 from annotation.labelling.queries.cases import cases
 from annotation.labelling.queries.visibility import decidable_items, revealed_items
+from annotation.learning.queries.pool import learning_of
 from annotation.models.learning import Suspect
 from annotation.models.projects import Member
 
@@ -31,6 +32,7 @@ class LikelyError(Struct):
 class LikelyErrors(Struct):
     results: list[LikelyError]  # the likeliest first; the next come up as these are dealt with
     count: int
+    chances: bool  # false while the scores are those of release 0.1.0, which only rank
 
 
 def likely_errors(member: Member, limit: int) -> LikelyErrors:
@@ -65,4 +67,4 @@ def likely_errors(member: Member, limit: int) -> LikelyErrors:
         )
         for row in rows
     ]
-    return LikelyErrors(results, suspects.count())
+    return LikelyErrors(results, suspects.count(), not learning_of(member.project).reviewed_by_first_release)

@@ -1,8 +1,9 @@
 import pytest
+from django.utils import timezone
 
 from annotation.learning.actions.label_errors import replace_suspects
 from annotation.models.items import Item
-from annotation.models.learning import Suspect
+from annotation.models.learning import Learning, Suspect
 
 
 def review(team, *doubts):
@@ -17,6 +18,16 @@ def review(team, *doubts):
 
 def listed(team):
     return [error["id"] for error in team.harmonizer.get("label-errors/").json()["results"]]
+
+
+def test_the_scores_of_the_first_release_are_not_shown_as_chances(team):
+    (item,) = team.add(1, gold=[["RX"]])
+    review(team, (item, "IDE", None))
+    Learning.objects.update_or_create(project=team.project, defaults={"reviewed": timezone.now()})
+    assert listed(team) == [item]
+    assert "likely to be wrong" not in team.harmonizer.page("label-errors/").text
+    Learning.objects.update(unfamiliar={"items": 0})
+    assert "60% likely to be wrong" in team.harmonizer.page("label-errors/").text
 
 
 def test_a_correction_stays_off_the_list_though_the_model_disputes_it(team):
