@@ -49,6 +49,6 @@ def advice(curve: Sequence[Point], evaluated: int) -> Advice:
         return Advice(
             "unclear",
             f"Too close to call. {change}, but the score is only known to ±{100 * noise:.0f}. "
-            "More gold in the evaluation set will tell.",
+            "It would take more gold in the evaluation set to tell.",
         )
     return Advice("stop", f"More labels will do little for the model. {change}.")

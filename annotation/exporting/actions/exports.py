@@ -12,6 +12,7 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 from django.utils.text import slugify
 from msgspec import Struct
+from msgspec.structs import replace
 
 from annotation.common.actions.jobs import start_job
 from annotation.common.errors import LostFileError
@@ -21,8 +22,9 @@ from annotation.exporting.queries.exports import Export, Scope
 from annotation.exporting.queries.releases import find_release, frozen_items, summary
 from annotation.exporting.queries.stored_files import describe_loss
 from annotation.formats.exchange import jsonl
-from annotation.formats.exchange.exported_items import ExportedItem, listed
+from annotation.formats.exchange.exported_items import ExportedItem, answer_columns, listed
 from annotation.formats.exchange.record_files import write_records
+from annotation.learning.queries.acceptance import withdrawn_since
 from annotation.models.documents import image_path
 from annotation.models.jobs import Job, Queue
 from annotation.models.projects import Member, Project
@@ -58,8 +60,10 @@ def checked_scope(member: Member, export: Export) -> Scope:
         return exports.scope(member, export)
     if narrowed:
         raise UserError("A release is exported whole, so it can't be narrowed.")
-    frozen = summary(find_release(member, export.release))
-    return Scope(frozen.in_folds, frozen.in_folds) if export.format == "chemtables" else frozen.scope
+    frozen = summary(release := find_release(member, export.release))
+    if export.format == "chemtables":
+        return Scope(frozen.in_folds, frozen.in_folds)
+    return replace(frozen.scope, certificate_withdrawn=withdrawn_since(member.project)(release.created))
 
 
 def file_name(member: Member, export: Export) -> str:
@@ -87,16 +91,16 @@ def write_export(
 ) -> Scope:
     with snapshot():
         scope = checked_scope(member, export)
-        exported, groups = _source(member, export)
+        exported, answers = _source(member, export)
         exported = reporting(exported, scope.items, progress)
         # Each writer is imported only when it is wanted: that is a good part of a quick export's time.
         if export.format in STREAMED:
-            out.writelines(_lines(member.project, export, exported, groups))
+            out.writelines(_lines(member.project, export, exported, answers))
         elif export.format == "xlsx":
             from annotation.formats.exchange.workbook_export import write_one, write_zip
 
             write = write_one if one_file else write_zip
-            write(out, exported, groups, partial(stored_image, member.project), member.project.kind)
+            write(out, exported, answers, partial(stored_image, member.project), member.project.kind)
         elif export.format == "records":
             from annotation.records.queries.documents import records_of_items
 
@@ -138,22 +142,23 @@ def stored_path(job: Job) -> str:
 
 
 def _source(member: Member, export: Export) -> tuple[Iterator[ExportedItem], list[str]]:
-    """The items, and the groups whose answers they hold."""
+    """The items, and the columns for their answers."""
     if export.release:
-        release = find_release(member, export.release)
-        return frozen_items(release, answers=export.answers), summary(
-            release
-        ).groups if export.answers else []
-    groups = list(member.project.groups.values_list("name", flat=True)) if export.answers else []
-    return exports.exported_items(
-        member, exports.scoped_items(member, export), answers=export.answers
-    ), groups
+        frozen = summary(release := find_release(member, export.release))
+        exported = frozen_items(release, answers=export.answers)
+        groups, series = frozen.groups, frozen.series
+    else:
+        project, items = member.project, exports.scoped_items(member, export)
+        exported = exports.exported_items(member, items, answers=export.answers)
+        groups = list(project.groups.values_list("name", flat=True))
+        series = export.answers and exports.has_series_answers(project)
+    return exported, answer_columns(groups, series=series) if export.answers else []
 
 
 def _lines(
-    project: Project, export: Export, exported: Iterable[ExportedItem], groups: list[str]
+    project: Project, export: Export, exported: Iterable[ExportedItem], answers: list[str]
 ) -> Iterator[bytes]:
-    return jsonl.encoded(exported) if export.format == "jsonl" else listed(project.kind, exported, groups)
+    return jsonl.encoded(exported) if export.format == "jsonl" else listed(project.kind, exported, answers)
 
 
 def stored_image(project: Project, digest: str) -> bytes | None:

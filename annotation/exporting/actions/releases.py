@@ -6,13 +6,20 @@ import msgspec
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import transaction
+from django.utils import timezone
 
 from annotation.common.actions.changes import lock_project
 from annotation.common.actions.events import log
 from annotation.common.actions.jobs import start_job
 from annotation.common.errors import ConflictError
 from annotation.common.queries.snapshot import snapshot
-from annotation.exporting.queries.exports import Export, exported_items, require_full_view, scope
+from annotation.exporting.queries.exports import (
+    Export,
+    exported_items,
+    has_series_answers,
+    require_full_view,
+    scope,
+)
 from annotation.exporting.queries.releases import Summary
 from annotation.models.jobs import Job, Queue
 from annotation.models.projects import Member, Project
@@ -38,9 +45,11 @@ def create_release(actor: Member, name: str, progress: Progress) -> Release:
     with TemporaryFile() as file:
         with snapshot(), gzip.GzipFile("", "wb", 1, file) as lines:
             project.refresh_from_db()
+            frozen = timezone.now()
             summary = Summary(
                 scheme=project.scheme,
                 groups=list(project.groups.values_list("name", flat=True)),
+                series=has_series_answers(project),
                 scope=scope(actor, Export()),
                 in_folds=scope(actor, Export(format="chemtables")).items,
                 agreement=msgspec.to_builtins(agreement(actor)),
@@ -56,6 +65,8 @@ def create_release(actor: Member, name: str, progress: Progress) -> Release:
             lock_project(project)
             _require_free(project, release.name)  # another may have been frozen meanwhile
             release.save()
+            # Dated as its contents are, or a certificate withdrawn meanwhile would go unmarked.
+            project.releases.filter(id=release.id).update(created=frozen)
             log(actor, f"Froze the release “{release.name}”.")
     except ConflictError:
         default_storage.delete(release.path)

@@ -7,11 +7,13 @@ from itertools import islice
 from typing import Any, Literal
 
 from django.db.models import Count, QuerySet
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from annotation.common.errors import ForbiddenError
 from annotation.formats.exchange.exported_items import Answer, ExportedItem
 from annotation.formats.exchange.record_files import RecordFormat
+from annotation.labelling.queries.audits import prediction_withheld
+from annotation.labelling.queries.cases import latest_annotations
 from annotation.labelling.queries.visibility import is_revealed, revealed, sees_everything
 from annotation.learning.queries.acceptance import NOT_CERTIFIED, certificate, certified_lots, certifying
 from annotation.models.documents import Document
@@ -25,10 +27,10 @@ from annotation.models.items import (
     decode_content,
     has_any,
 )
-from annotation.models.projects import Member
+from annotation.models.projects import Member, Project
 from annotation.models.suggestions import Suggestion
-from annotation.models.work import Assignment
-from annotation.reports.queries.labelled import kept_from, labelled_as
+from annotation.models.work import Annotation, Assignment
+from annotation.reports.queries.labelled import labelled_as
 from modelling.core.errors import UserError
 
 Format = Literal["jsonl", "csv", "xlsx", "chemtables", "records", "archive"]
@@ -60,6 +62,7 @@ class Scope(Struct):
     hidden: int = 0
     twins: int = 0
     uncertified: int = 0  # gold that the model had a hand in, and that no audit certifies
+    certificate_withdrawn: bool | UnsetType = UNSET  # only on exporting a release: since it was frozen
 
 
 def scoped_items(member: Member, export: Export) -> QuerySet[Item]:
@@ -115,6 +118,10 @@ def require_full_view(member: Member, what: str) -> None:
         )
 
 
+def has_series_answers(project: Project) -> bool:
+    return Annotation.objects.filter(given_with__project=project).exists()
+
+
 def exported_items(member: Member, items: QuerySet[Any], *, answers: bool = False) -> Iterator[ExportedItem]:
     """Document by document. A twin has its original's answers and suggestion."""
     codes = cache(member.project.scheme.codes)
@@ -161,7 +168,7 @@ def _add_outlook(member: Member, shown: dict[int, list[ExportedItem]]) -> None:
         for entry in shown[item]:
             entry.reason = reason
     waiting = [item for item, (entry, *_) in shown.items() if not entry.gold and item not in excluded]
-    predicted = Item.objects.filter(id__in=waiting).exclude(kept_from(member))
+    predicted = Item.objects.filter(id__in=waiting).exclude(prediction_withheld(member))
     suggestions = Suggestion.objects.filter(item__in=predicted)
     for item, labels, confidence in suggestions.values_list("item", "labels", "confidence"):
         for entry in shown[item]:
@@ -170,7 +177,11 @@ def _add_outlook(member: Member, shown: dict[int, list[ExportedItem]]) -> None:
 
 def _add_answers(member: Member, shown: dict[int, list[ExportedItem]]) -> None:
     answered = Assignment.objects.filter(item__in=shown, state=Assignment.State.ANSWERED).order_by("group")
-    for item, group, labels, cannot in answered.values_list("item", "group__name", "labels", "cannot_label"):
+    along = latest_annotations().filter(assignment__item__in=shown).exclude(given_with=None)
+    with_series = dict.fromkeys(along.values_list("assignment", flat=True), True)
+    columns = "id", "item", "group__name", "labels", "cannot_label"
+    for assignment, item, group, labels, cannot in answered.values_list(*columns):
+        codes = member.project.scheme.codes(labels) if labels else None
         for entry in shown[item]:
             assert entry.answers is not None
-            entry.answers[group] = Answer(member.project.scheme.codes(labels) if labels else None, cannot)
+            entry.answers[group] = Answer(codes, cannot, with_series.get(assignment, UNSET))

@@ -22,6 +22,7 @@ class Summary(Struct, kw_only=True):
     version: int = 1  # of this and of the release's file
     scheme: Scheme
     groups: list[str]
+    series: bool = False  # whether any answer was given with its series
     scope: Scope
     in_folds: int
     agreement: dict[str, Any]  # as `GET agreement/` answered

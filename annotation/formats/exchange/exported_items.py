@@ -7,7 +7,7 @@ from itertools import chain
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from annotation.formats.exchange.sheets import Value, csv_lines
 from modelling.core.content import Content
@@ -28,12 +28,14 @@ OUTCOME = [
     "predicted",
     "confidence",
 ]
+WITH_SERIES = "with series"
 COLUMNS = {kind: ["id", "document", *naming, *OUTCOME] for kind, naming in NAMING.items()}
 
 
 class Answer(Struct, gc=False):
     labels: list[str] | None
     cannot_label: str = ""
+    with_series: bool | UnsetType = UNSET  # true, or left out
 
 
 class ExportedItem(Struct, kw_only=True, gc=False):
@@ -58,8 +60,12 @@ def is_header(texts: Sequence[str]) -> bool:
     return any(texts[: len(columns)] == columns for columns in COLUMNS.values())
 
 
-def header(kind: str, groups: Sequence[str]) -> list[str]:
-    return [*COLUMNS[kind], *(f"answer {group}" for group in groups)]
+def answer_columns(groups: Iterable[str], *, series: bool) -> list[str]:
+    return [*(f"answer {group}" for group in groups), *[WITH_SERIES] * series]
+
+
+def header(kind: str, answers: Sequence[str]) -> list[str]:
+    return [*COLUMNS[kind], *answers]
 
 
 def naming(content: Content) -> list[Value]:
@@ -70,21 +76,31 @@ def naming(content: Content) -> list[Value]:
     )
 
 
-def row(entry: ExportedItem, groups: Sequence[str]) -> list[Value]:
-    answers = [(entry.answers or {}).get(group, Answer(None)) for group in groups]
+def row(entry: ExportedItem, answers: Sequence[str]) -> list[Value]:
+    """`answers` are the `answer_columns`."""
+    given = _answer_cells(entry.answers) if entry.answers else {}
     return [
         *(entry.id, entry.document, *naming(entry.content)),
         *("|".join(entry.gold or ()), entry.gold_origin, entry.status, entry.reason),
         *(entry.scheme_version, entry.twin_of, entry.evaluation),
         *("|".join(entry.predicted or ()), entry.confidence),
-        *(f"cannot label: {a.cannot_label}" if a.cannot_label else "|".join(a.labels or ()) for a in answers),
+        *(given.get(column, "") for column in answers),
     ]
 
 
-def listed(kind: str, exported: Iterable[ExportedItem], groups: Sequence[str]) -> Iterator[bytes]:
+def _answer_cells(answers: dict[str, Answer]) -> dict[str, str]:
+    cells = [
+        f"cannot label: {a.cannot_label}" if a.cannot_label else "|".join(a.labels or ())
+        for a in answers.values()
+    ]
+    along = "|".join(group for group, answer in answers.items() if answer.with_series is True)
+    return dict(zip(answer_columns(answers, series=True), [*cells, along], strict=True))
+
+
+def listed(kind: str, exported: Iterable[ExportedItem], answers: Sequence[str]) -> Iterator[bytes]:
     """As CSV. Without the mark at its start, Excel would not take it for UTF-8."""
     yield codecs.BOM_UTF8
-    yield from csv_lines(chain([header(kind, groups)], (row(entry, groups) for entry in exported)))
+    yield from csv_lines(chain([header(kind, answers)], (row(entry, answers) for entry in exported)))
 
 
 def heading(table: Table) -> str:

@@ -42,7 +42,7 @@ FindImage = Callable[[str], bytes | None]
 def write_zip(
     out: IO[bytes],
     exported: Iterable[ExportedItem],
-    groups: Sequence[str],
+    answers: Sequence[str],
     image: FindImage,
     kind: str = "table",
 ) -> None:
@@ -51,14 +51,14 @@ def write_zip(
     with ZipFile(out, "w") as bundle, TemporaryFile() as overview:
         with open_book(overview) as book:
             add_work = book.add_list(WORKLIST, WORKLIST_HEADER[kind])
-            add_label = book.add_list(LABELS, listing.header(kind, groups))
+            add_label = book.add_list(LABELS, listing.header(kind, answers))
             for document, group in groupby(exported, attrgetter("document")):
                 own, file = list(group), BytesIO()
                 for entry in own:
-                    add_label(listing.row(entry, groups))
+                    add_label(listing.row(entry, answers))
                 for line in _worklist(own):
                     add_work(line)
-                write_one(file, own, groups, image, kind, worklist=False)
+                write_one(file, own, answers, image, kind, worklist=False)
                 name = names.unique(re.sub(r"[^\w.()+ -]", "_", document).strip(". ") or "document")
                 with member(bundle, f"{name}.xlsx", ZIP_STORED) as packed:
                     packed.write(file.getvalue())
@@ -70,7 +70,7 @@ def write_zip(
 def write_one(
     out: IO[bytes],
     exported: Iterable[ExportedItem],
-    groups: Sequence[str],
+    answers: Sequence[str],
     image: FindImage,
     kind: str = "table",
     *,
@@ -79,14 +79,14 @@ def write_one(
     with open_book(out) as book:
         book.names.taken |= {LABELS.casefold(), WORKLIST.casefold()}
         labels: list[Sequence[Value]] = [
-            [*listing.header(kind, groups), *([*LAYOUT, "family"] if kind == "table" else ())]
+            [*listing.header(kind, answers), *([*LAYOUT, "family"] if kind == "table" else ())]
         ]
         work: list[Sequence[Value]] = [WORKLIST_HEADER[kind]]
         for _, group in groupby(exported, attrgetter("document")):
             own = list(group)
             work += _worklist(own)
             for entry in own:
-                row = listing.row(entry, groups)
+                row = listing.row(entry, answers)
                 if isinstance(table := entry.content, Table):
                     row += [add_table(book, table, image), len(table.rows), table.header_rows, entry.family]
                 labels.append(row)

@@ -4,8 +4,9 @@ from collections.abc import Collection
 from copy import copy
 
 import msgspec
-from django.db.models import F, Min, Q
+from django.db.models import F, Min, Q, Value
 
+from annotation.common.actions.inserting import given_fields, insert_whole
 from annotation.common.actions.projects import mark_stale
 from annotation.importing.actions.preparing import NO_CELLS_REASON, new_item
 from annotation.importing.queries.work import worked_on
@@ -59,9 +60,10 @@ def _hand_over(project: Project, original: int, heir: int) -> None:
     for handout in copies:
         handout.pk, handout.item_id = None, heir
     Handout.objects.bulk_create(copies, ignore_conflicts=True)
-    if outcome := Gold.objects.filter(item=original).order_by("id").last():
-        outcome.pk, outcome.item_id = None, heir
-        outcome.save()
+    # All its history, with the dates: an audit's result is read from that.
+    fields, history = given_fields(Gold), Gold.objects.filter(item=original).order_by("id")
+    columns = (Value(heir) if field.name == "item" else field.attname for field in fields)
+    insert_whole(Gold, fields, list(history.values_list(*columns)))
     Item.objects.filter(twin_of=original).update(twin_of=heir)
     Item.objects.filter(id=heir).update(twin_of=None)
     update_queue(project, [heir])

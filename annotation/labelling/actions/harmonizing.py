@@ -8,9 +8,10 @@ from msgspec import Struct
 from annotation.common.errors import ConflictError, ForbiddenError
 from annotation.labelling.actions.assignments import void
 from annotation.labelling.actions.outcomes import lock_item, record_outcome
+from annotation.labelling.queries.audits import audited, has_whole_worklist
 from annotation.labelling.queries.cases import cases, in_words, latest_annotations, seen_now
 from annotation.labelling.queries.visibility import annotated_by, queued_for
-from annotation.models.items import Gold, Item, Origin, Status
+from annotation.models.items import MODEL_ORIGINS, Gold, Item, Origin, Status
 from annotation.models.projects import Member
 from annotation.models.work import Annotation, Handout, VoidedAnswer
 
@@ -60,6 +61,7 @@ def decide(member: Member, decision: Decision) -> Gold:
 
     if decision.verdict == "gold":
         outcome.labels, outcome.origin = project.scheme.mask(decision.labels), Origin.HARMONIZED
+        _check_audit_is_blind(member, item, outcome.labels)
     elif decision.verdict == "exclude":
         outcome.status = Status.EXCLUDED
     else:
@@ -95,6 +97,18 @@ def check_standing(member: Member, item: Item) -> bool:
     if own and not member.project.self_harmonization:
         raise ForbiddenError("You annotated this item, so someone else must decide it.")
     return own
+
+
+def _check_audit_is_blind(member: Member, item: Item, labels: int) -> None:
+    """Nobody who has the model's answer in view may bear it out. To contradict it can't flatter the model."""
+    if item.gold_origin in MODEL_ORIGINS:
+        in_view = labels == member.project.scheme.current(item.gold or 0)
+    else:
+        in_view = item.status == Status.OPEN and has_whole_worklist(member)
+    if in_view and Item.objects.filter(audited(), id=item.id).exists():
+        raise ForbiddenError(
+            "This item is under audit, and you can see the model's labels for it. Leave it to the groups."
+        )
 
 
 def check_seen(member: Member, item: Item, seen: str | None) -> None:

@@ -21,6 +21,13 @@ def judged_blind() -> Q:
     return Q(evaluation=True) | audited()
 
 
+def has_whole_worklist(member: Member) -> bool:
+    """A harmonizer hasn't, whatever their other roles: they make the gold that tests the model."""
+    return member.manages and not member.harmonizes
+
+
 def prediction_withheld(member: Member) -> Q:
-    """From a worklist or export: its reader may be the one to harmonize these. The operator never is."""
-    return Q(status=Status.DISPUTED) & judged_blind() if member.user_id else Q(id__isnull=True)
+    """From lists and exports. A manager may decide a dispute too; the operator never does."""
+    if not member.user_id:
+        return Q(id__isnull=True)
+    return Q(status=Status.DISPUTED) & judged_blind() if has_whole_worklist(member) else judged_blind()

@@ -51,6 +51,7 @@ class LotReport(Struct):
     disputed: int  # of those waiting, for a harmonizer
     accepted: int
     confirmed: int
+    bounded: int  # labels of which the limit is a share: all outside the audit, also those replaced since
     findings: Findings
 
 
@@ -92,6 +93,7 @@ def _report(member: Member, lot: Acceptance) -> LotReport:
         else 0,
         accepted=origins.get(Origin.ACCEPTED, 0),
         confirmed=origins.get(Origin.CONFIRMED, 0),
+        bounded=lot.size - lot.certified_after if lot.certified_after and live else 0,
         findings=_findings(
             scheme, candidates, [a for a in drawn if a.gold is not None], alarming(lot, audits)
         ),

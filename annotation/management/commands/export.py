@@ -77,6 +77,10 @@ class Command(DatabaseCommand):
             sys.stderr.write(
                 f"Warning: no audit certifies {scope.uncertified:,} of the model's labels in it.\n"
             )
+        if scope.certificate_withdrawn:
+            sys.stderr.write(
+                "Warning: a certificate in this release has been withdrawn since it was frozen.\n"
+            )
         if not scope.items:
             sys.stderr.write(f"Warning: the export is empty, as no {project.kind} is within its scope.\n")
         if options["json"] and not piped:

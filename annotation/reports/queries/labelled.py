@@ -6,7 +6,7 @@ Neither exists for a member from whom the item's outcome is hidden.
 from django.db.models import BigIntegerField, Case, Exists, OuterRef, Q, QuerySet, Subquery, When
 from django.db.models.functions import Coalesce
 
-from annotation.labelling.queries.audits import judged_blind, prediction_withheld
+from annotation.labelling.queries.audits import prediction_withheld
 from annotation.labelling.queries.visibility import revealed
 from annotation.models.items import Item, Status, has_any
 from annotation.models.projects import Member
@@ -27,11 +27,6 @@ def prediction(member: Member) -> Case:
     return Case(When(_undecided(member), then=labels), output_field=BigIntegerField())
 
 
-def kept_from(member: Member) -> Q:
-    """Items whose prediction is left out. A harmonizer makes the gold that tests it, and has no worklist."""
-    return prediction_withheld(member) if member.manages else judged_blind()
-
-
 def _bits(member: Member, code: str) -> int:
     scheme = member.project.scheme
     return scheme.stored_as(scheme.label(code))
@@ -44,4 +39,4 @@ def _undecided(member: Member) -> Q:
 def _original(member: Member) -> QuerySet[Item]:
     """A twin has its original's suggestion."""
     original = Item.objects.filter(id=Coalesce(OuterRef("twin_of_id"), OuterRef("id")))
-    return original.exclude(kept_from(member))
+    return original.exclude(prediction_withheld(member))

@@ -53,6 +53,7 @@ def overview(member: Member) -> Context:
         "confidences": [(value, f"{100 * value:g}%") for value in sorted(CONFIDENCES | {choices.confidence})],
         "lots": lots,
         "auditing": any(lot.state == Acceptance.State.AUDITING for lot in lots),
+        "audits_open": any(lot.waiting for lot in lots),
         "audit_wanted": learning_of(member.project).audit_wanted,
         "curve": curve,
         "chart": charts.lines(

@@ -1,3 +1,4 @@
+import csv
 import importlib
 import io
 import uuid
@@ -10,6 +11,7 @@ from django.db import connection
 from annotation.common.actions.projects import create_project
 from annotation.correcting.actions.correcting import Edit, edit_table
 from annotation.correcting.queries.tables import seen_of
+from annotation.exporting.actions.releases import create_release
 from annotation.exporting.queries.archive import write_archive
 from annotation.formats.base.report import Report
 from annotation.importing.actions import revising, storing
@@ -24,6 +26,7 @@ from annotation.models.learning import Acceptance, Candidate
 from annotation.models.projects import Member
 from annotation.models.work import Annotation, Assignment, Handout
 from modelling.core.progress import no_progress
+from tests.support.exporting import exported, lines_of
 from tests.support.series import POTENCIES, SOLVENTS, add_patent, patent
 from tests.support.team import Team
 
@@ -50,6 +53,22 @@ def answers(person):
 
 def numbers(project):
     return list(project.items.order_by("id").values_list("series", flat=True))
+
+
+def test_exports_and_releases_say_which_answers_were_given_with_their_series(team, tables):
+    first, second, corrected, *_ = tables
+    assert b"with series" not in exported(team.project, format="csv", answers=True)
+    offer(team.a)
+    team.a.label(first, "PHARM", also=[second, corrected])
+    team.a.label(corrected, "RX")
+    team.b.label(second, "PHARM")
+    create_release(Member.operator(team.project), "1", no_progress)
+    for release in ("", "1"):
+        lines = lines_of(exported(team.project, answers=True, release=release))
+        marks = {(id_, g) for id_ in lines for g, a in lines[id_]["answers"].items() if a.get("with_series")}
+        assert marks == {(first, "A"), (second, "A")}
+        sheet = exported(team.project, format="csv", answers=True, release=release).decode().splitlines()
+        assert [row["with series"] for row in csv.DictReader(sheet)] == ["A", "A", "", "", ""]
 
 
 def test_one_answer_gives_each_table_its_own_annotation_once(team, tables):

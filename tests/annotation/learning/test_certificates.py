@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from annotation.importing.actions import revising
 from annotation.learning.actions import acceptance
 from annotation.models.items import Item
 from annotation.models.learning import Acceptance, Learning, Suspect
@@ -12,7 +13,7 @@ from annotation.worker.running import run_job
 from modelling.learning import bounds
 from tests.support.exporting import exported
 from tests.support.steps import agree, dispute, patch, state, suggest
-from tests.support.team import Team, run_jobs
+from tests.support.team import Team, run_jobs, table
 
 
 def freeze(team):
@@ -97,6 +98,28 @@ def test_nobody_who_may_have_seen_the_model_can_undo_its_error(team, items):
     assert (found["state"], found["findings"]["errors"], found["needed"]) == ("auditing", 1, 3)
 
 
+def test_nobody_bears_the_model_out_with_its_labels_in_view(team, items):
+    for item in items[:10]:
+        team.a.label(item, "RX", comment="Odd")
+    assert len(team.harmonizer.get("flags/").json()["results"]) == 10
+    freeze(team)
+    confirmed, unlabelled = items[0], items[-1]
+    assert team.harmonizer.get("flags/").json()["results"] == []
+    for person, item in ((team.harmonizer, confirmed), (team.manager, unlabelled)):
+        assert person.post("gold/", item=item, labels=["RX"]).status_code == 403
+    overrule(team, confirmed, "IDE")
+    overrule(team, unlabelled, "RX")
+
+
+def test_an_error_stays_one_when_a_twin_takes_the_audits_place(team, items):
+    missed, *_ = freeze(team)
+    team.add([table(items.index(missed))])
+    agree(team, missed, "IDE")
+    overrule(team, missed, "RX")
+    revising.exclude(team.manager.member, [missed], "The wrong patent")
+    assert report(team)["findings"]["errors"] == 1
+
+
 def test_a_revised_audit_withdraws_the_certificate_at_once_until_further_audits_are_in(team, items):
     drawn = freeze(team)
     for item in drawn[:2]:
@@ -114,6 +137,7 @@ def test_a_revised_audit_withdraws_the_certificate_at_once_until_further_audits_
     assert "The certificate is withdrawn" in team.manager.page("effort/").text
     assert "no audit certifies: 18" in team.manager.page("export/").text
     assert team.manager.get("releases/").json()[0]["certificate_withdrawn"]
+    assert "has been withdrawn since" in team.manager.page("export/", release="before").text
 
     acceptance.advance(team.project)
     for item in team.a.next(10):

@@ -54,6 +54,9 @@ def test_its_predictions_reach_every_export_but_those_of_who_will_label_it(team)
         return {line["id"] for line in lines if line["predicted"]}
 
     assert (predicted(team.manager), predicted(insider)) == (set(ids), set())
+    Member.objects.filter(user=team.harmonizer.user).update(manages=True)
+    assert predicted(team.harmonizer) == set(ids) - members()
+    assert "Since you are a harmonizer" in team.harmonizer.page("export/").text
     dispute(team, disputed := min(members()))
     assert predicted(team.manager) == set(ids) - {disputed}
 

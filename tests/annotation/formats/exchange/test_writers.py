@@ -47,7 +47,7 @@ def test_jsonl_round_trip(exported):
 @settings(max_examples=15)
 @given(any_exported())
 def test_xlsx_round_trip(exported):
-    files = unzipped(written(workbook_export.write_zip, exported, ["A"], None))
+    files = unzipped(written(workbook_export.write_zip, exported, ["answer A"], None))
     assert held(d for name, data in files.items() for d in documents(name, data)) == given_as(exported)
 
 
