@@ -14,7 +14,7 @@ from modelling.records.names import Directory, Key, is_chemical_name, names_in_t
 from modelling.records.panels import Panel, find_panels
 from modelling.records.proposal import Block, Correction, corrected, retyped
 from modelling.records.record import Record
-from modelling.records.roles import propose_roles
+from modelling.records.roles.proposing import propose_roles
 from modelling.records.statements import StatedUnits
 from modelling.records.surroundings import (
     Passage,

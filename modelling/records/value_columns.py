@@ -7,13 +7,13 @@ from itertools import takewhile
 from msgspec.structs import replace
 
 from modelling.records import vocabulary as words
-from modelling.records.across import part_headings
 from modelling.records.grades import Legend
 from modelling.records.grid import LETTER_GRADE, SIGN_GRADE, join_wrapped
 from modelling.records.lines import Line
 from modelling.records.panels import Panel
 from modelling.records.proposal import Column, Correction
 from modelling.records.record import Record
+from modelling.records.roles.across import part_headings
 from modelling.records.statements import SHARE, StatedUnits
 from modelling.records.table_units import fits
 from modelling.records.units import as_unit, heading_unit

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from modelling.records.across import find_stub, propose_across
-from modelling.records.down import propose_down
 from modelling.records.grid import LETTER_GRADE, SIGN_GRADE, Grid
-from modelling.records.profiles import Profile, profile_columns
 from modelling.records.proposal import Block
+from modelling.records.roles.across import find_stub, propose_across
+from modelling.records.roles.down import propose_down
+from modelling.records.roles.profiles import Profile, profile_columns
 
 WIDEST_PANEL = 12
 

@@ -6,8 +6,8 @@ from itertools import pairwise, takewhile
 
 from modelling.records import vocabulary as words
 from modelling.records.grid import SIGN_GRADE
-from modelling.records.profiles import Profile, mostly_count_up, names_a_measure, names_a_property
 from modelling.records.proposal import Role
+from modelling.records.roles.profiles import Profile, mostly_count_up, names_a_measure, names_a_property
 from modelling.records.units import as_unit, heading_unit
 
 COUNTS = re.compile(r"\d+ ?/ ?\d+")
