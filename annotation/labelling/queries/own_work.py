@@ -7,13 +7,12 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 from msgspec import Struct
 
-from annotation.common.queries.counting import count_of
 from annotation.common.queries.paging import Page, Paging, page_of
 from annotation.labelling.queries.series import answered_along
 from annotation.labelling.queries.visibility import finalizes_at_once, revealed_items
 from annotation.models.items import IS_DECIDED, Gold, Item, Status
 from annotation.models.learning import Learning
-from annotation.models.projects import Member, Role
+from annotation.models.projects import Member
 from annotation.models.work import Annotation, Assignment
 from modelling.core.scheme import Scheme
 
@@ -74,14 +73,6 @@ def correctable_answers(member: Member) -> QuerySet[Assignment]:
     undecided = member.project.items.filter(~IS_DECIDED, id=OuterRef("item"))
     own = Assignment.objects.filter(group=member.group_id, annotator=member.user_id, state=State.ANSWERED)
     return own.filter(Exists(undecided), final=False)
-
-
-def hidden_by_own_answers(member: Member) -> int:
-    """How many outcomes a harmonizer or manager would see if they made their answers final."""
-    project = member.project
-    if not (member.group_id and member.has(Role.HARMONIZER)) or project.self_harmonization:
-        return 0
-    return count_of(correctable_answers(member)) if project.groups.count() > 1 else 0
 
 
 def history(member: Member, wanted: HistoryFilter) -> Page[OwnAnswer]:

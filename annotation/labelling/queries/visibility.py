@@ -4,7 +4,6 @@ items starts from `revealed_items`, or takes `revealed` as a condition."""
 from django.db.models import BooleanField, Exists, ExpressionWrapper, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 
-from annotation.common.queries.counting import count_of
 from annotation.models.items import IS_DECIDED, Item, Origin, Status
 from annotation.models.learning import Acceptance, Candidate
 from annotation.models.projects import Member, Project, Role
@@ -81,14 +80,6 @@ def revealed(member: Member) -> Q:
 
 def revealed_items(member: Member) -> QuerySet[Item]:
     return Item.objects.filter(revealed(member), project=member.project)
-
-
-def hides_gold(member: Member) -> bool:
-    """Whether any gold may be hidden from the member, and with it whatever rests on all of it."""
-    answered = member.project.items.filter(
-        status__in=[Status.GOLD, Status.DISPUTED]
-    )  # or this would tell which
-    return not sees_everything(member) and count_of(answered.exclude(revealed(member))) > 0
 
 
 def is_revealed(member: Member) -> ExpressionWrapper:

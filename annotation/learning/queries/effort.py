@@ -8,8 +8,9 @@ from django.db.models import Exists, Func, IntegerField, OuterRef, Q, QuerySet, 
 from msgspec import Struct
 
 from annotation.common.queries.counting import count_by, items_with_most
+from annotation.labelling.queries.hidden_outcomes import hides_gold
 from annotation.labelling.queries.terms import FROZEN
-from annotation.labelling.queries.visibility import hides_gold, revealed_items
+from annotation.labelling.queries.visibility import revealed_items
 from annotation.learning.queries.candidates import Outlook
 from annotation.learning.queries.pool import learning_of
 from annotation.models.items import SCORED_ORIGINS, Gold, Item, Origin, Status

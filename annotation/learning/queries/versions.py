@@ -8,7 +8,7 @@ from django.db.models import F, Q
 from msgspec import Struct
 
 from annotation.common.errors import ForbiddenError
-from annotation.labelling.queries.visibility import hides_gold
+from annotation.labelling.queries.hidden_outcomes import hides_gold
 from annotation.models.projects import Member, Project
 from annotation.models.seen import seen_of
 from annotation.models.versions import ModelVersion

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from annotation.common.queries.counting import count_by, count_of
 from annotation.common.queries.jobs import unattended_queues
-from annotation.labelling.queries.own_work import hidden_by_own_answers
+from annotation.labelling.queries.hidden_outcomes import hidden_by_own_answers
 from annotation.labelling.queries.visibility import decidable_items, revealed
 from annotation.models.documents import Batch
 from annotation.models.items import Item, Status

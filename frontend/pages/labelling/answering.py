@@ -8,7 +8,8 @@ from annotation.common.queries.paging import Paging
 from annotation.labelling.api.serializers import HistoryFilterSerializer
 from annotation.labelling.queries.guidelines import guidelines
 from annotation.labelling.queries.harmonizing import decisions
-from annotation.labelling.queries.own_work import HistoryFilter, hidden_by_own_answers, history, progress
+from annotation.labelling.queries.hidden_outcomes import hidden_by_own_answers
+from annotation.labelling.queries.own_work import HistoryFilter, history, progress
 from annotation.labelling.queries.queue import is_assisted
 from annotation.models.projects import Member, Role
 from annotation.models.work import CannotLabel

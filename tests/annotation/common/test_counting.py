@@ -12,7 +12,7 @@ from django.db import connection, transaction
 from annotation.common.queries import counting
 from annotation.common.queries.counting import count_by, count_of, totals_by
 from annotation.labelling.queries.harmonizing import pile
-from annotation.labelling.queries.visibility import hides_gold
+from annotation.labelling.queries.hidden_outcomes import hides_gold
 from annotation.learning.queries.effort import anchoring_in, spent
 from annotation.models.items import Item
 from annotation.models.projects import Project, Role
