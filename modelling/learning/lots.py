@@ -12,7 +12,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from modelling.learning import bounds
+from modelling.learning import audit_plans
 from modelling.learning.evaluation_set import moved_forward
 from modelling.learning.rules import Rules
 from modelling.learning.training_set import Ids
@@ -91,13 +91,13 @@ def propose(candidates: Candidates, rules: Rules, record: Record) -> Proposal:
         confirmed=int(candidates.confirmed.sum()),
         shared=np.searchsorted(np.sort(candidates.doubt[movable]), most_doubt, side="right"),
     )
-    plan = bounds.audit_plan(int((~candidates.evaluation).sum()), rules.error_limit, risk)
+    plan = audit_plans.audit_plan(int((~candidates.evaluation).sum()), rules.error_limit, risk)
     costs, chances = _costs(options, plan, rules, record)
     best = costs.argmin()
 
     kept = ~candidates.evaluation | (movable & (candidates.doubt <= most_doubt[best]))
     kept[doubtful[: counts[best]]] = False
-    plan = bounds.audit_plan(int(kept.sum()), rules.error_limit, risk)
+    plan = audit_plans.audit_plan(int(kept.sum()), rules.error_limit, risk)
     due = record.trained_on >= FEWEST_EXAMPLES and counts[best] <= READY_BUT_FOR and chances[best] > 0.5
     # With only confirmed gold left, an audit asks for no answer that would not be needed without it.
     ready = plan and (due or not len(doubtful))
@@ -127,7 +127,7 @@ def _costs(options: _Options, plan: list[int], rules: Rules, record: Record) -> 
     errors = (options.doubt.sum() - disagreements) * 2**failures
     size = np.maximum(confirmed + accepted, 1)
     rates = errors / size + NOISE * record.disputes
-    audits, passed = bounds.expected_audits(plan, rules.error_limit, rates * MISJUDGED[:, None])
+    audits, passed = audit_plans.expected_audits(plan, rules.error_limit, rates * MISJUDGED[:, None])
     audited = np.minimum(audits / size, 1)
     auditing = by_experts * audited - np.minimum(audited * accepted, options.shared) * all_groups
     rest = by_experts * (1 - audited)

@@ -15,7 +15,7 @@ import numpy as np
 
 from annotation.formats.exchange.folds import read_fold
 from annotation.management.folds import read_classed
-from modelling.learning import bounds, label_errors
+from modelling.learning import audit_plans, bounds, label_errors
 from modelling.learning.corpus import Tables
 from modelling.learning.lots import attempt_risk
 from modelling.learning.rules import Rules
@@ -86,7 +86,7 @@ def guarantee(replay, projects=200, size=400, limit=0.15):
         f"% wrong {spread(100 * certified)}, {(certified > limit).sum()} broke the limit",
     )
 
-    plans = [bounds.audit_plan(3000, 0.03, attempt_risk(0.95, attempt)) for attempt in range(1, 6)]
+    plans = [audit_plans.audit_plan(3000, 0.03, attempt_risk(0.95, attempt)) for attempt in range(1, 6)]
     broken = 0  # the worst case: the model is just too poor, and the project tries five times
     for _ in range(2000):
         for plan in plans:

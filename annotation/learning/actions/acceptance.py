@@ -34,7 +34,7 @@ from annotation.models.items import Gold, Item, Origin, Status
 from annotation.models.learning import Acceptance, Candidate, Learning
 from annotation.models.projects import Member, Project
 from annotation.models.work import Assignment
-from modelling.learning import bounds, lots
+from modelling.learning import audit_plans, lots
 from modelling.learning.forecast import forecast
 from modelling.learning.rules import Rules
 
@@ -68,7 +68,7 @@ def _note_outlook(project: Project, rules: Rules, gold: int, singles: int) -> lo
         unlabelled=unlabelled,
         decisions=forecast(unlabelled, candidates, proposal, rules, record),
         sure=len(proposal.lot),
-        audits=proposal.plan[0] if proposal.plan else bounds.audits_needed(0, rules.error_limit, risk),
+        audits=proposal.plan[0] if proposal.plan else audit_plans.audits_needed(0, rules.error_limit, risk),
         auditable=bool(proposal.plan),
         confirmed=int(candidates.confirmed.sum()),
     )

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 
-from modelling.learning import bounds
+from modelling.learning import audit_plans, bounds
 from modelling.learning.lots import attempt_risk
 
 
@@ -20,7 +20,7 @@ def test_intervals_are_clopper_and_pearsons(audits, share):
 
 
 def test_a_single_look_needs_the_textbook_number():
-    assert [bounds.audits_needed(errors, 0.05, 0.05) for errors in range(3)] == [59, 93, 124]
+    assert [audit_plans.audits_needed(errors, 0.05, 0.05) for errors in range(3)] == [59, 93, 124]
 
 
 def test_the_risk_of_a_plan_equals_that_found_by_trying_every_lot():
@@ -32,7 +32,7 @@ def test_the_risk_of_a_plan_equals_that_found_by_trying_every_lot():
         return verdict.state == "certified" and np.mean(wrong[verdict.audits :]) > limit
 
     worst = max(sum(map(breaks, combinations(range(size), n))) / comb(size, n) for n in range(size + 1))
-    assert bounds.plan_risk(plan, size, limit) == pytest.approx(worst)
+    assert audit_plans.plan_risk(plan, size, limit) == pytest.approx(worst)
 
 
 def test_projects_that_try_again_and_again_break_the_limit_no_more_than_the_confidence_allows():
@@ -45,8 +45,8 @@ def test_projects_that_try_again_and_again_break_the_limit_no_more_than_the_conf
                 return wrong[verdict.audits :].mean() > limit
         return False
 
-    plans = [bounds.audit_plan(600, limit, attempt_risk(0.95, attempt)) for attempt in (1, 2, 3)]
-    careless = [[bounds.audits_needed(errors, limit, 0.05) for errors in range(10)]] * 3
+    plans = [audit_plans.audit_plan(600, limit, attempt_risk(0.95, attempt)) for attempt in (1, 2, 3)]
+    careless = [[audit_plans.audits_needed(errors, limit, 0.05) for errors in range(10)]] * 3
     assert (
         np.mean([broken(plans) for _ in range(1000)])
         <= 0.05
@@ -55,7 +55,7 @@ def test_projects_that_try_again_and_again_break_the_limit_no_more_than_the_conf
 
 
 def test_a_small_lot_has_no_plan():
-    assert bounds.audit_plan(150, 0.03, 0.025) == bounds.audit_plan(0, 0.03, 0.025) == []
+    assert audit_plans.audit_plan(150, 0.03, 0.025) == audit_plans.audit_plan(0, 0.03, 0.025) == []
 
 
 def test_the_risks_of_all_attempts_add_up_to_what_the_confidence_allows():
@@ -78,8 +78,8 @@ def test_errors_behind_an_open_audit_count_towards_those_needed():
 
 
 def test_the_expected_audits_are_those_of_lots_drawn_by_chance():
-    plan, random = bounds.audit_plan(4000, 0.03, 0.04), np.random.default_rng(0)
+    plan, random = audit_plans.audit_plan(4000, 0.03, 0.04), np.random.default_rng(0)
     verdicts = [bounds.verdict(plan, 0.03, (random.random(plan[-1]) < 0.015).tolist()) for _ in range(500)]
-    audits, certified = bounds.expected_audits(plan, 0.03, np.array([0.015]))
+    audits, certified = audit_plans.expected_audits(plan, 0.03, np.array([0.015]))
     assert audits[0] == pytest.approx(np.mean([verdict.audits for verdict in verdicts]), rel=0.08)
     assert certified[0] == pytest.approx(np.mean([v.state == "certified" for v in verdicts]), abs=0.05)
