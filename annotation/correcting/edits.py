@@ -6,7 +6,7 @@ from itertools import product
 from typing import TypeVar
 
 from msgspec.structs import replace
-from rapidfuzz.distance import Postfix, Prefix
+from rapidfuzz.distance import Indel, Postfix, Prefix
 
 from annotation.formats.base import limits
 from modelling.core.errors import UserError
@@ -34,6 +34,19 @@ def set_heading(table: Table, label: str, caption: str) -> Table:
     scripts = _retyped(table.scripts, lambda script: script.place == "caption", table.caption, caption)
     doubtful = [doubt for doubt in table.doubtful if doubt.row >= 0 or table.notes]  # it may be of a note
     return replace(table, label=label, caption=caption, scripts=scripts, doubtful=doubtful)
+
+
+def set_notes(table: Table, notes: list[str]) -> Table:
+    """Each is taken for the old note that it is most like, whose scripts it keeps."""
+    scripts = [script for script in table.scripts if script.place != "note"]
+    for row, note in enumerate(notes if table.notes else ()):
+        old = max(
+            range(len(table.notes)), key=lambda number: Indel.normalized_similarity(table.notes[number], note)
+        )
+        own = [replace(s, row=row) for s in table.scripts if (s.place, s.row) == ("note", old)]
+        scripts += _retyped(own, lambda script: True, table.notes[old], note)
+    doubtful = [doubt for doubt in table.doubtful if doubt.row >= 0]
+    return replace(table, notes=notes, scripts=scripts, doubtful=doubtful)
 
 
 def set_header_rows(table: Table, count: int) -> Table:

@@ -81,8 +81,12 @@ class Sources:
         by_suffix: Mapping[str, str] = registry.BY_SUFFIX,
         *,
         keeps_empty: bool = False,
+        keeps_named_pdfs: bool = False,
+        pdf_reader: batches.Reader = batches.read_files,
     ) -> None:
         self.keeps_empty = keeps_empty  # documents without items, which are otherwise Skipped
+        self.keeps_named_pdfs = keeps_named_pdfs  # even without tables, so that one can be marked
+        self.pdf_reader = pdf_reader
         self.entries = list(entries)
         self.progress = progress
         self.by_suffix = by_suffix
@@ -105,19 +109,17 @@ class Sources:
 
     def read_images(self, paths: set[str]) -> Results:
         entries = (entry for entry in self.images() if entry.path in paths) if paths else ()
-        yield from self.read_printed(
-            entries, lambda done: self.progress(self.total, self.total), UNUSED_IMAGE
-        )
+        readings = batches.read_files(entries, lambda done: self.progress(self.total, self.total))
+        yield from self.read_printed(readings, UNUSED_IMAGE)
 
-    def read_printed(
-        self, entries: Iterable[InputFile], progress: Callable[[float], None], empty: str
-    ) -> Results:
-        for entry, result in batches.read_files(entries, progress):
+    def read_printed(self, readings: batches.Readings, empty: str) -> Results:
+        for entry, result in readings:
+            keeps_empty = self.keeps_empty or (self.keeps_named_pdfs and entry.named)
             if isinstance(result, Exception):
                 yield failure(entry.path, result)
             elif result.name in self.patents:
                 yield Skipped(entry.path, XML_WINS)
-            elif result.items or (self.keeps_empty and empty == NO_TABLES):
+            elif result.items or (keeps_empty and empty == NO_TABLES):
                 bound_context([item for item in result.items if isinstance(item, Table)])
                 yield replace(result, file=entry.path)
             elif entry.named or empty == NO_TABLES:
@@ -132,7 +134,7 @@ class Sources:
             self.position = lambda: round(done * share)
             self.progress(min(start + self.position(), self.total), self.total)
 
-        yield from self.read_printed(entries, by_page, NO_TABLES)
+        yield from self.read_printed(self.pdf_reader(entries, by_page), NO_TABLES)
 
     def read(self) -> Results:
         for result in self.walk(self.entries, self.read_file, 0):

@@ -20,6 +20,7 @@ JOBS = {
     "export": "annotation.exporting.jobs.export",
     "release": "annotation.exporting.jobs.release",
     "import_files": "annotation.importing.jobs.import_files",
+    "read_pdf": "annotation.importing.jobs.read_pdf",
     "discard_restores": "annotation.importing.jobs.discard_restores",
     "undo_import": "annotation.importing.jobs.undo",
     "labels": "annotation.importing.jobs.labels",

@@ -10,6 +10,8 @@ from annotation.models.items import Item
 from annotation.models.jobs import Job, Queue, WorkerSign
 from annotation.models.projects import Event, Member
 
+READ_PDF = "read_pdf"  # a part of an import, which shows its progress
+
 
 class JobStatus(Struct):
     id: int
@@ -53,7 +55,7 @@ def _kept(job: Job) -> int | None:
 
 def recent_jobs(member: Member, kind: str = "", count: int = 20) -> list[JobStatus]:
     """The latest, and however old, those that failed halfway through a change that must be completed."""
-    jobs = member.project.jobs.filter(kind=kind) if kind else member.project.jobs.all()
+    jobs = member.project.jobs.filter(kind=kind) if kind else member.project.jobs.exclude(kind=READ_PDF)
     latest = Q(id__in=jobs.order_by("-id").values("id")[:count])
     shown = jobs.filter(latest | Q(state=Job.State.FAILED, arguments__required=True))
     return [job_status(member, job) for job in shown.defer("arguments").order_by("-id")]

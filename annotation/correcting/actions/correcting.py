@@ -59,6 +59,7 @@ class Edit(Struct, kw_only=True):
     column: int = 0
     text: str = ""
     label: str = ""
+    notes: list[str] | None = None
     rows: int = 1
     columns: int = 1
     revision: int = 0
@@ -122,8 +123,7 @@ def _edited(item: Item, table: Table, edit: Edit) -> tuple[Table, str]:
             new = edits.set_span(table, Span(edit.row, edit.column, edit.rows, edit.columns))
             return new, f"Row {row}, column {column} covers {edit.rows} × {edit.columns} cells."
         case "heading":
-            old, given = f"{table.label} {table.caption}".strip(), f"{edit.label} {edit.text}".strip()
-            return edits.set_heading(table, edit.label, edit.text), f"Its heading: {_change(old, given)}."
+            return _with_heading(table, edit)
         case "header_rows":
             return edits.set_header_rows(table, edit.rows), f"Its header has {counted(edit.rows, 'row')}."
         case "add_row":
@@ -141,6 +141,20 @@ def _edited(item: Item, table: Table, edit: Edit) -> tuple[Table, str]:
     earlier = table_in(item.revisions.get(id=edit.revision).before)
     restored = replace(earlier, id=table.id, images=completed(earlier.images, table.images))
     return restored, "An earlier version was restored."
+
+
+def _with_heading(table: Table, edit: Edit) -> tuple[Table, str]:
+    new = edits.set_heading(table, edit.label, edit.text)
+    old, given = f"{table.label} {table.caption}".strip(), f"{edit.label} {edit.text}".strip()
+    note = f"Its heading: {_change(old, given)}."
+    if edit.notes is not None:
+        new = edits.set_notes(new, list(filter(None, edit.notes)))
+    if new.notes != table.notes:
+        note = (
+            f"{note} " * (old != given)
+            + f"Its notes: {became(' / '.join(table.notes), ' / '.join(new.notes))}."
+        )
+    return new, note
 
 
 def _change(before: str, after: str) -> str:

@@ -12,8 +12,9 @@ from annotation.common.actions.files import save_file
 from annotation.common.actions.jobs import start_job
 from annotation.common.actions.projects import mark_stale
 from annotation.correcting.actions.adding import add_table
-from annotation.correcting.queries.pages import DRAW, READ, page_path, with_pdf
+from annotation.correcting.queries.pages import DRAW, READ, page_path, pages_folder, with_pdf
 from annotation.correcting.queries.tables import table_in
+from annotation.exporting.queries.stored_files import stored_files
 from annotation.formats.pdf.reader import page_picture, read_box
 from annotation.importing.actions.storing import take_turn
 from annotation.labelling.actions.twins import digest
@@ -24,6 +25,7 @@ from annotation.models.projects import Member
 from modelling.core.errors import UserError
 
 DRAWN_AHEAD = 2
+PAGES_KEPT = 60  # in a project; any other is drawn again when it is wanted
 
 
 class PageWanted(Struct):
@@ -50,6 +52,9 @@ def start_drawing(actor: Member, document_id: int, page: int) -> Job:
 def draw_pages(actor: Member, wanted: PageWanted) -> None:
     document = _document(actor, wanted)
     pdf = _pdf(document)
+    drawn = sorted(stored_files(pages_folder(actor.project_id)), key=default_storage.get_modified_time)
+    for path in drawn[:-PAGES_KEPT]:
+        default_storage.delete(path)
 
     def draw(page: int) -> None:
         if not default_storage.exists(path := page_path(document, page)):

@@ -18,6 +18,12 @@ class EditSerializer(InputSerializer):
     column = serializers.IntegerField(min_value=0, max_value=limits.COLUMNS, required=False)
     text = serializers.CharField(max_length=100_000, allow_blank=True, required=False)
     label = serializers.CharField(max_length=500, allow_blank=True, required=False)  # type: ignore[assignment]
+    notes = serializers.ListField(
+        child=serializers.CharField(max_length=100_000, allow_blank=True),
+        max_length=1000,
+        required=False,
+        help_text="With `heading`: all of its notes. They stay unless given.",
+    )
     rows = serializers.IntegerField(min_value=0, max_value=limits.CELLS, required=False)
     columns = serializers.IntegerField(min_value=1, max_value=limits.COLUMNS, required=False)
     revision = IdField(required=False, help_text="The table comes back as it was before this change.")

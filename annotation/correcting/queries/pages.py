@@ -37,8 +37,12 @@ def with_pdf(member: Member, document_id: int) -> Document:
     return document
 
 
+def pages_folder(project_id: int) -> str:
+    return f"projects/{project_id}/pages/"
+
+
 def page_path(document: Document, number: int) -> str:
-    return f"projects/{document.project_id}/pages/{PurePosixPath(document.pdf).stem}-{number}.png"
+    return f"{pages_folder(document.project_id)}{PurePosixPath(document.pdf).stem}-{number}.png"
 
 
 def pdf_page(member: Member, document: Document, number: int) -> PdfPage:

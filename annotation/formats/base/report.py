@@ -36,6 +36,7 @@ class Report(Struct, dict=True):
     differing: int = 0  # known documents whose other version waits for a manager's word
     replaced: int = 0
     reopened: int = 0  # items whose cells changed after work on them began
+    without_tables: list[str] = []  # of the new documents, PDFs that are kept so that one can be marked
     restored: str = ""  # what came of a project's archive
     remarks: list[Remark] = []
 
@@ -48,7 +49,7 @@ class Report(Struct, dict=True):
 
     @property
     def changed(self) -> bool:
-        return bool(self.items or self.images or self.replaced)
+        return bool(self.items or self.images or self.replaced or self.without_tables)
 
     def remark(self, reason: str, name: str, unit: Unit = "file", *, failed: bool = False) -> None:
         if (found := self.by_reason.get((reason, unit))) is None:
@@ -68,6 +69,8 @@ class Report(Struct, dict=True):
             sentences.append(
                 f"Replaced {counted(self.replaced, 'document')}, and reopened {counted(self.reopened, kind)}."
             )
+        if self.without_tables:
+            sentences.append(f"Kept {counted(len(self.without_tables), 'PDF')} in which no table was found.")
         if self.images:
             sentences.append(
                 f"{counted(self.images, 'earlier table')} got images; {self.released:,} no longer held."
@@ -79,7 +82,7 @@ class Report(Struct, dict=True):
     def added(self, kind: str) -> str:
         if not self.items:
             return f"Added no {kind}s."
-        sources = {"new document": self.documents, "known document": self.extended}
+        sources = {"new document": self.documents - len(self.without_tables), "known document": self.extended}
         origin = " and ".join(counted(number, what) for what, number in sources.items() if number)
         details = listed(
             {"with gold": self.gold, "identical to another": self.twins, "waiting for an image": self.held}

@@ -12,16 +12,31 @@ from annotation.formats.pdf.reader import FileReading, is_picture, start_cells
 from modelling.core.errors import UserError
 from modelling.core.tables import Table
 
+Readings = Iterator[tuple[InputFile, SourceDocument | Exception]]
+Reader = Callable[[Iterable[InputFile], Callable[[float], None]], Readings]
 
-def read_files(
-    entries: Iterable[InputFile], progress: Callable[[float], None]
-) -> Iterator[tuple[InputFile, SourceDocument | Exception]]:
-    """In their order. `progress` is told the bytes done, a page's share at a time."""
+
+def read_files(entries: Iterable[InputFile], progress: Callable[[float], None]) -> Readings:
+    """A file is taken only when the cores are about to run out of pages, since a worker may take it instead.
+
+    `progress` is told the bytes done, a page's share at a time.
+    """
+    waiting, done = iter(entries), 0
     started: deque[tuple[InputFile, FileReading]] = deque()
-    done = 0
+    unread: deque[tuple[InputFile, Exception]] = deque()
+
+    def start_more() -> None:
+        while sum(reading.pages_left() for _, reading in started) <= processes().count:
+            if not (entry := next(waiting, None)):
+                return
+            try:
+                started.append((entry, FileReading(entry.read(), entry.name)))
+            except (UserError, OSError, *archives.DAMAGE) as error:
+                unread.append((entry, error))
 
     def by_page(size: int, page: int, pages: int) -> None:
         progress(done + size * page / pages)
+        start_more()
 
     def finish() -> tuple[InputFile, SourceDocument | Exception]:
         nonlocal done
@@ -36,15 +51,10 @@ def read_files(
         return entry, result
 
     try:
-        for entry in entries:
-            try:
-                started.append((entry, FileReading(entry.read(), entry.name)))
-            except (UserError, OSError, *archives.DAMAGE) as error:
-                yield entry, error
-            if len(started) > processes().count:
-                yield finish()
-        while started:
-            yield finish()
+        start_more()
+        while started or unread:
+            yield unread.popleft() if unread else finish()
+            start_more()
     finally:
         for _, reading in started:
             reading.close()

@@ -46,6 +46,12 @@ class FileReading:
         self.pages += [processes().submit("read_page", str(self.path), n + 1) for n in range(count)]
         return count
 
+    def pages_left(self) -> int:
+        """At least one. An image's are not waited for, since it seldom has more."""
+        if self.is_pdf:
+            wait([self.started])
+        return max(len(self.pages), 1)
+
     def close(self) -> None:
         if not self.started.cancel():
             wait([self.started])

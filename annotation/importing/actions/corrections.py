@@ -37,6 +37,7 @@ class Revisit:
         """Returns the items to add to it."""
         same_cells = stored.digest in ("", document.digest)
         self.fill_blanks(stored, document)
+        replacing |= bool(document.items) and not stored.items.exists()  # a PDF in which none was found
         if document.from_pdf and not same_cells and not is_from_pdf(stored):
             self.report.remark(PDF_KEPT, stored.name, "document")
             return []
@@ -129,4 +130,4 @@ def shown(content: Content) -> tuple[object, ...]:
 
 def is_from_pdf(document: Document) -> bool:
     first = ItemContent.objects.filter(item__document=document).order_by("item").first()
-    return bool(first and getattr(decode_content(first.json), "pages", ()))
+    return not first or bool(getattr(decode_content(first.json), "pages", ()))

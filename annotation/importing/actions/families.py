@@ -9,7 +9,7 @@ from annotation.models.projects import Project
 
 def publications(project: Project) -> list[Publication]:
     keys = defaultdict(list)
-    filings = Filing.objects.filter(document__project=project)
+    filings = Filing.objects.filter(document__project=project).exclude(document__items=None)
     for date, name, key in filings.values_list("document__date", "document__name", "key"):
         keys[date, name].append(key)
     return [Publication(date, name, filed) for (date, name), filed in keys.items()]

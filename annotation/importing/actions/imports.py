@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
@@ -31,6 +32,7 @@ from annotation.importing.actions.late_images import OTHER_IMAGE, ImagePlaces, a
 from annotation.importing.actions.pictures import start_reading
 from annotation.importing.actions.preparing import NewDocument, prepare
 from annotation.importing.actions.restoring import restore
+from annotation.importing.actions.sharing import read_shared
 from annotation.importing.queries.revisions import unread_pictures
 from annotation.models.documents import Import, image_path
 from annotation.models.jobs import Job, Queue
@@ -89,7 +91,10 @@ def import_files(
     report = Report(id=record.id)
     journal = Journal(actor, record, options.batch, report)
     entries = [entry for entry in entries if not restore_archive(actor, entry, progress, report)]
-    sources, manuscripts = Sources(entries, progress), None
+    choosing, manuscripts = bool(options.earliest or options.sample), None
+    sources = Sources(
+        entries, progress, keeps_named_pdfs=not choosing, pdf_reader=partial(read_shared, record)
+    )
     results = read_with_roles(entries, roles) if roles else sources.read()
     if project.kind == Project.Kind.PARAGRAPH:
         from annotation.manuscripts.actions.manuscripts import BY_SUFFIX, ManuscriptImport
@@ -116,7 +121,7 @@ def import_files(
     if prefixes := corpus.ipc_prefixes(options.ipc):
         documents = corpus.in_classes(documents, prefixes, report.remark)
     chosen: Iterable[tuple[SourceDocument, set[str] | None]] = ((document, None) for document in documents)
-    if options.earliest or options.sample:
+    if choosing:
         known = publications(project) if options.earliest else None
         chosen = corpus.choose(documents, known, options.sample, options.seed, report.remark)
     writer = storing.Writer(actor, options.batch.strip(), report, record, replacing=options.replace)

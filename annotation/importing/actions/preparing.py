@@ -75,7 +75,7 @@ def prepare(project: Project, source: SourceDocument, chosen: set[str] | None) -
         save_images(project, tables, source.files)
     return NewDocument(
         name=source.name,
-        digest=digest("".join(texts).encode()),
+        digest=digest("".join(texts).encode() or source.pdf or b""),
         details=tuple(getattr(source, name) for name in DETAILS),
         ipc="; ".join(source.ipc),
         priorities=source.priorities,
@@ -85,7 +85,7 @@ def prepare(project: Project, source: SourceDocument, chosen: set[str] | None) -
         else "",
         text=msgspec.json.encode(source.text).decode(),
         items=items,
-        from_pdf=any(table.pages for table in tables),
+        from_pdf=any(table.pages for table in tables) if source.items else bool(source.pdf),
         sampled=len(items) < len(source.items),
     )
 

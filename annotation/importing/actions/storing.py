@@ -124,6 +124,7 @@ class Writer:
         )
         for name, document in documents.items():
             place(document, ids[name])
+        self.report.without_tables += [name for name, d in documents.items() if d.from_pdf and not d.items]
         self.report.documents += len(documents)
         self.report.read += len(documents)
 

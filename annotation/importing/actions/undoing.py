@@ -1,5 +1,6 @@
 """Putting an import right: a manager removes, excludes or replaces one document, or all of an import's."""
 
+from collections.abc import Iterable
 from functools import partial
 from typing import Literal
 
@@ -18,7 +19,7 @@ from annotation.common.errors import ConflictError, ForbiddenError
 from annotation.formats.base.report import Report
 from annotation.importing.actions import revising, storing
 from annotation.importing.actions.preparing import NewDocument
-from annotation.importing.queries.imports import document_status, is_running, items_and_seen
+from annotation.importing.queries.imports import document_status, is_running, items_and_seen, without_tables
 from annotation.importing.queries.work import worked_on
 from annotation.labelling.actions.outcomes import lock_items
 from annotation.labelling.queries.visibility import annotated_by, queued_for
@@ -76,6 +77,8 @@ def remove(actor: Member, source: Document | Import, seen: str | None = None) ->
         _check_seen(actor, source, seen)
         if isinstance(source, Import):
             source.corrections.all().delete()
+        # No item leads to a PDF in which no table was found.
+        _delete_empty(actor, without_tables(source) if isinstance(source, Import) else [source.id])
         return _start(actor, "remove", source, f"Removed {_name(source)}: {COUNT}.")
 
 
@@ -174,7 +177,11 @@ def _remove(actor: Member, items: QuerySet[Item]) -> None:
     lock_items(ids)
     _refuse_work(items)  # it may have begun since the manager asked
     revising.delete(actor.project, ids.keys())
-    emptied = Document.objects.filter(id__in=set(ids.values()), items=None)
+    _delete_empty(actor, set(ids.values()))
+
+
+def _delete_empty(actor: Member, documents: Iterable[int]) -> None:
+    emptied = actor.project.documents.filter(id__in=documents, items=None)
     pdfs = set(emptied.exclude(pdf="").values_list("pdf", flat=True))
     files = (
         []

@@ -31,6 +31,7 @@ class ImportStatus(Struct):
     summary: str
     items: int  # that the project still has from it
     corrections: int  # that still wait
+    without_tables: dict[int, str]  # its PDFs that still have none: the documents' names, by id
     seen: str  # changes with the set of its items, and not with each answer to one of them
 
 
@@ -80,7 +81,14 @@ def _status(member: Member, record: Import, job: Job | None, corrections: int) -
         items=items,
         corrections=corrections,
         seen=seen,
+        without_tables=without_tables(record),
     )
+
+
+def without_tables(record: Import) -> dict[int, str]:
+    names = (record.report or {}).get("without_tables", ())
+    documents = Document.objects.filter(project=record.project_id, name__in=names, items=None)
+    return dict(documents.order_by("id").values_list("id", "name"))
 
 
 def items_and_seen(record: Import) -> tuple[int, str]:

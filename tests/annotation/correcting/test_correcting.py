@@ -4,6 +4,7 @@ from io import BytesIO
 
 import pytest
 
+from annotation.correcting.actions import marking
 from annotation.exporting.queries.archive import write_archive
 from annotation.importing.actions import corrections
 from annotation.importing.actions.imports import ImportOptions, import_files
@@ -178,3 +179,22 @@ def test_a_missed_table_is_read_from_its_box_by_a_job(team):
     assert state(team.manager, once["result"]["item"])["table"]["rows"] == rows
     assert len(team.a.next(5)) == 2
     assert team.manager.page(f"{path}pages/1.png").getvalue().startswith(b"\x89PNG")
+
+
+def test_only_the_latest_pictures_of_pages_are_kept(team, monkeypatch):
+    monkeypatch.setattr(marking, "PAGES_KEPT", 1)
+    bring(team, files={f"{style}.pdf": printed(style=style) for style in ("ep", "wo", "article")})
+    paths = [f"documents/{document.id}/pages/" for document in team.project.documents.all()]
+    for path in paths:
+        team.manager.post(path, page=1)
+        run_jobs()
+    assert [team.manager.page(f"{path}1.png").status_code for path in paths] == [404, 200, 200]
+
+
+def test_notes_are_corrected_with_the_caption(team):
+    bring(team, patent(1))
+    item = team.project.items.get().id
+    heading = {"label": "TABLE 1", "text": state(team.manager, item)["table"].get("caption", "")}
+    changed = edit(team.manager, item, "heading", notes=["* Mean of 3", ""], **heading).json()
+    assert changed["history"][0]["note"] == "Its notes: “” became “* Mean of 3”."
+    assert edit(team.manager, item, "heading", label="T", text="").json()["table"]["notes"] == ["* Mean of 3"]

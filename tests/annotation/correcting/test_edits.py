@@ -92,3 +92,13 @@ def test_rearranging_loses_nothing_and_leaves_a_sound_table(steps):
     ]
     assert all(count == 1 for count in Counter(place for area in areas for place in area).values())
     assert not any(table.rows[row][column] for area in areas for row, column in area[1:])
+
+
+def test_a_note_keeps_its_scripts_when_others_come_and_go():
+    table = Table(
+        rows=[["1"]],
+        notes=["a Not tested", "b IC50 in mM"],
+        scripts=[Script(place="note", row=1, column=0, start=4, end=6, kind="sub")],
+    )
+    new = edits.set_notes(table, ["bb IC50 in mM", "c At 25 °C"])
+    assert [(script.row, script.start, script.end) for script in new.scripts] == [(0, 5, 7)]

@@ -150,10 +150,11 @@ const DIALOGS = {
     read: ({ rows, columns }) => ({ rows: rows.value, columns: columns.value }),
   },
   heading: {
-    fill({ label, text }) {
+    fill({ label, text, notes }) {
       [label.value, text.value] = [state.table.label ?? "", state.table.caption ?? ""];
+      notes.value = (state.table.notes ?? []).map((note) => note.replaceAll("\n", " ")).join("\n");
     },
-    read: ({ label, text }) => ({ label: label.value, text: text.value }),
+    read: ({ label, text, notes }) => ({ label: label.value, text: text.value, notes: notes.value.split("\n") }),
   },
   split: {
     fill: () => (byId("split-title").textContent = `Split above row ${chosen.row + 1}`),
