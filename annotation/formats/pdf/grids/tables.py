@@ -11,7 +11,7 @@ from annotation.formats.base.drafts import is_note
 from annotation.formats.base.text import Text, join
 from annotation.formats.pdf.fragments import Fragment
 from annotation.formats.pdf.grids.cells import CellReader, Grid, as_png, is_value
-from annotation.formats.pdf.grids.finding import Region, is_heavy, is_sequence
+from annotation.formats.pdf.grids.finding import Region, is_heavy, is_label, is_sequence
 from annotation.formats.pdf.grids.ruled import is_chart, read_ruled
 from annotation.formats.pdf.grids.spaced import read_spaced
 from annotation.formats.pdf.ink.boxes import Box, around
@@ -29,7 +29,7 @@ AMOUNT = re.compile(r"[-<>≤≥~]? ?\d[\d.,]*(?!\d*[-,][(\[a-z]).{0,16}")
 class Margins(Struct):
     """The lines over and under a table that belong to it."""
 
-    above: list[Line]
+    above: list[Line]  # its label and caption, which a few print under it
     below: list[Line]
 
 
@@ -52,7 +52,29 @@ def find_margins(sheet: Sheet, box: Box, free: Sequence[Phrase], others: Sequenc
     ):
         above = above or _caption_lines(sheet, box, lines_of((p for p in near if p.y < box.top), size))
         below = below or _note_lines(sheet, box, lines_of((p for p in near if p.y > box.bottom), size))
+    if not any(is_label(sheet, line) for line in above[:1]):
+        foot = around([box, *below])
+        under = [line for line in within if line.y > foot.bottom]
+        above = _caption_under(sheet, foot, under, floor) + above
     return Margins(above, below)
+
+
+def _caption_under(sheet: Sheet, box: Box, lines: list[Line], floor: int) -> list[Line]:
+    """A label is the next table's, unless it is clearly nearer to this one than to what follows."""
+    size = sheet.size
+    if not lines or (gap := lines[0].top - box.bottom) > 2.2 * size:
+        return []
+    label = find_label(read_line(sheet, lines[0], 16).text)
+    if not label or label[2]:
+        return []
+    taken = lines[:1]
+    for line in lines[1:6]:
+        if line.top - taken[-1].bottom > 0.9 * size or taken[-1].width < 0.8 * box.width:
+            break
+        taken.append(line)
+    following = min([floor, *(line.top for line in lines[len(taken) :])])
+    ends_page = following > 0.9 * sheet.height and taken[-1].bottom > 0.75 * sheet.height
+    return taken if following - taken[-1].bottom > 1.3 * gap and not ends_page else []
 
 
 def _caption_lines(sheet: Sheet, box: Box, lines: list[Line]) -> list[Line]:

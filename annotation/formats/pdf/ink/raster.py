@@ -55,7 +55,7 @@ def whitened(gray: np.ndarray) -> np.ndarray:
         x, y, width, height = cv2.boundingRect(outline)
         bar = Box(4 * x, 4 * y, 4 * (x + width), 4 * (y + height))
         if 36 < bar.height < 300 and bar.width > 200 and 0.55 < (gray[bar.pixels] < 110).mean() < 0.995:
-            _invert(gray[bar.pixels], 4 * (cv2.convexHull(outline) - (x, y)))
+            _invert(gray[bar.grown(8).pixels])
     paper = cv2.morphologyEx(np.ascontiguousarray(gray[::4, ::4]), cv2.MORPH_CLOSE, block(7, 7))
     if ((paper > 90) & (paper < 235)).mean() < 0.002:
         return gray
@@ -63,10 +63,13 @@ def whitened(gray: np.ndarray) -> np.ndarray:
     return cv2.divide(gray, paper, scale=255)
 
 
-def _invert(bar: np.ndarray, outline: np.ndarray) -> None:
+def _invert(bar: np.ndarray) -> None:
     """In place, but for its rim, which stays as a rule."""
-    mask = cv2.fillConvexPoly(np.zeros_like(bar), outline.astype(np.int32), 1)
-    inside = cv2.erode(mask, block(9, 9), borderValue=0).view(bool)
+    solid = cv2.morphologyEx((bar < 110).view(np.uint8), cv2.MORPH_OPEN, block(13, 9), borderValue=0)
+    if (points := cv2.findNonZero(solid)) is None:
+        return
+    mask = cv2.fillConvexPoly(np.zeros_like(bar), cv2.convexHull(points), 1)
+    inside = cv2.erode(mask, block(7, 7), borderValue=0).view(bool)
     if inside.any():
         dark, light = np.percentile(bar[inside], (50, 99))
         bar[inside] = np.interp(bar[inside], (dark + 0.2 * (light - dark), light + 1), (255, 0))

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from msgspec import Struct
 
-from annotation.formats.pdf.ink.boxes import Box, around, as_array, chains, clusters, hull, near
+from annotation.formats.pdf.ink.boxes import Box, around, as_array, chains, clusters, hull, near, runs
 from annotation.formats.pdf.ink.raster import block, blots
 
 LONG = 8  # in letter heights; no bond is so long
@@ -61,14 +61,28 @@ def _solid(rule: Rule, ink: np.ndarray) -> bool:
 
 def fill_dotted(ink: np.ndarray, patches: np.ndarray, size: float) -> None:
     """Draws dotted and dashed rules through."""
+
+    def follow(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        """Closely, or on either side of a row's rule, to which the dashes between them cling."""
+        linked = np.maximum(first[:, 1], second[:, 1]) - np.minimum(first[:, 3], second[:, 3]) <= 0.5 * size
+        for n in np.flatnonzero(~linked).tolist():
+            upper, lower = sorted((Box(*first[n].tolist()), Box(*second[n].tolist())), key=lambda box: box.y)
+            white = runs(~ink[upper.bottom : lower.top, upper.left : upper.right].any(1))
+            alike = abs(upper.height - lower.height) < 0.15 * size  # unlike an i and the dot of the next
+            linked[n] = alike and len(white) < 3 and all(end - start < 0.4 * size for start, end in white)
+        return linked
+
     extents = patches[:, 2:] - patches[:, :2]
-    dots = patches[(extents.min(1) < 0.2 * size) & (extents.max(1) < 0.8 * size)]
-    for along in (0, 1) if 30 < len(dots) < 20_000 else ():
-        across, down = 0.5 * size * (1 - along), 0.5 * size * along
-        for chain in chains(dots, across, down, least=7):
-            box = Box(*hull(dots[chain]))
+    small = (extents.min(1) < 0.2 * size) & (extents.max(1) < 0.8 * size)
+    for upright in (0, 1) if 12 < small.sum() < 20_000 else ():
+        dots = patches[small & (extents[:, 1 - upright] < 0.2 * size)]
+        for chain in chains(dots, *((0, 1.3 * size, follow) if upright else (0.5 * size, 0, None)), least=7):
+            box, (starts, ends) = Box(*hull(dots[chain])), np.sort(dots[chain][:, upright::2], axis=0).T
             if max(box.width, box.height) > 3 * size and min(box.width, box.height) < 0.3 * size:
-                ink[box.grown(0.4 * across, 0.4 * down).pixels] = 1
+                gap = float(np.median(starts[1:] - ends[:-1]))
+                # On to the rules at its ends; but a leader's dots must not reach its text.
+                reach = max(gap + 2 if upright or np.median(ends - starts) > gap else 0, 0.2 * size)
+                ink[(box.grown(0, reach) if upright else box.grown(reach, 0)).pixels] = 1
 
 
 def take_rules(ink: np.ndarray, size: float) -> tuple[list[Lattice], list[Rule], bool]:

@@ -1,6 +1,7 @@
 """Tables are printed in each office's style, perhaps scanned, and must come back as they were."""
 
 import io
+from functools import partial
 
 import pytest
 from PIL import Image as Picture
@@ -165,6 +166,47 @@ def test_a_number_that_lost_its_point_is_in_doubt():
     rows = [["Sample", "Density"], ["A", "2.45"], ["B", "2.51"], ["C", "248"], ["D", "2.60"]]
     (table,) = tables(scanned(printed(Table(rows=rows), style="wo")))
     assert [(doubt.row, doubt.column, "point" in doubt.reason) for doubt in table.doubtful] == [(3, 1, True)]
+
+
+PLAIN = [["Compound", "Vehicle", "Ratio"], *([f"A-2{n}", "oil", f"1:{n}"] for n in range(1, 9))]
+
+
+def grid(canvas, top=700, pitch=18, dash=(), bar=False):
+    xs, ys = [90, 230, 370, 500], [top - pitch * n for n in range(len(PLAIN) + 1)]
+    canvas.setLineWidth(0.6)
+    if bar:
+        canvas.setFillGray(0.3)
+        canvas.rect(xs[0], ys[1], xs[-1] - xs[0], pitch, fill=1, stroke=0)
+    canvas.grid([xs[0], xs[-1]], ys)
+    canvas.setDash(list(dash))
+    canvas.lines([(x, ys[0], x, ys[-1]) for x in xs[1:-1]])
+    for number, row in enumerate(PLAIN):
+        canvas.setFillGray(int(bar and not number))
+        for x, text in zip(xs, row, strict=False):
+            canvas.drawString(x + 6, ys[number] - pitch / 2 - 3.3, text)
+
+
+def tight_grid(canvas):
+    """Its colons and i's line up as dashes do."""
+    canvas.setFont(font("DejaVuSans"), 10)
+    grid(canvas, pitch=12.5)
+
+
+@pytest.mark.parametrize(
+    "draw", [partial(grid, dash=(3, 2)), partial(grid, dash=(1, 2)), partial(grid, bar=True), tight_grid]
+)
+def test_dashed_rules_and_a_dark_header_are_not_read_as_text(draw):
+    assert [table.rows for table in tables(scanned(page(draw), skew=0.7))] == [PLAIN]
+
+
+@pytest.mark.parametrize(("under", "labels"), [(16, ["Table 1", "Table 2"]), (30, ["", "Table 1"])])
+def test_a_caption_between_two_tables_is_the_nearer_ones(under, labels):
+    def draw(canvas):
+        for number, top in enumerate((700, 500), 1):
+            grid(canvas, top)
+            canvas.drawString(90, top - 162 - under, f"Table {number}. Doses")
+
+    assert [table.label for table in tables(page(draw))] == labels
 
 
 def chart(canvas):
