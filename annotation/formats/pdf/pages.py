@@ -72,9 +72,10 @@ def read_page(page: Page, first: bool) -> PageReading:
     for sheet in sheets:
         phrases = without_margins(sheet)
         regions = find_regions(sheet, phrases) if reading.scanned else []
-        if regions and _lists_documents(sheet, phrases):
+        unsure = regions and not _is_named(regions)
+        if unsure and _lists_documents(sheet, phrases):
             continue
-        if regions and (upright := _upright(sheet, regions)) is not sheet:
+        if unsure and (upright := _upright(sheet, regions)) is not sheet:
             sheet, phrases = upright, without_margins(upright)
         found = find_tables(sheet, phrases)
         reading.parts += _in_order(sheet, phrases, found, _layer(page, sheet))
@@ -151,7 +152,7 @@ def find_tables(sheet: Sheet, phrases: Sequence[Phrase], sure: bool = False) -> 
         ):
             regions += [] if any(region.meets(other) for other in regions) else [region]
     pictures = _pictures(sheet, regions)
-    if not sure and (regions or pictures) and _lists_documents(sheet, phrases):
+    if not (sure or _is_named(regions)) and (regions or pictures) and _lists_documents(sheet, phrases):
         return []
     found: list[Found] = []
     for box in sorted([*regions, *pictures], key=lambda box: box.top):
@@ -238,6 +239,11 @@ def read_whole(sheet: Sheet, phrases: Sequence[Phrase], sure: bool) -> list[Frag
     if not fragment or sum(count > 1 for count in Counter(cell.row for cell in fragment.cells).values()) < 2:
         return []
     return [fragment]
+
+
+def _is_named(regions: Sequence[Region]) -> bool:
+    """Then the page is upright and no search report, and OCR needn't be asked."""
+    return any(region.named for region in regions)
 
 
 def _lists_documents(sheet: Sheet, phrases: Sequence[Phrase]) -> bool:

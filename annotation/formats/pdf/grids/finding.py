@@ -21,6 +21,7 @@ SEQUENCE = re.compile(
 class Region(Box, frozen=True, eq=False):
     lattice: Lattice | None = None
     rules: tuple[Rule, ...] = ()  # across its whole width, from the top
+    named: bool = False  # a table's label was read just above its rules
 
 
 def is_label(sheet: Sheet, line: Line) -> bool:
@@ -101,7 +102,8 @@ def _between_rules(
         if top.y < r.y < floor and max(abs(r.left - top.left), abs(r.right - top.right)) < 1.5 * size
     ]
     above = lines_of((p for p in phrases if top.y - 7 * size < p.y < top.y and p.across(top) > 0), size)
-    labelled = any(is_label(sheet, line) for line in above[-2:])
+    label = next(filter(None, (find_label(read_line(sheet, line, 16).text) for line in above[-2:])), None)
+    labelled = label is not None
     rules, bands = [top], list[Band]()
     for rule in alike:
         band = Band(sheet, rules[-1], rule.y, phrases)
@@ -139,9 +141,8 @@ def _between_rules(
             break
         head.append(line)
     whole = around([*rules, *tail, *head])
-    return [
-        Region(top.left - round(size), whole.top, top.right + round(size), whole.bottom, rules=tuple(rules))
-    ]
+    sides = top.left - round(size), whole.top, top.right + round(size), whole.bottom
+    return [Region(*sides, rules=tuple(rules), named=bool(label and label[0]))]
 
 
 def _has_cells_beside(sheet: Sheet, box: Box, phrases: Sequence[Phrase]) -> bool:

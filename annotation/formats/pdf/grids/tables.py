@@ -171,7 +171,7 @@ def read_region(
 
 
 def _stands_alone(grid: Grid, region: Region, sheet: Sheet, sure: bool) -> bool:
-    """Whether it is a table even without a label: rows of cells between rules, or a column of amounts."""
+    """Whether it is a table even without a label: by its rules, three columns, or a column of amounts."""
     cells = [c for c in grid.cells if c.text.images or is_value(c) or any(map(str.isalnum, c.text.plain))]
     cells = [cell for cell in cells if UNCLEAR not in cell.text.doubts]
     if len(cells) < 0.55 * len(grid.cells):
@@ -187,6 +187,8 @@ def _stands_alone(grid: Grid, region: Region, sheet: Sheet, sure: bool) -> bool:
         return heavy and len(region.rules) > 1 and len(rows) > 1
     if region.lattice or len(region.rules) > 1 or heavy or sure:
         return True
+    if sum(count > 2 for count in rows.values()) >= max(4, 0.7 * len(rows)):
+        return True  # a list has only two columns
     amounts = Counter(
         cell.column for cell in cells if cell.column and (is_value(cell) or AMOUNT.fullmatch(cell.text.plain))
     )

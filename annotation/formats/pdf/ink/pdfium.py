@@ -3,6 +3,7 @@
 import ctypes
 import math
 import re
+from functools import lru_cache
 
 import numpy as np
 import pypdfium2
@@ -127,6 +128,7 @@ def _style(handle: object, index: int, to_pixels: np.ndarray) -> tuple[str, floa
     return name.value.decode("latin-1"), size, turn
 
 
+@lru_cache(4096)
 def char_of(code: int, font: str) -> str:
     if code in (2, 0xAD, 0xFFFE):  # PDFium's marks for a hyphen at the end of a line
         return "-"
