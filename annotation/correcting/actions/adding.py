@@ -10,6 +10,7 @@ from annotation.formats.base.report import Report
 from annotation.importing.actions.preparing import new_item
 from annotation.importing.actions.revising import note_revision
 from annotation.importing.actions.storing import Writer
+from annotation.labelling.actions.series import renumber_series
 from annotation.labelling.actions.twins import text_digest
 from annotation.models.documents import Document, DocumentText
 from annotation.models.projects import Member
@@ -39,4 +40,5 @@ def add_table(actor: Member, document: Document, table: Table, after: str | None
     passages.insert(first if after is None else items.index(after) + 1, Passage(item=table.id))
     text.json = msgspec.json.encode(passages).decode()
     text.save()
+    renumber_series([document.id])
     return item_id

@@ -14,6 +14,7 @@ from annotation.formats.exchange.exported_items import Answer, ExportedItem
 from annotation.formats.exchange.record_files import RecordFormat
 from annotation.labelling.queries.audits import prediction_withheld
 from annotation.labelling.queries.cases import latest_annotations
+from annotation.labelling.queries.full_text import with_places
 from annotation.labelling.queries.visibility import is_revealed, revealed, sees_everything
 from annotation.learning.queries.acceptance import NOT_CERTIFIED, certificate, certified_lots, certifying
 from annotation.models.documents import Document
@@ -125,7 +126,7 @@ def has_series_answers(project: Project) -> bool:
 def exported_items(member: Member, items: QuerySet[Any], *, answers: bool = False) -> Iterator[ExportedItem]:
     """Document by document. A twin has its original's answers and suggestion."""
     codes = cache(member.project.scheme.codes)
-    items = items.annotate(shown=is_revealed(member)).order_by("document_id", "id")
+    items = with_places(items).annotate(shown=is_revealed(member)).order_by("document_id", "place")
     lots = certified_lots(member.project)
     items, certificates = items.annotate(lot=certifying(lots)), {lot.id: certificate(lot) for lot in lots}
     own = ("id", "twin_of_id", "evaluation", "status", "gold", "gold_origin", "gold_version", "lot")

@@ -65,10 +65,9 @@ class Writer:
             documents = self.write_distinct(first) + again
 
     def extend(self, document: Document, item: NewItem) -> None:
-        """Adds an item to a stored document. Call it after `take_turn`."""
+        """Adds an item to a stored document. Call it after `take_turn`, and then `renumber_series`."""
         self.batch, item.document = document.batch, document.id
         self.insert_items([item])
-        renumber_series([document.id])
 
     def write_distinct(self, documents: dict[str, NewDocument]) -> list[NewDocument]:
         """Returns those that had to be renamed."""

@@ -6,6 +6,7 @@ from django.db.models import OuterRef, QuerySet, Subquery
 from msgspec import Struct
 
 from annotation.labelling.queries.audits import judged_blind
+from annotation.labelling.queries.full_text import with_places
 from annotation.labelling.queries.harmonizing import answered_like
 from annotation.labelling.queries.items import summary
 from annotation.labelling.queries.visibility import revealed_items
@@ -79,12 +80,14 @@ def surroundings(member: Member, item_id: int) -> Surroundings:
     if harmonizing and item.status == Status.DISPUTED:
         alike = revealed_items(member).filter(answered_like(item), gold_origin=Origin.HARMONIZED)
         decided = list(alike.order_by("-id").values_list("id", flat=True)[:PRECEDENTS])
+    tables = with_places(document.items.all())
+    place = Subquery(tables.filter(id=item.id).values("place"))
     return Surroundings(
         date=document.date,
         ipc=document.ipc,
         has_pdf=bool(document.pdf),
-        earlier=_pointers(document.items.filter(id__lt=item.id).order_by("-id")[:NEARBY])[::-1],
-        later=_pointers(document.items.filter(id__gt=item.id).order_by("id")[:NEARBY]),
+        earlier=_pointers(tables.filter(place__lt=place).order_by("-place")[:NEARBY])[::-1],
+        later=_pointers(tables.filter(place__gt=place).order_by("place")[:NEARBY]),
         similar=precedents(member, [id_ for id_ in nearest if id_ != item.id])[:PRECEDENTS],
         same_dispute=precedents(member, decided),
     )

@@ -6,8 +6,10 @@ import pytest
 
 from annotation.correcting.actions import marking
 from annotation.exporting.queries.archive import write_archive
+from annotation.exporting.queries.exports import exported_items
 from annotation.importing.actions import corrections
 from annotation.importing.actions.imports import ImportOptions, import_files
+from annotation.labelling.queries.context import surroundings
 from annotation.models.projects import Member, Role
 from annotation.models.revisions import Revision
 from modelling.core.progress import no_progress
@@ -100,6 +102,13 @@ def test_after_a_split_both_parts_are_labelled_anew_in_their_printed_place(team)
     assert state(team.manager, part)["table"]["rows"] == [["Ex.", "Yield"], ["A-2", "7"]]
     assert [state(team.manager, item)["following"]["id"] for item in (first, part)] == [part, second]
     assert sorted(team.b.next(5)) == [first, second, part]
+    around = surroundings(team.manager.member, part)
+    assert [[near.id for near in side] for side in (around.earlier, around.later)] == [[first], [second]]
+    assert [e.id for e in exported_items(team.manager.member, team.project.items.all())] == [
+        first,
+        part,
+        second,
+    ]
 
 
 def test_a_join_leaves_no_gold_on_either_table(team):

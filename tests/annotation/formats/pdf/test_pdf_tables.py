@@ -209,6 +209,11 @@ def test_a_caption_between_two_tables_is_the_nearer_ones(under, labels):
     assert [table.label for table in tables(page(draw))] == labels
 
 
+def test_three_columns_of_words_are_a_table_without_rules_or_label():
+    rows = [["Sample", "Solvent", "Form"], *([name, "water", "needles"] for name in ("Acid", "Base", "Salt"))]
+    assert [table.rows for table in tables(printed(Table(rows=rows), style="typed"))] == [rows]
+
+
 def chart(canvas):
     canvas.grid(list(range(100, 501, 50)), list(range(400, 701, 50)))
     canvas.bezier(100, 400, 200, 750, 350, 420, 500, 690)
