@@ -28,6 +28,11 @@ def is_label(sheet: Sheet, line: Line) -> bool:
     return find_label(read_line(sheet, line, 16).text) is not None
 
 
+def _may_be_label(sheet: Sheet, line: Line) -> bool:
+    """By its first letters, which OCR reads at a third of the cost."""
+    return bool(LABEL_START.match(read_line(sheet, line, 1.5).text.plain))
+
+
 def find_regions(sheet: Sheet, phrases: Sequence[Phrase]) -> list[Region]:
     """Those with rules."""
     regions = [Region(*lattice.box.sides, lattice) for lattice in sheet.lattices]
@@ -238,8 +243,10 @@ def find_unruled(sheet: Sheet, lines: Sequence[Line]) -> Iterator[Region]:
             stretches += [] if going else [[]]
             stretches[-1].append(number)
             going = True
-        elif prose or (going and line.top - lines[number - 1].bottom > 1.3 * size and is_label(sheet, line)):
+        elif prose:
             going = False
+        elif going and line.top - lines[number - 1].bottom > 1.3 * size:
+            going = not ((sheet.glyphs or _may_be_label(sheet, line)) and is_label(sheet, line))
     for stretch in stretches:
         while stretch and is_head(sheet, lines[stretch[0]]):
             del stretch[0]
@@ -293,7 +300,7 @@ def find_labelled(sheet: Sheet, boxes: Sequence[Box]) -> Iterator[Region]:
         )
         if not (drawn and isinstance(line, Line) and 2 * size < line.width < 40 * size):
             continue
-        if not LABEL_START.match(read_line(sheet, line, 1.5).text.plain):  # a third of the cost of reading it
+        if not _may_be_label(sheet, line):
             continue
         if not (label := find_label(read_line(sheet, line, 16).text)) or not label[0]:
             continue  # a reaction scheme is "-continued" too

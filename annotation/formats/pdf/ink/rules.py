@@ -76,7 +76,8 @@ def fill_dotted(ink: np.ndarray, patches: np.ndarray, size: float) -> None:
     small = (extents.min(1) < 0.2 * size) & (extents.max(1) < 0.8 * size)
     for upright in (0, 1) if 12 < small.sum() < 20_000 else ():
         dots = patches[small & (extents[:, 1 - upright] < 0.2 * size)]
-        for chain in chains(dots, *((0, 1.3 * size, follow) if upright else (0.5 * size, 0, None)), least=7):
+        across, down, accept = (0.0, 1.3 * size, follow) if upright else (0.5 * size, 0.0, None)
+        for chain in chains(dots, across, down, accept, least=7):
             box, (starts, ends) = Box(*hull(dots[chain])), np.sort(dots[chain][:, upright::2], axis=0).T
             if max(box.width, box.height) > 3 * size and min(box.width, box.height) < 0.3 * size:
                 gap = float(np.median(starts[1:] - ends[:-1]))
