@@ -124,8 +124,8 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
-AXES_FAILURE_LIMIT = "chemtables_site.lockout.failure_limit"
-AXES_CLIENT_IP_CALLABLE = "chemtables_site.lockout.client_address"
+AXES_FAILURE_LIMIT = "frontend.lockout.failure_limit"
+AXES_CLIENT_IP_CALLABLE = "frontend.lockout.client_address"
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 # A team may share one address, so one person's mistakes must not lock out the rest.

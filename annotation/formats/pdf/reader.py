@@ -208,8 +208,3 @@ def start_cells(table: Table, files: Mapping[str, bytes]) -> Callable[[], Readin
         return reading
 
     return with_context
-
-
-def with_cells(table: Table, files: Mapping[str, bytes]) -> Reading | None:
-    """A table for which `is_picture` holds, with the cells of its pictures; None if they have no grid."""
-    return start_cells(table, files)()

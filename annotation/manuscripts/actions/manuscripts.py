@@ -6,6 +6,7 @@ from typing import cast
 
 from annotation.common.actions.files import save_file
 from annotation.formats.base.document import Skipped, SourceDocument
+from annotation.formats.office.manuscript import as_document
 from annotation.manuscripts.queries.manuscripts import (
     paragraphs_of,
     word_folder,
@@ -13,6 +14,7 @@ from annotation.manuscripts.queries.manuscripts import (
 from annotation.models.projects import Member, Project
 from modelling.core.errors import UserError
 from modelling.core.paragraphs import Paragraph
+from modelling.roles.landmarks import situate
 
 BY_SUFFIX = {".docx": "office.manuscript", ".xml": "articles.published", ".nxml": "articles.published"}
 Result = SourceDocument | Skipped
@@ -71,9 +73,6 @@ class ManuscriptImport:
 
 
 def _join(parts: list[SourceDocument]) -> SourceDocument:
-    from annotation.formats.office.manuscript import as_document
-    from modelling.roles.landmarks import situate
-
     paragraphs = situate([cast(Paragraph, item) for part in parts for item in part.items])
     whole = as_document(parts[0].name.rpartition("-")[0], paragraphs)
     whole.file, whole.files = parts[0].file, {name: data for p in parts for name, data in p.files.items()}

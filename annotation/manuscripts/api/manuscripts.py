@@ -9,6 +9,7 @@ from annotation.common.api.schema import FILE
 from annotation.common.api.serializers import PagingSerializer
 from annotation.common.api.views import SEEN, ProjectView
 from annotation.common.queries.paging import Page
+from annotation.formats.articles.outline import outline
 from annotation.manuscripts.actions.matches import review_match, set_threshold
 from annotation.manuscripts.api.serializers import (
     MatchFilterSerializer,
@@ -55,8 +56,6 @@ class ManuscriptOutlineView(ProjectView):
     @extend_schema(responses=FILE)
     def get(self, request: Request, slug: str, document: int) -> HttpResponse:
         """The same as a JATS outline with nested sections."""
-        from annotation.formats.articles.outline import outline
-
         found = roled_manuscript(self.member, document)
         role_of = roles_by_code(self.member.project.scheme)
         roles = [role_of.get(p.role, p.role or "unlabelled") for p in found.paragraphs]
