@@ -80,7 +80,7 @@ class ItemView extends HTMLElement {
       { class: "item-head" },
       element("strong", {}, name),
       element("span", { class: "muted small grow" }, notes.length ? `${size} · ${counted(notes.length, "note")}` : size),
-      element("span", { class: "badge info driving-key", hidden: true }, "Marked: what drove the model"),
+      element("span", { class: "badge info driving-key", hidden: true }, "Marked: cues for the suggestion"),
       ocrBadge(item),
       doubts,
       shown ? shown.tools() : asPrinted(item, name),

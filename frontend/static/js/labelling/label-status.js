@@ -45,7 +45,7 @@ export function showProgress({ today, own, group_answered, group_total, ranked, 
   byId("group-progress").textContent = `Group: ${figure(group_answered)} of ${figure(group_total)}`;
   Object.assign(byId("group-bar"), { max: group_total || 1, value: group_answered });
   byId("order").hidden = has_model || group_answered >= group_total;
-  byId("order").textContent = `${ranked ? "Varied" : "Plain"} order: no model yet`;
+  byId("order").textContent = ranked ? "Varied order: no gold yet" : "Plain order: no model yet";
 }
 
 /** @param {{held: number, skipped: number, paused: number, barred?: number}} remaining @param {number} total @param {() => void} takeBack */
