@@ -8,13 +8,18 @@ from annotation.models.items import Status
 from annotation.models.learning import Acceptance, Candidate
 from annotation.models.projects import Member
 
+NO_VERDICT = Q(acceptance__state__in=FROZEN)
 FOLLOW_UP = Q(acceptance__state=Acceptance.State.CERTIFIED, position__lt=F("acceptance__drawn"))
+
+
+def in_lot(condition: Q) -> Q:
+    candidacies = Candidate.objects.filter(item=Coalesce(OuterRef("twin_of_id"), OuterRef("id")))
+    return Q(Exists(candidacies.filter(condition)))
 
 
 def audited() -> Q:
     """The audits of a certified lot, and all of a frozen one, since any of it may yet be drawn."""
-    candidacies = Candidate.objects.filter(item=Coalesce(OuterRef("twin_of_id"), OuterRef("id")))
-    return Q(Exists(candidacies.filter(Q(acceptance__state__in=FROZEN) | FOLLOW_UP)))
+    return in_lot(NO_VERDICT | FOLLOW_UP)
 
 
 def judged_blind() -> Q:

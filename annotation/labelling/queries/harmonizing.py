@@ -8,7 +8,7 @@ from django.db.models.lookups import IsNull
 from msgspec import Struct
 
 from annotation.common.queries.paging import Page, Paging, page_of
-from annotation.labelling.queries.audits import audited
+from annotation.labelling.queries.audits import NO_VERDICT, in_lot
 from annotation.labelling.queries.cases import Case, cases, cases_of, latest_annotations, own_return
 from annotation.labelling.queries.visibility import decidable_items, revealed_items
 from annotation.models.items import IS_DECIDED, Gold, Item, Origin, Status
@@ -44,7 +44,9 @@ def pile(member: Member, name: Pile) -> QuerySet[Item]:
         return items.filter(status=Status.DISPUTED)
     if name == "spot-checks":
         return items.filter(spot_check=True)
-    confirmed = Q(gold_origin=Origin.CONFIRMED) & ~audited()  # or the model's labels would be in view
+    confirmed = Q(gold_origin=Origin.CONFIRMED) & ~in_lot(
+        NO_VERDICT
+    )  # or the model's labels would be in view
     return items.filter(_commented(), Q(gold_origin=Origin.AGREED) | confirmed)
 
 
