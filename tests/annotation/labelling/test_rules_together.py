@@ -17,7 +17,7 @@ from annotation.learning.actions import acceptance
 from annotation.managing.actions import reworking
 from annotation.models.items import Item
 from annotation.models.work import Annotation
-from modelling.learning import bounds
+from modelling.learning import audit_plans
 from tests.support.team import Person, Team
 from tests.support.walk import ANSWERS, STEPS, Walk
 
@@ -27,7 +27,7 @@ WALKS = int(os.environ.get("WALKS", 6))
 @pytest.fixture
 def small_scale(monkeypatch, seed):
     monkeypatch.setattr(reworking, "AT_ONCE", 1 if seed % 2 else 200)
-    monkeypatch.setattr(bounds, "audit_plan", lambda size, *terms: [1, 3] if size > 2 else [])
+    monkeypatch.setattr(audit_plans, "audit_plan", lambda size, *terms: [1, 3] if size > 2 else [])
     monkeypatch.setattr(acceptance, "default_rng", partial(acceptance.default_rng, seed))
 
 

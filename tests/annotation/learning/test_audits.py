@@ -12,7 +12,7 @@ from annotation.models.jobs import Job
 from annotation.models.learning import Acceptance, Learning
 from annotation.models.work import Assignment
 from annotation.worker.dispatching import start_learning
-from modelling.learning import bounds
+from modelling.learning import audit_plans
 from tests.support.steps import agree, patch, remove_group, state, suggest, withdraw
 from tests.support.team import table
 
@@ -20,7 +20,7 @@ from tests.support.team import table
 @pytest.fixture
 def drawn(team, monkeypatch):
     """A frozen lot's items, in the order of its audit. Two right answers certify it, or four of five."""
-    monkeypatch.setattr(bounds, "audit_plan", lambda *terms: [2, 5])
+    monkeypatch.setattr(audit_plans, "audit_plan", lambda *terms: [2, 5])
     team.add(10)
     suggest(team)
     patch(team, "effort/", policy="bounded")

@@ -10,7 +10,7 @@ from annotation.models.items import Item
 from annotation.models.learning import Acceptance, Learning, Suspect
 from annotation.models.projects import Member, Role
 from annotation.worker.running import run_job
-from modelling.learning import bounds
+from modelling.learning import audit_plans
 from tests.support.exporting import exported
 from tests.support.steps import agree, dispute, patch, state, suggest
 from tests.support.team import Team, run_jobs, table
@@ -25,7 +25,7 @@ def freeze(team):
 @pytest.fixture
 def items(team, monkeypatch):
     """The model says RX of each. Two right answers certify a lot, or four of five, or six of eight."""
-    monkeypatch.setattr(bounds, "audit_plan", lambda *terms: [2, 5, 8])
+    monkeypatch.setattr(audit_plans, "audit_plan", lambda *terms: [2, 5, 8])
     ids = team.add(20)
     suggest(team)
     patch(team, "effort/", policy="bounded")
@@ -77,7 +77,7 @@ def test_whoever_may_yet_audit_confirmed_gold_does_not_see_it(team, items):
 
 
 def test_confirmed_gold_that_is_too_little_to_audit_goes_to_the_other_group(team, items, monkeypatch):
-    monkeypatch.setattr(bounds, "audit_plan", lambda *terms: [])
+    monkeypatch.setattr(audit_plans, "audit_plan", lambda *terms: [])
     for item in items:
         acceptance.look_ahead(team.project, 0, 0)
         assert not Item.objects.filter(history__status="open").exists()

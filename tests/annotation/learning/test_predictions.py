@@ -26,7 +26,7 @@ from annotation.worker.dispatching import start_learning
 from annotation.worker.running import run_job
 from modelling.core.progress import no_progress
 from modelling.core.scheme import default_scheme
-from modelling.learning import bounds
+from modelling.learning import audit_plans
 from tests.annotation.learning.test_versions import add_gold, listed, train
 from tests.support.steps import agree, patch, state
 from tests.support.team import Team, run_jobs
@@ -92,7 +92,7 @@ def test_promoted_predictions_suggest_and_ours_covers_the_rest(team):
 
 
 def test_the_same_audit_certifies_them(team, monkeypatch):
-    monkeypatch.setattr(bounds, "audit_plan", lambda *terms: [2, 5])
+    monkeypatch.setattr(audit_plans, "audit_plan", lambda *terms: [2, 5])
     ids = open_tables(team, 10)
     upload(team, lines(team, ids, labels=["OTHER"]))
     team.manager.post("models/1/promotion/")
