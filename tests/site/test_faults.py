@@ -32,7 +32,7 @@ RESUME_AND_DIE = """
 import os, signal, time
 from annotation.managing.actions.batches import BatchChange, change_batch
 time.sleep = lambda seconds: os.kill(os.getpid(), signal.SIGKILL)  # after the first short transaction
-batch = Batch.objects.get()
+batch = Batch.objects.get(project__slug="patents")
 change_batch(Member.operator(batch.project), batch.id, BatchChange(paused=False))
 """
 
