@@ -9,7 +9,10 @@ import os
 import re
 import sys
 import time
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -20,12 +23,33 @@ from tests.benchmarks.corpus import write_patents
 from tests.support.caller import Caller
 from tests.support.install import Install
 
-SLOW_FORMATS_UP_TO = 10_000
+SLOW_FORMATS, SLOW_FORMATS_UP_TO = ["chemtables", "xlsx", "records"], 10_000
+COUNTING_PAGES = {
+    "Overview": "",
+    "Agreement": "agreement/",
+    "Effort": "effort/",
+    "Patents": "documents/",
+    "Statistics": "statistics/",
+}
 HALF_DONE = "from tests.benchmarks.half_done import main; main()"
 
 
 def peak_megabytes(pid):
     return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) >> 10
+
+
+def largest_process(run, wait):
+    """The highest peak among all that `run` starts until `wait` returns. A runner may end before then."""
+    peak = 0
+    with ThreadPoolExecutor(1) as pool:
+        waiting = pool.submit(wait)
+        while not waiting.done():
+            time.sleep(0.5)
+            for process in psutil.Process(run.pid).children(recursive=True):
+                with suppress(OSError, TypeError):
+                    peak = max(peak, peak_megabytes(process.pid))
+    waiting.result()
+    return peak
 
 
 def time_command(install, found, name, *arguments):
@@ -53,6 +77,23 @@ def time_reads(install, found, urls):
                 found[key] = max(found.get(key, 0), took)
 
 
+def time_counting(install, found, annotator):
+    """The pages that count the whole project: a new server's first view, then one after each 50 answers."""
+    browsers = [install.signed_in(name, "large", "manager") for name in ("lead", "b")]
+    browsers[0].get(f"{install.url}/projects/large/settings/").raise_for_status()  # loads the code
+    took = defaultdict(list)
+    for _ in range(4):
+        for page, browser in product(COUNTING_PAGES, browsers):
+            response = browser.get(f"{install.url}/projects/large/{COUNTING_PAGES[page]}")
+            response.raise_for_status()
+            took[page, browser].append(1000 * response.elapsed.total_seconds())
+        for _ in range(50):
+            annotator.label_one()
+    for page in COUNTING_PAGES:
+        found[f"{page}, first view, ms"] = max(took[page, browser][0] for browser in browsers)
+        found[f"{page}, after 50 answers, ms"] = max(median(took[page, browser][1:]) for browser in browsers)
+
+
 def measure(count, folder):
     found, patents = {}, folder / "patents.xml"
     write_patents(patents, count)
@@ -66,14 +107,13 @@ def measure(count, folder):
 
         start, run = time.perf_counter(), install.serve()
         manager.call("POST", "statistics/tokens/")
-        manager.wait_for_quiet()
+        found["largest worker, MB"] = largest_process(run, manager.wait_for_quiet)
         assert {job["state"] for job in manager.get("jobs/")} == {"done"}, manager.get("jobs/")
         found["all first jobs (index, learn, review, count), s"] = time.perf_counter() - start
-        workers = psutil.Process(run.pid).children()
-        found["largest worker, MB"] = max(peak_megabytes(worker.pid) for worker in workers)
         install.kill(run)
 
         install.serve("web")
+        time_counting(install, found, annotator)
         time_reads(install, found, urls)
         _, next_ms, submit_ms = zip(*[annotator.label_one() for _ in range(100)], strict=True)
         found["POST next/, ms"], found["POST annotations/, ms"] = median(next_ms), median(submit_ms)
@@ -81,7 +121,7 @@ def measure(count, folder):
         decisions = [{"item": item["id"], "labels": ["OTHER"]} for item in disputed]
         found["POST gold/, ms"] = median(manager.call("POST", "gold/", json=body)[1] for body in decisions)
 
-        for format in ["jsonl", "csv", "archive"] + ["chemtables", "xlsx"] * (count <= SLOW_FORMATS_UP_TO):
+        for format in ["jsonl", "csv", "archive"] + SLOW_FORMATS * (count <= SLOW_FORMATS_UP_TO):
             options = ["--project", "large", "--format", format, "--output", folder / format]
             time_command(install, found, f"export --format {format}", "export", *options)
         time_command(install, found, "backup", "backup", folder / "backup.zip")
@@ -96,6 +136,10 @@ def main(*counts):
     for count in counts:
         with TemporaryDirectory() as folder:
             results.append(measure(count, Path(folder)))
+    print_table(counts, results)
+
+
+def print_table(counts, results):
     print("| |", " | ".join(f"{count:,}" for count in counts), "|\n|---" + "|---" * len(counts) + "|")
     for name in results[-1]:
         print(f"| {name} |", " | ".join(f"{found.get(name, float('nan')):.1f}" for found in results), "|")
