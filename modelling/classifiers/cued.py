@@ -17,13 +17,14 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack, vstack
 
 from modelling.classifiers.base import UNKNOWN, BaseSettings, Examples
-from modelling.classifiers.linear import nb_scale, used_columns
+from modelling.classifiers.linear import column_counts, nb_scale
 from modelling.classifiers.quick import Quick
 from modelling.classifiers.ridge import fit_ridge
 from modelling.classifiers.starter import known_labels, starter
 from modelling.core.content import Content
 from modelling.core.progress import Progress
 from modelling.core.scheme import Scheme, default_scheme
+from modelling.core.splits import Rows
 from modelling.core.tables import Table
 from modelling.features.cues import Cues, Hits
 from modelling.features.views import Features, featurize
@@ -46,6 +47,7 @@ def cues_of(scheme: Scheme) -> dict[str, list[str]]:
 
 class Cued(Quick):
     name = "quick-cued"
+    most_bytes = 140e6  # it is trained unasked, beside the server
 
     class Settings(BaseSettings):
         cues: dict[str, list[str]] = field(default_factory=lambda: cues_of(default_scheme()))
@@ -75,10 +77,10 @@ class Cued(Quick):
         columns = [self.weighting.matrix(rows), csr_array(CUE_SCALE * self.cues.strengths(found))]
         return hstack(columns, format="csr", dtype=np.float32)
 
-    def fitted(self, matrix: csr_array, targets: NDArray[np.int8]) -> Self:
-        """A copy that is fitted to these rows of `self.matrix`."""
+    def fitted(self, matrix: csr_array, rows: Rows, targets: NDArray[np.int8]) -> Self:
+        """A copy that is fitted to these rows of a `self.matrix`."""
         model = copy(self)
-        model._fit_rows(matrix, targets)
+        model._fit_rows(matrix, rows, targets)
         return model
 
     def self_trained(self, matrix: csr_array, targets: NDArray[np.int8], unlabelled: csr_array) -> Self:
@@ -96,12 +98,13 @@ class Cued(Quick):
         model.scale = 0.78 * model.scale  # it is too sure of the very tables that it guessed at
         return model
 
-    def _fit_rows(self, matrix: csr_array, targets: NDArray[np.int8]) -> None:
+    def _fit_rows(self, matrix: csr_array, rows: Rows, targets: NDArray[np.int8]) -> None:
         """The first-day model and the cue words are the prior, and the training set corrects it."""
-        self._reset(matrix)
         if len(targets) >= RIDGE_BELOW:
-            self.fit_matrix(self.weighting, matrix, targets)
+            self.fit_matrix(self.weighting, matrix, targets, rows=rows)
             return
+        matrix = matrix[rows]
+        self._reset(matrix)
         width = len(self.labels)
         self.weights[-width:] = CUE_PRIOR / CUE_SCALE / np.sqrt(1 + len(targets) / 30) * np.eye(width)
         self._start_from_first_day(1 / np.sqrt(1 + len(targets) / STARTER_FADES_BY))
@@ -132,21 +135,21 @@ class Cued(Quick):
         self, matrix: csr_array, targets: NDArray, noise: float, *, select: bool = False
     ) -> None:
         """Bring the scores near 1 for a yes and -1 for a no; with `select`, by informative features."""
-        used, columns = used_columns(matrix)
+        counts = column_counts(matrix, np.arange(len(targets)))
+        used, columns = np.flatnonzero(counts), (np.cumsum(counts > 0, dtype=np.int32) - 1)[matrix.indices]
         rows = csr_array((matrix.data, columns, matrix.indptr), (len(targets), len(used)))
         prior_variance = np.ones((len(used), len(self.labels)), np.float32)
         for label, present in enumerate((targets == 1).T):
             if select and 0 < present.sum() < len(present):
-                prior_variance[:, label] = np.where(
-                    used < len(self.weights) - len(self.labels), nb_scale(rows, present, ~present), 1
-                )
+                scale = nb_scale(column_counts(rows, np.flatnonzero(present)), counts[used], present.mean())
+                prior_variance[:, label] = np.where(used < len(self.weights) - len(self.labels), scale, 1)
         residuals = 2 * targets - 1 - self.scores(matrix)
         self.weights[used] += fit_ridge(rows, residuals, targets != UNKNOWN, noise, prior_variance)
 
     def fit(self, train: Examples, dev: Examples | None = None, progress: Progress | None = None) -> None:
         rows, hits = self.describe(train.items)
         self.fit_weighting(rows)
-        self._fit_rows(self.matrix(rows, hits), train.targets)
+        self._fit_rows(self.matrix(rows, hits), np.arange(len(rows)), train.targets)
 
     def probabilities(self, items: Sequence[Content]) -> NDArray[np.float32]:
         return self.matrix_probabilities(self.matrix(*self.describe(items)))

@@ -4,83 +4,124 @@ The scaling is by naive Bayes's log ratio, as in Wang and Manning's NBSVM.
 """
 
 import warnings
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.optimize import Bounds, minimize
 from scipy.sparse import csr_array
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
 
 from modelling.classifiers.base import UNKNOWN
 from modelling.core.progress import in_chunks
+from modelling.core.splits import Rows
 
 ALWAYS, NEVER = 0.5, -1.5  # the scores of a label that all examples have, or none
-# liblinear takes five times the memory of the rows that it is given. Of more than MOST_ROWS it gets a share:
-# first a random one, then those that the last fit found hardest. Rows beyond the margin would change nothing.
-MOST_ROWS, SHARE, ROUNDS = 6500, 0.4, 3
-CHUNK = 2000  # rows counted at a time
+COST, BIAS_SCALE, TOLERANCE, MOST_STEPS = 1.5, 0.5, 0.1, 100
+HELD_BYTES, COPIED_BYTES = 8, 28  # for each entry of the matrix, and more for each that liblinear is given
+CHUNK = 1000  # rows counted at a time
 
 
-def nb_scale(matrix: csr_array, present: NDArray[np.bool_], absent: NDArray[np.bool_]) -> NDArray:
-    """For each feature, how much commoner or rarer it is with the label than without."""
-    share = present.sum() / (present | absent).sum()
-    beside, apart = _column_counts(matrix, present), _column_counts(matrix, absent)
-    ratio = np.log((beside / share + 1.5) / (apart / (1 - share) + 1.5))
+def nb_scale(beside: NDArray, counts: NDArray, share: float) -> NDArray:
+    """For each feature, how much commoner or rarer it is with the label than without.
+
+    Of the `counts` of examples that have it, `beside` have the label, as does `share` of all examples.
+    """
+    ratio = np.log((beside / share + 1.5) / ((counts - beside) / (1 - share) + 1.5))
     return 0.25 + np.abs(ratio) ** 0.75 * np.where(ratio > 0, 0.7, 1)
 
 
-def _column_counts(matrix: csr_array, chosen: NDArray[np.bool_]) -> NDArray:
+def column_counts(matrix: csr_array, rows: Rows) -> NDArray:
     counts = np.zeros(matrix.shape[1], np.intp)
-    for rows in in_chunks(np.flatnonzero(chosen), CHUNK):
-        counts += np.bincount(matrix[rows].indices, minlength=len(counts))
+    for part in in_chunks(rows, CHUNK):
+        counts += np.bincount(matrix[part].indices, minlength=len(counts))
     return counts
 
 
 def fit_svms(
-    matrix: csr_array, targets: NDArray[np.int8], sample_weight: NDArray, seed: int
+    matrix: csr_array,
+    targets: NDArray[np.int8],
+    sample_weight: NDArray,
+    seed: int,
+    rows: Rows | None = None,
+    most_bytes: float = np.inf,
 ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-    """Weights (features by labels) and biases. A row of weight zero is left out."""
+    """Weights (features by labels) and biases. With `rows`, those of the matrix are the examples.
+
+    Where liblinear's copies would take more than `most_bytes`, a slower way finds the same machines.
+    """
+    rows = np.arange(len(targets)) if rows is None else rows
     weights = np.zeros((matrix.shape[1], targets.shape[1]), np.float32)
     bias = np.zeros(targets.shape[1], np.float32)
-    used, columns = used_columns(matrix)
-    matrix = csr_array((matrix.data, columns, matrix.indptr), (len(targets), len(used)))
+    counts = column_counts(matrix, rows)
+    used = np.flatnonzero(counts)
+    has_room = HELD_BYTES * matrix.nnz + COPIED_BYTES * counts.sum() <= most_bytes
     for label, column in enumerate(targets.T):
         known = (column != UNKNOWN) & (sample_weight > 0)
-        present, absent = known & (column == 1), known & (column != 1)
-        if not (present.any() and absent.any() and len(used)):
-            bias[label] = ALWAYS if present.sum() > absent.sum() else NEVER
+        present = column[known] == 1
+        if present.all() or not present.any() or not len(used):
+            bias[label] = ALWAYS if present.sum() > len(present) / 2 else NEVER
             continue
-        balance = np.where(present, (present[known].mean() * max(targets.shape[1], 2)) ** -0.5, 1)
-        weights[used, label], bias[label] = _fit_svm(matrix, present, absent, sample_weight * balance, seed)
+        beside, left_out = (
+            column_counts(matrix, some)[used] for some in (rows[known][present], rows[~known])
+        )
+        scale = nb_scale(beside, counts[used] - left_out, present.mean())
+        balance = np.where(present, (present.mean() * max(targets.shape[1], 2)) ** -0.5, 1)
+        machine = _Machine(matrix, rows[known], present, sample_weight[known] * balance, used, scale)
+        weights[used, label], bias[label] = machine.by_liblinear(seed) if has_room else machine.in_place()
     return weights, bias
 
 
-def _fit_svm(
-    matrix: csr_array, present: NDArray[np.bool_], absent: NDArray[np.bool_], costs: NDArray, seed: int
-) -> tuple[NDArray, float]:
-    scale, known = nb_scale(matrix, present, absent), np.flatnonzero(present | absent)
+@dataclass(frozen=True)
+class _Machine:
+    """One label's problem. Its solution is a weight for each used column, and a bias."""
 
-    def fit(chosen: NDArray) -> tuple[NDArray, float]:
-        rows = matrix[chosen]
-        rows.data = scale[rows.indices] * rows.data
-        svm = LinearSVC(C=1.5, dual=True, tol=0.1, max_iter=100, intercept_scaling=0.5, random_state=seed)
+    matrix: csr_array
+    rows: Rows
+    present: NDArray[np.bool_]
+    costs: NDArray
+    used: NDArray[np.intp]  # the columns that the rows have. A few rows use few of a pool's.
+    scale: NDArray  # for each of those
+
+    def by_liblinear(self, seed: int) -> tuple[NDArray, float]:
+        svm = LinearSVC(
+            C=COST,
+            dual=True,
+            tol=TOLERANCE,
+            max_iter=MOST_STEPS,
+            intercept_scaling=BIAS_SCALE,
+            random_state=seed,
+        )
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            svm.fit(rows, present[chosen], costs[chosen])
-        return svm.coef_[0] * scale, svm.intercept_[0]
+            svm.fit(self._scaled_rows(), self.present, self.costs)
+        return svm.coef_[0] * self.scale, svm.intercept_[0]
 
-    if len(known) <= MOST_ROWS:
-        return fit(known)
-    ease = np.random.default_rng(seed).random(len(present))
-    for _ in range(ROUNDS):
-        hardest = known[np.argsort(ease[known])[: max(MOST_ROWS, int(SHARE * len(known)))]]
-        of_each = [np.where(side, ease, np.inf).argmin() for side in (present, absent)]
-        weights, bias = fit(np.union1d(hardest, of_each))
-        ease = np.where(present, 1, -1) * (matrix @ weights.astype(np.float32) + bias)
-    return weights, bias
+    def _scaled_rows(self) -> csr_array:
+        part, places = self.matrix[self.rows], np.zeros(self.matrix.shape[1], np.int32)
+        places[self.used] = np.arange(len(self.used))
+        columns = places[part.indices]
+        values = self.scale[columns]
+        values *= part.data
+        return csr_array((values, columns, part.indptr), (len(self.rows), len(self.used)))
 
+    def in_place(self) -> tuple[NDArray, float]:
+        """Minimizes what liblinear does, the dual of the squared hinge loss, and copies no row."""
+        signs, squares = np.where(self.present, 1, -1), np.zeros(self.matrix.shape[1], np.float32)
+        squares[self.used] = self.scale**2
 
-def used_columns(matrix: csr_array) -> tuple[NDArray, NDArray]:
-    """The columns that hold anything, and each entry's place among them. A few rows use few of a pool's."""
-    is_used = np.zeros(matrix.shape[1], bool)
-    is_used[matrix.indices] = True
-    return np.flatnonzero(is_used), (np.cumsum(is_used, dtype=np.int32) - 1)[matrix.indices]
+        def machine(duals: NDArray) -> tuple[NDArray, float]:
+            pulls = np.bincount(self.rows, signs * duals, self.matrix.shape[0]).astype(np.float32)
+            return squares * (pulls @ self.matrix), BIAS_SCALE**2 * (signs @ duals)
+
+        def objective(duals: NDArray) -> tuple[float, NDArray]:
+            weights, bias = machine(duals)
+            margins = signs * ((self.matrix @ weights)[self.rows] + bias) + duals / (2 * COST * self.costs)
+            return duals @ (margins / 2 - 1), margins - 1
+
+        start, limits = np.zeros(len(signs)), {"gtol": TOLERANCE, "maxiter": 3 * MOST_STEPS}
+        found = minimize(
+            objective, start, jac=True, method="L-BFGS-B", bounds=Bounds(0, np.inf), options=limits
+        )
+        weights, bias = machine(found.x)
+        return weights[self.used], bias

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from typing import cast
 
 import numpy as np
@@ -14,7 +15,7 @@ from modelling.classifiers.scaling import MARGINS, fit_scale, scaled
 from modelling.core.content import Content
 from modelling.core.model_file import Arrays
 from modelling.core.progress import Progress, no_progress
-from modelling.core.splits import stratified
+from modelling.core.splits import Rows, stratified
 from modelling.core.tables import Table
 from modelling.features import views
 from modelling.features.views import NOWHERE, VIEW_SHIFT, Features, featurize, located
@@ -36,6 +37,7 @@ def featurized(items: Sequence[Content], progress: Progress | None = None) -> li
 class Quick(Classifier):
     name = "quick"
     version = views.VERSION
+    most_bytes = np.inf  # see `fit_svms`
 
     def fit(self, train: Examples, dev: Examples | None = None, progress: Progress | None = None) -> None:
         rows = featurized(train.items, progress)
@@ -54,22 +56,25 @@ class Quick(Classifier):
         matrix: csr_array,
         targets: NDArray[np.int8],
         *,
+        rows: Rows | None = None,
         sample_weight: NDArray | None = None,
         calibrate: bool = True,
     ) -> None:
-        """`matrix` is rows of `weighting.matrix`; `sample_weight` is how much each counts, 1 by default.
+        """`matrix` is of `weighting.matrix`. The examples are its `rows`, by default all, and
+        `sample_weight` is how much each counts, by default 1.
 
         Calibration fits once more, on four fifths of the rows, and sees how that does on the rest.
         """
         self.weighting, self.scale = weighting, MARGINS
         self.smoothing = SMOOTHING / (SMOOTHING + len(targets) + 1) if calibrate else 0.0
         sample_weight = np.ones(len(targets)) if sample_weight is None else sample_weight
+        rows = np.arange(len(targets)) if rows is None else rows
+        fit = partial(fit_svms, matrix, seed=self.seed, most_bytes=self.most_bytes)
         if calibrate:
-            _, held = stratified(targets, (0.8, 0.2), self.seed)
-            kept = sample_weight * ~np.isin(np.arange(len(targets)), held)
-            self.weights, self.bias = fit_svms(matrix, targets, kept, self.seed)
-            self.calibrate(matrix[held], targets[held])
-        self.weights, self.bias = fit_svms(matrix, targets, sample_weight, self.seed)
+            kept, held = stratified(targets, (0.8, 0.2), self.seed)
+            self.weights, self.bias = fit(targets[kept], sample_weight[kept], rows=rows[kept])
+            self.calibrate(matrix[rows[held]], targets[held])
+        self.weights, self.bias = fit(targets, sample_weight, rows=rows)
 
     def calibrate(self, unseen: csr_array, targets: NDArray[np.int8]) -> None:
         self.scale = fit_scale(self.scores(unseen), targets, self.single_label, MARGINS)

@@ -20,7 +20,7 @@ from modelling.features.views import Features
 from modelling.learning.neighbours import WIDTH, Sketches, sketch
 from modelling.learning.training_set import Ids, Labelled, scrambled
 
-CHUNK = 2000  # items in memory at a time, beside those that are held
+CHUNK = 1000  # items in memory at a time, beside those that are held
 SAMPLE = 6000
 Describe = Callable[[Ids], tuple[Sequence[Features], Sequence[Hits]]]  # as `Cued.describe`, by id
 
@@ -94,11 +94,25 @@ class Tables(Corpus):
         rows, hits = describe(self.held)
         self.unfitted = Cued.of(scheme)
         self.unfitted.fit_weighting(rows)
-        parts = (slice(start, start + CHUNK) for start in range(0, len(rows) or 1, CHUNK))
-        self.rows = vstack([self.unfitted.matrix(rows[part], hits[part]) for part in parts], format="csr")
+        self.rows = self._stacked(rows, hits)
+
+    def _stacked(self, rows: Sequence[Features], hits: Sequence[Hits]) -> csr_array:
+        """Filled part by part: `vstack` would hold it twice, and the allocator keeps what the parts took."""
+        width, most = len(self.unfitted.labels), sum(map(len, rows))
+        data, columns = (np.empty(most + width * len(rows), kind) for kind in (np.float32, np.int32))
+        ends = np.zeros(len(rows) + 1, np.int32)
+        for first in range(0, len(rows), CHUNK):
+            part = self.unfitted.matrix(rows[first : first + CHUNK], hits[first : first + CHUNK])
+            place = slice(ends[first], ends[first] + part.nnz)
+            data[place], columns[place] = part.data, part.indices
+            ends[first + 1 : first + 1 + CHUNK] = ends[first] + part.indptr[1:]
+        return csr_array((data, columns, ends), (len(rows), len(self.unfitted.weighting.vocabulary) + width))
 
     def fit(self, training_set: Labelled) -> Cued:
-        return self.unfitted.fitted(self.matrix(training_set.ids), training_set.targets)
+        ids, targets = training_set.ids, training_set.targets
+        if np.isin(ids, self.held).all():  # so they need no copy
+            return self.unfitted.fitted(self.rows, np.searchsorted(self.held, ids), targets)
+        return self.unfitted.fitted(self.matrix(ids), np.arange(len(ids)), targets)
 
     def self_train(self, model: Classifier, training_set: Labelled, without: ArrayLike = ()) -> Cued:
         unlabelled = np.setdiff1d(self.sample, np.union1d(training_set.ids, without))

@@ -6,7 +6,7 @@ from scipy.sparse import csr_array
 
 Sketches = NDArray[np.float32]  # a row of length one per item: a dot product estimates their cosine
 WIDTH = 1024
-BLOCK = 4_000_000  # similarities held at a time
+BLOCK = 2_000_000  # similarities held at a time
 
 
 def sketch(matrix: csr_array) -> Sketches:

@@ -25,7 +25,8 @@ def rank_changes(
     apart = rules_of(project).one_expert_may_do
     queued = Assignment.objects.filter(group__in=groups, state=Assignment.State.QUEUED)
     head, rest = [], []
-    for assignment, item, group, ranked, rank in queued.values_list("id", "item", "group", "ranked", "rank"):
+    rows = queued.values_list("id", "item", "group", "ranked", "rank")
+    for assignment, item, group, ranked, rank in rows.iterator():
         old = rank if ranked else inf
         if (new := places.get(item)) is None:
             continue

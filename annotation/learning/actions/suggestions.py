@@ -21,7 +21,7 @@ from modelling.classifiers.starter import known_labels
 from modelling.core.progress import in_chunks
 from modelling.core.tables import Table
 from modelling.learning.corpus import Corpus
-from modelling.learning.neighbours import Sketches, nearest
+from modelling.learning.neighbours import nearest
 from modelling.learning.training_set import Ids, Labelled
 
 NEIGHBOURS, LEAST_SIMILARITY = 3, 0.2
@@ -83,10 +83,6 @@ class Suggester:
             item_id=item, labels=mask, confidence=similarity, source=NEAR_MATCH, neighbours=[other]
         )
 
-    @cached_property
-    def gold_sketches(self) -> Sketches:
-        return self.corpus.sketches(self.gold.ids)
-
     def plain(self, ids: Ids, probabilities: NDArray[np.float32], source: str) -> Iterator[Suggestion]:
         for item, row in zip(ids.tolist(), probabilities.tolist(), strict=True):
             if item in self.given:
@@ -119,9 +115,11 @@ class Suggester:
 
     def _similar(self, ids: Ids) -> Iterator[list[int]]:
         """The nearest gold of any origin, and the nearest that annotators may see."""
+        if not len(ids):
+            return
         final = self.project.items.filter(gold_origin__in=DECIDED_ORIGINS)
         visible = set(final.values_list("id", flat=True))
-        rows, similarities = nearest(self.corpus.sketches(ids), self.gold_sketches, 50)
+        rows, similarities = nearest(self.corpus.sketches(ids), self.corpus.sketches(self.gold.ids), 50)
         for near, similarity in zip(rows, similarities, strict=True):
             items = self.gold.ids[near[similarity >= LEAST_SIMILARITY]].tolist()
             yield items[:NEIGHBOURS] + [item for item in items[NEIGHBOURS:] if item in visible][:NEIGHBOURS]

@@ -63,7 +63,7 @@ def _cross_check(project: Project, suggester: Suggester, training_set: Labelled,
         write_suggestions(suggester.plain(training_set.ids[rest], unseen[rest], source))
     if not gold:
         return
-    scores, rivals = label_errors.suspicion(unseen[: len(gold)], gold.targets, suggester.gold_sketches)
+    scores, rivals = label_errors.suspicion(unseen[: len(gold)], gold.targets, corpus.sketches(gold.ids))
     suspects = (
         Suspect(
             item_id=int(gold.ids[row]),

@@ -2,6 +2,7 @@ import numpy as np
 from scipy.sparse import random_array
 
 from modelling.classifiers import linear
+from modelling.classifiers.base import UNKNOWN
 
 
 def examples(count):
@@ -11,24 +12,19 @@ def examples(count):
     return matrix, np.c_[common, np.arange(count) == 7].astype(np.int8)
 
 
-def test_fitting_the_hardest_rows_gives_the_machines_of_all_rows(monkeypatch):
-    matrix, targets = examples(2000)
-    sizes, fit = [], linear.LinearSVC.fit
-
-    def answers():
-        weights, bias = linear.fit_svms(matrix, targets, np.ones(len(targets)), 0)
-        return matrix @ weights + bias > 0
-
-    of_all = answers()
-    monkeypatch.setattr(linear, "MOST_ROWS", 100)
-    monkeypatch.setattr(
-        linear.LinearSVC, "fit", lambda svm, *given: sizes.append(len(given[1])) or fit(svm, *given)
-    )
-    assert (answers() != of_all).mean() < 0.001 and max(sizes) <= 802
+def test_without_room_for_liblinear_the_same_machines_are_found(monkeypatch):
+    monkeypatch.setattr(linear, "TOLERANCE", 0.001)
+    matrix, targets = examples(300)
+    rows = np.arange(300)[:3:-1]
+    targets[100:140, 0] = UNKNOWN
+    problem = matrix, targets[rows], np.linspace(0, 1, len(rows)), 0, rows
+    by_liblinear = np.vstack(linear.fit_svms(*problem))
+    monkeypatch.setattr(linear, "LinearSVC", None)
+    assert np.allclose(np.vstack(linear.fit_svms(*problem, most_bytes=0)), by_liblinear, atol=0.01)
 
 
-def test_a_row_of_no_weight_is_as_if_absent():
+def test_rows_that_are_no_examples_are_as_if_absent():
     matrix, targets = examples(200)
-    kept = np.arange(200) % 5 > 0
-    weighted = linear.fit_svms(matrix, targets, kept * 1.0, 0)
-    assert np.array_equal(weighted[0], linear.fit_svms(matrix[kept], targets[kept], np.ones(160), 0)[0])
+    kept = np.arange(200)[:39:-1]
+    in_place = linear.fit_svms(matrix, targets[kept], np.ones(160), 0, kept)
+    assert np.array_equal(in_place[0], linear.fit_svms(matrix[kept], targets[kept], np.ones(160), 0)[0])
