@@ -36,6 +36,7 @@ def serve(address: str, port: int, processes: int = 1) -> None:
 
     connections.close_all()  # this process only watches over the others
     os.environ[PARENT] = str(os.getpid())
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # on busy cores, more made Agreement five times slower
     Granian(
         "chemtables_site.wsgi:application",
         address=address,
