@@ -12,6 +12,7 @@ from scipy.optimize import Bounds, minimize
 from scipy.sparse import csr_array
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
+from threadpoolctl import threadpool_limits
 
 from modelling.classifiers.base import UNKNOWN
 from modelling.core.progress import in_chunks
@@ -120,8 +121,9 @@ class _Machine:
             return duals @ (margins / 2 - 1), margins - 1
 
         start, limits = np.zeros(len(signs)), {"gtol": TOLERANCE, "maxiter": 3 * MOST_STEPS}
-        found = minimize(
-            objective, start, jac=True, method="L-BFGS-B", bounds=Bounds(0, np.inf), options=limits
-        )
+        with threadpool_limits(1, "blas"):  # on vectors this short, threads only wait for each other
+            found = minimize(
+                objective, start, jac=True, method="L-BFGS-B", bounds=Bounds(0, np.inf), options=limits
+            )
         weights, bias = machine(found.x)
         return weights[self.used], bias
