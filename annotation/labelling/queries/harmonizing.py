@@ -70,9 +70,8 @@ def page_of_cases(member: Member, name: Pile, wanted: CaseFilter) -> Page[Case]:
 
 
 def _commented() -> Q:
-    answers = latest_annotations().filter(assignment__item=OuterRef("id"))
-    skips = Handout.objects.filter(item=OuterRef("id"))
-    return Q(Exists(answers.exclude(comment=""))) | Q(Exists(skips.exclude(comment="")))
+    answered = latest_annotations().exclude(comment="").values("assignment__item")
+    return Q(id__in=answered) | Q(id__in=Handout.objects.exclude(comment="").values("item"))
 
 
 def _in_dispute(scheme: Scheme, codes: list[str]) -> Q:
