@@ -46,13 +46,24 @@ def test_run_serves_restarts_what_dies_and_ends_everything(tmp_path, ending):
     assert "Traceback" not in install.log.read_text()
 
 
-def test_the_web_process_loads_nothing_heavy(tmp_path):
-    script = "import sys, chemtables_site.wsgi; print(*sys.modules)"
-    environment = Install(tmp_path / "home").environment
+@pytest.mark.parametrize(
+    ("start", "also_spared"),
+    [
+        ("import chemtables_site.wsgi", set()),
+        *(
+            (f"django.setup(); __import__('annotation.management.commands.{command}')", {"numpy"})
+            for command in ("import", "export")
+        ),
+    ],
+)
+def test_the_web_process_and_quick_commands_load_nothing_heavy(tmp_path, start, also_spared):
+    script = f"import sys, django; {start}; print(*sys.modules)"
+    environment = Install(tmp_path / "home", DJANGO_SETTINGS_MODULE="chemtables_site.settings").environment
     loaded = subprocess.check_output(
         [sys.executable, "-c", script], env=environment, cwd=ROOT, text=True
     ).split()
-    assert not {"torch", "transformers", "sklearn", "scipy", "matplotlib", "celery", "rdkit"} & set(loaded)
+    heavy = {"torch", "transformers", "sklearn", "scipy", "matplotlib", "celery", "rdkit"}
+    assert not (heavy | also_spared) & set(loaded)
 
 
 def test_the_deployment_check_is_clean_behind_tls(tmp_path):

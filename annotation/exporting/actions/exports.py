@@ -22,7 +22,7 @@ from annotation.exporting.queries.archive import write_archive
 from annotation.exporting.queries.exports import Export, Scope
 from annotation.exporting.queries.releases import find_release, frozen_items, summary
 from annotation.exporting.queries.stored_files import describe_loss
-from annotation.formats.exchange import fold_split, jsonl
+from annotation.formats.exchange import jsonl
 from annotation.formats.exchange.exported_items import ExportedItem, answer_columns, listed
 from annotation.formats.exchange.record_files import write_records
 from annotation.learning.queries.acceptance import withdrawn_since
@@ -110,6 +110,8 @@ def write_export(
                 out, chain.from_iterable(reporting(by_item, scope.items, progress)), export.records_as
             )
         elif export.format == "chemtables":
+            from annotation.formats.exchange import fold_split
+
             fold_split.write(out, exported, split_families=export.split_families, one_file=one_file)
         else:
             write_archive(member.project, out, progress)
