@@ -5,7 +5,7 @@ from zipfile import BadZipFile, ZipFile
 
 from msgspec import Struct
 
-VERSION = 2  # importing.actions.archive_upgrades reads the earlier ones
+VERSION = 2  # importing.actions.archives.upgrades reads the earlier ones
 MANIFEST = "chemtables-archive.json"
 FILES = "files/"
 

@@ -26,12 +26,12 @@ from annotation.formats.exchange.project_archive import is_archive
 from annotation.formats.patents import corpus
 from annotation.formats.sources import FAILURES, NO_TABLES, UNUSED_IMAGE, Results, Sources, failure
 from annotation.importing.actions import storing
+from annotation.importing.actions.archives.restoring import restore
 from annotation.importing.actions.families import publications
 from annotation.importing.actions.journal import Journal, begin
 from annotation.importing.actions.late_images import OTHER_IMAGE, ImagePlaces, add_images
 from annotation.importing.actions.pictures import start_reading
 from annotation.importing.actions.preparing import NewDocument, prepare
-from annotation.importing.actions.restoring import restore
 from annotation.importing.actions.sharing import read_shared
 from annotation.importing.queries.revisions import unread_pictures
 from annotation.models.documents import Import, image_path

@@ -1,4 +1,4 @@
-from annotation.importing.actions.staging import discard_abandoned
+from annotation.importing.actions.archives.staging import discard_abandoned
 from annotation.models.jobs import Job
 from modelling.core.progress import Progress
 

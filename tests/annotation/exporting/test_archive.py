@@ -12,8 +12,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from annotation.exporting.actions.releases import create_release
 from annotation.exporting.queries.archive import LEFT_OUT, links, name_of, project_lookups, rows_of
 from annotation.formats.base.archives import on_disk
+from annotation.importing.actions.archives.restoring import restore
 from annotation.importing.actions.imports import ImportOptions, import_files
-from annotation.importing.actions.restoring import restore
 from annotation.managing.actions.accounts import create_token
 from annotation.models.accounts import digest
 from annotation.models.documents import Import, image_path

@@ -2,8 +2,8 @@ from io import BytesIO
 
 from django.contrib.auth.models import User
 
+from annotation.importing.actions.archives.restoring import restore
 from annotation.importing.actions.demo import create_demo
-from annotation.importing.actions.restoring import restore
 from annotation.models.items import ItemContent, decode_content
 from annotation.models.projects import Member
 from annotation.models.work import Annotation

@@ -4,7 +4,7 @@ import pytest
 from django.contrib.auth.models import User
 from django.test import Client
 
-from annotation.importing.actions.restoring import restore
+from annotation.importing.actions.archives.restoring import restore
 from annotation.models.projects import Role
 from modelling.core.progress import no_progress
 from tests.support.exporting import exported

@@ -15,9 +15,9 @@ from annotation.exporting.actions.releases import create_release
 from annotation.exporting.queries.archive import write_archive
 from annotation.formats.base.report import Report
 from annotation.importing.actions import revising, storing
-from annotation.importing.actions.archive_upgrades import upgrade_project
+from annotation.importing.actions.archives.restoring import restore
+from annotation.importing.actions.archives.upgrades import upgrade_project
 from annotation.importing.actions.preparing import prepare
-from annotation.importing.actions.restoring import restore
 from annotation.labelling.actions.assignments import update_queue
 from annotation.labelling.actions.outcomes import lock_items, set_evaluation
 from annotation.labelling.queries.series import _OPEN_IN_SERIES

@@ -15,7 +15,7 @@ from django.core.management import call_command
 from annotation.exporting.queries.archive import write_archive
 from annotation.exporting.queries.stored_files import lost_files
 from annotation.formats.labels.predictions import read_predictions
-from annotation.importing.actions.restoring import restore
+from annotation.importing.actions.archives.restoring import restore
 from annotation.importing.jobs.predictions import import_predictions
 from annotation.learning.actions import acceptance
 from annotation.learning.actions.model_store import current_version

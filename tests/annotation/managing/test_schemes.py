@@ -5,7 +5,7 @@ import pytest
 from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from annotation.importing.actions.archive_upgrades import upgrade_project
+from annotation.importing.actions.archives.upgrades import upgrade_project
 from annotation.models.items import Item
 from tests.support.team import Team
 

@@ -38,8 +38,8 @@ from annotation.formats.base import limits
 from annotation.formats.base.archives import DAMAGE, open_zip
 from annotation.formats.base.document import Passage
 from annotation.formats.exchange.project_archive import FILES, MANIFEST, VERSION, Manifest, rows_member
-from annotation.importing.actions import staging
-from annotation.importing.actions.archive_upgrades import stored_name, upgrade_project, upgrade_row
+from annotation.importing.actions.archives import staging
+from annotation.importing.actions.archives.upgrades import stored_name, upgrade_project, upgrade_row
 from annotation.managing.actions.accounts import checked_name, find_user, in_user_name
 from annotation.models.documents import Import, Restoration
 from annotation.models.items import Item
