@@ -4,13 +4,12 @@ import sqlite3
 import zipfile
 from contextlib import closing, suppress
 
-from chemtables_site.backups import write_backup
-from modelling.core.progress import no_progress
 from tests.site.deployment import Deployment
 from tests.support.caller import Caller
 from tests.support.documents.patents import drawing, picture, tables, tgroup, us_patent, zipped
 from tests.support.install import Install
 from tests.support.services import ObjectStore, Postgres
+from tests.support.shared import ROOT
 
 
 def comparable(value):
@@ -85,12 +84,14 @@ def test_sqlite_is_copied_before_it_is_migrated(tmp_path):
         ]
 
 
-def test_what_killed_backups_of_the_first_release_left_is_removed(transactional_db, tmp_path):
+def test_what_killed_backups_of_the_first_release_left_is_removed(tmp_path):
     folders = {"old_1234": "database.sqlite3", "mine1234": "notes.txt", "running1": "partial.zip"}
     for name, file in folders.items():
         (tmp_path / f".backup-{name}").mkdir()
         (tmp_path / f".backup-{name}" / file).touch()
         if name != "running1":
             os.utime(tmp_path / f".backup-{name}", (0, 0))
-    write_backup(tmp_path / "nightly.zip", no_progress)
+    install = Install(tmp_path / "home")
+    install.command("import", ROOT / "annotation/importing/demo/patents.xml", "--project", "demo")
+    install.command("backup", tmp_path / "nightly.zip")
     assert {path.name for path in tmp_path.glob(".backup-*")} == {".backup-mine1234", ".backup-running1"}
