@@ -7,9 +7,15 @@ from collections.abc import Iterable
 from typing import Any
 from urllib.parse import unquote
 
+from msgspec.structs import replace
+
 from annotation.formats import registry
 from annotation.formats.base import images
 from annotation.formats.base.archives import InputFile
+from annotation.formats.base.document import Skipped, SourceDocument
+from annotation.formats.base.failures import FAILURES, failure
+from modelling.core.errors import UserError
+from modelling.core.tables import Image, Table
 
 # Every EP patent has an imgb0001, and other offices number their images afresh for each patent too.
 COMMON_NAME = re.compile(r"(?:img[a-z]*|image|pat|jpoxmldoc01-appb-[a-z])[\d_]+|\d{1,8}")
@@ -141,3 +147,40 @@ class Attachments:
             ):
                 return beside[0]
         return None
+
+
+def attach(document: SourceDocument, source: InputFile, beside: Attachments, alone: bool) -> list[Skipped]:
+    """Gives the document its images, structures and PDF. Returns what could not be read."""
+    failures = []
+
+    def find(name: str) -> tuple[str, bytes] | None:
+        if entry := beside.image(name, document.name, source, alone):
+            beside.used.add(entry.path)
+            try:
+                return images.to_png(entry.read())
+            except FAILURES as error:
+                failures.append(failure(entry.path, error))
+        return None
+
+    def with_structure(image: Image) -> Image:
+        if entry := beside.molfile(image.name, document.name, source, alone):
+            beside.used.add(entry.path)
+            try:
+                return replace(image, **read_structure(entry))
+            except FAILURES as error:  # the table is whole without it
+                failures.append(replace(failure(entry.path, error), failed=False))
+        return image
+
+    images.attach(document, find)
+    for table in document.items if beside.molfiles else ():
+        if isinstance(table, Table):
+            table.images = [with_structure(image) for image in table.images]
+    if entry := beside.pdf(document.name, source, alone):
+        beside.used.add(entry.path)
+        try:
+            if b"%PDF-" not in (data := entry.read())[:1024]:
+                raise UserError("It is not a PDF.")
+            document.pdf = data
+        except FAILURES as error:
+            failures.append(failure(entry.path, error))
+    return failures

@@ -1,41 +1,32 @@
 """The one way in: files, folders and archives become a stream of documents."""
 
-import re
-import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from functools import partial
-from itertools import chain, pairwise
 from pathlib import Path
-from tempfile import SpooledTemporaryFile
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from annotation.formats import registry
-from annotation.formats.attachments import SAVED_PAGE, Attachments, image_key, is_molfile, read_structure
+from annotation.formats.attachments import SAVED_PAGE, Attachments, attach, image_key, is_molfile
 from annotation.formats.base import archives, images, limits, xml
 from annotation.formats.base.archives import InputFile
 from annotation.formats.base.context import bound_context
 from annotation.formats.base.document import Skipped, SourceDocument
-from annotation.formats.pdf import batches
+from annotation.formats.base.failures import FAILURES, failure
+from annotation.formats.patents import bulk
 from modelling.core.errors import UserError
 from modelling.core.progress import Progress, no_progress
-from modelling.core.tables import Image, Table
+from modelling.core.tables import Table
+
+if TYPE_CHECKING:
+    from annotation.formats.pdf.batches import Reader, Readings
 
 Results = Iterator[SourceDocument | Skipped]
 
-FAILURES = (UserError, OSError, *archives.DAMAGE)
 NO_TABLES = "No tables."
 UNUSED_IMAGE = "No table that came with it refers to this image."
 XML_WINS = "Its tables were read from the patent's XML."
-TABLE_TAGS = {  # by the end of a US patent
-    b"</us-patent-grant>": b"<tables",
-    b"</us-patent-application>": b"<tables",
-    b"</patent-application-publication>": b"<table-cwu",
-    b"</PATDOC>": b"<TABLE-US",
-}
-FILE_ATTRIBUTE = re.compile(rb' file="((?:US|EP)\w+)', re.IGNORECASE)
 
 
 def read_paths(
@@ -47,20 +38,11 @@ def read_paths(
     return Sources(archives.on_disk(paths), progress, by_suffix).read_all()
 
 
-def failure(path: str, error: Exception, document: str = "") -> Skipped:
-    if isinstance(error, UserError):
-        reason = str(error)
-    elif isinstance(error, OSError) and error.strerror:
-        reason = f"{error.strerror}."
-    else:
-        reason = "The archive is cut off or damaged."
-    return Skipped(path, reason, document, failed=True)
+def read_pages(entries: Iterable[InputFile], progress: Callable[[float], None]) -> "Readings":
+    """Of PDFs and pictures, whose reader is loaded only now."""
+    from annotation.formats.pdf.batches import read_files
 
-
-def lacks_tables(data: bytes) -> bool:
-    """Most of a weekly bulk file has no tables, and need not be parsed to tell."""
-    tag = TABLE_TAGS.get(data[data.rfind(b"<") :].rstrip())
-    return tag is not None and tag not in data
+    return read_files(entries, progress)
 
 
 def is_pdf(entry: InputFile) -> bool:
@@ -82,7 +64,7 @@ class Sources:
         *,
         keeps_empty: bool = False,
         keeps_named_pdfs: bool = False,
-        pdf_reader: batches.Reader = batches.read_files,
+        pdf_reader: "Reader" = read_pages,
     ) -> None:
         self.keeps_empty = keeps_empty  # documents without items, which are otherwise Skipped
         self.keeps_named_pdfs = keeps_named_pdfs  # even without tables, so that one can be marked
@@ -108,11 +90,12 @@ class Sources:
         yield from self.read_images(self.loose_images)
 
     def read_images(self, paths: set[str]) -> Results:
-        entries = (entry for entry in self.images() if entry.path in paths) if paths else ()
-        readings = batches.read_files(entries, lambda done: self.progress(self.total, self.total))
-        yield from self.read_printed(readings, UNUSED_IMAGE)
+        if paths:
+            entries = (entry for entry in self.images() if entry.path in paths)
+            readings = read_pages(entries, lambda done: self.progress(self.total, self.total))
+            yield from self.read_printed(readings, UNUSED_IMAGE)
 
-    def read_printed(self, readings: batches.Readings, empty: str) -> Results:
+    def read_printed(self, readings: "Readings", empty: str) -> Results:
         for entry, result in readings:
             keeps_empty = self.keeps_empty or (self.keeps_named_pdfs and entry.named)
             if isinstance(result, Exception):
@@ -203,7 +186,7 @@ class Sources:
                 yield from visit(entry, file, beside)
                 return
             limits.check(depth + 1, limits.ARCHIVE_DEPTH, "archives inside one another")
-            with seekable(file, entry) as copy:
+            with archives.seekable(file, entry) as copy:
                 members = archives.unpack(entry, copy)
                 self.room -= sum(member.size for member in members)
                 if self.room < 0:
@@ -213,24 +196,20 @@ class Sources:
     def read_file(self, entry: InputFile, file: IO[bytes], beside: Attachments) -> Results:
         if reader := registry.file_reader(entry.name, self.by_suffix):
             limits.check_size(entry.size)
-            with seekable(file, entry) as copy:
+            with archives.seekable(file, entry) as copy:
                 is_page = entry.name.lower().endswith(SAVED_PAGE)
                 more = [partial(beside.style_sheet, entry)] if is_page else []
                 yield from self.complete(reader.read(copy, entry.name, *more), entry, beside, alone=True)
             return
-        for number, (data, following) in enumerate(pairwise(chain(xml.split(file), [None])), 1):
-            assert data is not None
-            alone = number == 1 and following is None
-            named = FILE_ATTRIBUTE.search(data, 0, 1000)
-            document = "" if alone else f"document {number}" + (f" ({named[1].decode()})" if named else "")
-            if b"<sequence-cwu" in data[:300]:
-                yield Skipped(entry.path, "A sequence listing, not a patent.", document)
+        for data, place in bulk.documents(file):
+            if bulk.is_sequence_listing(data):
+                yield Skipped(entry.path, "A sequence listing, not a patent.", place)
             else:
-                yield from self.read_xml(data, entry, beside, document)
+                yield from self.read_xml(data, entry, beside, place)
 
     def read_xml(self, data: bytes, entry: InputFile, beside: Attachments, place: str) -> Results:
         """`place` names it in a file of several documents, and is otherwise empty."""
-        if place and lacks_tables(data):
+        if place and bulk.lacks_tables(data):
             yield Skipped(entry.path, NO_TABLES, place)
         else:
             yield from self.parse_xml(data, entry, beside, place)
@@ -262,53 +241,7 @@ class Sources:
                 if beside.images or beside.pdfs or beside.molfiles:
                     yield from attach(result, entry, beside, alone)
                 if result.files:
-                    yield from batches.give_cells(result)
+                    from annotation.formats.pdf.batches import give_cells
+
+                    yield from give_cells(result)
                 yield result
-
-
-def attach(document: SourceDocument, source: InputFile, beside: Attachments, alone: bool) -> list[Skipped]:
-    failures = []
-
-    def find(name: str) -> tuple[str, bytes] | None:
-        if entry := beside.image(name, document.name, source, alone):
-            beside.used.add(entry.path)
-            try:
-                return images.to_png(entry.read())
-            except FAILURES as error:
-                failures.append(failure(entry.path, error))
-        return None
-
-    def with_structure(image: Image) -> Image:
-        if entry := beside.molfile(image.name, document.name, source, alone):
-            beside.used.add(entry.path)
-            try:
-                return replace(image, **read_structure(entry))
-            except FAILURES as error:  # the table is whole without it
-                failures.append(replace(failure(entry.path, error), failed=False))
-        return image
-
-    images.attach(document, find)
-    for table in document.items if beside.molfiles else ():
-        if isinstance(table, Table):
-            table.images = [with_structure(image) for image in table.images]
-    if entry := beside.pdf(document.name, source, alone):
-        beside.used.add(entry.path)
-        try:
-            if b"%PDF-" not in (data := entry.read())[:1024]:
-                raise UserError("It is not a PDF.")
-            document.pdf = data
-        except FAILURES as error:
-            failures.append(failure(entry.path, error))
-    return failures
-
-
-@contextmanager
-def seekable(file: IO[bytes], entry: InputFile) -> Iterator[IO[bytes]]:
-    """A zip's member seeks backwards only by unpacking again from its start, so it is copied out."""
-    if ".zip/" not in entry.path.lower():
-        yield file
-        return
-    with SpooledTemporaryFile(16 * limits.MB) as copy:
-        shutil.copyfileobj(file, copy)
-        copy.seek(0)
-        yield copy

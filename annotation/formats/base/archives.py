@@ -2,12 +2,15 @@
 
 import lzma
 import re
+import shutil
 import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from tempfile import SpooledTemporaryFile
 from typing import IO, cast
 
 from msgspec import Struct
@@ -117,3 +120,15 @@ def unpack(archive: InputFile, file: IO[bytes]) -> list[InputFile]:
     if not entries:
         raise UserError("It holds no files.")
     return sorted(entries, key=lambda entry: entry.path)
+
+
+@contextmanager
+def seekable(file: IO[bytes], entry: InputFile) -> Iterator[IO[bytes]]:
+    """A zip's member seeks backwards only by unpacking again from its start, so it is copied out."""
+    if ".zip/" not in entry.path.lower():
+        yield file
+        return
+    with SpooledTemporaryFile(16 * limits.MB) as copy:
+        shutil.copyfileobj(file, copy)
+        copy.seek(0)
+        yield copy

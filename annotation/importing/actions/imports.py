@@ -21,10 +21,11 @@ from annotation.formats.base import images, limits
 from annotation.formats.base.archives import InputFile
 from annotation.formats.base.document import Skipped, SourceDocument
 from annotation.formats.base.doubts import doubt_remarks
+from annotation.formats.base.failures import FAILURES, failure
 from annotation.formats.base.report import Report, Unit
 from annotation.formats.exchange.project_archive import is_archive
 from annotation.formats.patents import corpus
-from annotation.formats.sources import FAILURES, NO_TABLES, UNUSED_IMAGE, Results, Sources, failure
+from annotation.formats.sources import NO_TABLES, UNUSED_IMAGE, Results, Sources
 from annotation.importing.actions import storing
 from annotation.importing.actions.archives.restoring import restore
 from annotation.importing.actions.families import publications

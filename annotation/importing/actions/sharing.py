@@ -25,9 +25,9 @@ from annotation.common.actions.uploads import Upload, store_uploads
 from annotation.common.queries.jobs import READ_PDF
 from annotation.formats.base.archives import InputFile
 from annotation.formats.base.document import SourceDocument
+from annotation.formats.base.failures import FAILURES
 from annotation.formats.pdf import batches
 from annotation.formats.pdf.reader import read_pdf
-from annotation.formats.sources import FAILURES
 from annotation.models.documents import Import
 from annotation.models.jobs import Job, Queue
 from annotation.models.projects import Member

@@ -1,6 +1,8 @@
 import gzip
 import io
 import json
+import subprocess
+import sys
 import tarfile
 
 import pytest
@@ -200,3 +202,14 @@ def test_damage_never_crashes(sample, edits):
 )
 def test_a_folder_names_a_patent_unless_its_office_or_kind_is_another(folder, named):
     assert names_document(f"{folder}/imgb0001.tif", "EP9900001B1") == named
+
+
+def test_a_reader_is_loaded_only_for_a_file_of_its_kind(tmp_path):
+    (tmp_path / "a.xml").write_bytes(GOOD)
+    script = (
+        "import sys; from annotation.formats.sources import read_paths;"
+        "assert list(read_paths(sys.argv[1:]))[0].items; print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", script, tmp_path], text=True).split()
+    ours = {f"annotation.formats.{kind}" for kind in ("pdf", "office", "articles")}
+    assert not {*ours, "rdkit", "PIL", "numpy", "openpyxl"} & set(loaded)

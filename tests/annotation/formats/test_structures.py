@@ -1,8 +1,5 @@
 """MOL files, alone and beside their patents."""
 
-import subprocess
-import sys
-
 import pytest
 from rdkit import Chem
 from rdkit.Chem import rdDepictor
@@ -120,8 +117,3 @@ def test_mol_files_may_come_later_and_stay(team, with_xml):
     bring(team, files=xml | drawings, replace=True)
     (json,) = column(team, "content__json")
     assert structures(decode_content(json)) == [("CCO", False), ("*CO", True), ("", False)]
-
-
-def test_rdkit_is_not_loaded_without_a_mol_file():
-    script = "import sys, annotation.formats.sources; sys.exit('rdkit' in sys.modules)"
-    subprocess.run([sys.executable, "-c", script], check=True)
