@@ -27,16 +27,16 @@ EVERY_ITEM = 0  # noted for a change that is not one item's
 
 # SQLite numbers the notes in the order of their commits. PostgreSQL's bear their transaction's number.
 MOMENT = {
-    "sqlite": """SELECT schema_version, next, next
-        FROM pragma_schema_version, (SELECT coalesce(max(stamp), 0) + 1 AS next FROM item_changes)""",
+    "sqlite": """SELECT schema_version, (SELECT coalesce(max(stamp), 0) + 1 FROM item_changes), ''
+        FROM pragma_schema_version""",
     "postgresql": """SELECT pg_postmaster_start_time() || ' ' || 'item_changes'::regclass::oid,
-        pg_snapshot_xmin(now)::text::bigint, pg_snapshot_xmax(now)::text::bigint
+        pg_snapshot_xmax(now)::text::bigint, array_to_string(ARRAY(SELECT pg_snapshot_xip(now)), ', ')
         FROM pg_current_snapshot() AS now""",
 }
 CHANGED = """SELECT coalesce(note.item, assignment.item_id), twin.id FROM item_changes AS note
     LEFT JOIN annotation_assignment AS assignment ON assignment.id = note.assignment
     LEFT JOIN annotation_item AS twin ON twin.twin_of_id = coalesce(note.item, assignment.item_id)
-    WHERE note.stamp >= %s AND note.stamp < %s LIMIT %s"""
+    WHERE note.stamp >= %s AND note.stamp < %s OR note.stamp IN ({running}) LIMIT %s"""
 LISTED = {
     "sqlite": "json_each(%s) AS listed",
     "postgresql": "unnest(translate(%s, '[]', '{}')::bigint[]) AS listed (value)",
@@ -47,8 +47,8 @@ Keys = tuple[Any, ...]
 
 class Moment(NamedTuple):
     database: object  # differs after a restore or a failover, when stamps mean something else
-    settled: int  # no note with a lower stamp is yet to be committed
-    end: int  # no note from this stamp on has been
+    end: int  # no note from this stamp on has been committed
+    running: str  # nor any with one of these stamps, as an SQL list
 
 
 class Query(NamedTuple):
@@ -140,7 +140,7 @@ def _changed_items(then: Moment, now: Moment) -> list[int] | None:
     """With their twins. None if any item may have changed."""
     if then.database != now.database:
         return None
-    notes = _fetch(CHANGED, (then.settled, now.end, MOST_CHANGES))
+    notes = _fetch(CHANGED.format(running=then.running or "NULL"), (then.end, now.end, MOST_CHANGES))
     items = {item for note in notes for item in note if item is not None}
     return None if len(notes) == MOST_CHANGES or EVERY_ITEM in items else sorted(items)
 

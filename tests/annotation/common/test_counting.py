@@ -113,6 +113,19 @@ def test_a_write_that_commits_after_a_later_one_is_counted(items):
     assert count_of(excluded) == 1 + overtakes
 
 
+def test_a_long_transaction_does_not_have_changes_read_twice(items, monkeypatch):
+    if connection.vendor != "postgresql":
+        pytest.skip("SQLite has one writer at a time")
+    first, second, _ = items
+    excluded = items.filter(status="excluded")
+    with transaction.atomic():
+        Item.objects.filter(id=first.id).update(status="excluded")
+        elsewhere(lambda: Item.objects.filter(id=second.id).update(status="excluded"))
+        assert elsewhere(lambda: count_of(excluded)) == 1
+        monkeypatch.setattr(counting, "_read_again", None)
+        assert elsewhere(lambda: count_of(excluded)) == 1
+
+
 def test_every_column_that_a_count_reads_is_watched(db, monkeypatch):
     """This also fails if a migration has rebuilt a table, and so lost its triggers."""
     if connection.vendor != "sqlite":
