@@ -58,3 +58,11 @@ def attach(document: SourceDocument, find: Callable[[str], tuple[str, bytes] | N
                 if not image.digest and (found := find(image.name)):
                     document.files[found[0]] = found[1]
                     table.images[number] = replace(image, digest=found[0])
+
+
+def may_hold_cells(table: Table) -> bool:
+    """Whether the table came as nothing but pictures, all of which are there, and has not been read yet."""
+    if table.printed or any(map(any, table.rows)) or any(len(row) > 1 for row in table.rows):
+        return False
+    drawn = any(image.smiles or image.generic for image in table.images)  # those came with a MOL file
+    return bool(table.images) and all(image.digest for image in table.images) and not drawn

@@ -22,7 +22,7 @@ LABEL = re.compile(r"[\[(<]? ?(?:unlabelled )?table [^ ]+(?: [\])>.:](?= |$))?",
 
 class FoldTable(msgspec.Struct, gc=False):
     annotations: str
-    data: list[list[list[str]]]
+    data: list[list[tuple[str, ...]]]
 
 
 def read_fold(path: Path | str) -> tuple[list[Table], list[str]]:
@@ -82,10 +82,12 @@ def _entries(data: bytes) -> Iterator[tuple[Table, str]]:
         raise UserError("It holds no tables.")
 
 
-def _table(table_id: str, data: list[list[list[str]]]) -> Table:
+def _table(table_id: str, data: list[list[tuple[str, ...]]]) -> Table:
     width = max(map(len, data), default=0)
     limits.check_grid(len(data), width)
-    rows = [[*map(" ".join, row), *[""] * (width - len(row))] for row in data]
+    rows = [list(map(" ".join, row)) for row in data]
+    for row in rows if min(map(len, data), default=0) < width else ():
+        row += [""] * (width - len(row))
     heading = ""
     if width:
         heading, rows[0][0] = rows[0][0].replace("\0", ""), ""

@@ -7,8 +7,9 @@ from functools import partial
 from annotation.formats.base import archives
 from annotation.formats.base.archives import InputFile
 from annotation.formats.base.document import Skipped, SourceDocument
+from annotation.formats.base.images import may_hold_cells
 from annotation.formats.pdf.processes import processes
-from annotation.formats.pdf.reader import FileReading, is_picture, start_cells
+from annotation.formats.pdf.reader import FileReading, start_cells
 from modelling.core.errors import UserError
 from modelling.core.tables import Table
 
@@ -58,11 +59,6 @@ def read_files(entries: Iterable[InputFile], progress: Callable[[float], None]) 
     finally:
         for _, reading in started:
             reading.close()
-
-
-def may_hold_cells(table: Table) -> bool:
-    """A picture that came with a MOL file is a drawing."""
-    return is_picture(table) and not any(image.smiles or image.generic for image in table.images)
 
 
 def give_cells(document: SourceDocument) -> Iterator[Skipped]:

@@ -175,13 +175,6 @@ def _as_picture(data: bytes) -> Fragment:
     return Fragment(cells=[], piece=Piece(digest, *size), files={digest: png}, by_ocr=True)
 
 
-def is_picture(table: Table) -> bool:
-    """Whether the table came as nothing but pictures, all of which are there, and has not been read yet."""
-    if table.printed or any(map(any, table.rows)) or any(len(row) > 1 for row in table.rows):
-        return False
-    return bool(table.images) and all(image.digest for image in table.images)
-
-
 def start_cells(table: Table, files: Mapping[str, bytes]) -> Callable[[], Reading | None]:
     result = start_pictures([files[image.digest] for image in table.images])
 

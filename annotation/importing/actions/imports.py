@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
@@ -33,13 +33,15 @@ from annotation.importing.actions.journal import Journal, begin
 from annotation.importing.actions.late_images import OTHER_IMAGE, ImagePlaces, add_images
 from annotation.importing.actions.pictures import start_reading
 from annotation.importing.actions.preparing import NewDocument, prepare
-from annotation.importing.actions.sharing import read_shared
 from annotation.importing.queries.revisions import unread_pictures
 from annotation.models.documents import Import, image_path
 from annotation.models.jobs import Job, Queue
 from annotation.models.projects import Member, Project
 from modelling.core.errors import UserError
 from modelling.core.progress import Progress, no_progress
+
+if TYPE_CHECKING:
+    from annotation.formats.pdf.batches import Readings
 
 LOT_BYTES = 16 * limits.MB  # of documents waiting in memory for their turn to be written
 UNCLAIMED_IMAGE = (
@@ -93,9 +95,7 @@ def import_files(
     journal = Journal(actor, record, options.batch, report)
     entries = [entry for entry in entries if not restore_archive(actor, entry, progress, report)]
     choosing, manuscripts = bool(options.earliest or options.sample), None
-    sources = Sources(
-        entries, progress, keeps_named_pdfs=not choosing, pdf_reader=partial(read_shared, record)
-    )
+    sources = Sources(entries, progress, keeps_named_pdfs=not choosing, pdf_reader=partial(read_pdfs, record))
     results = read_with_roles(entries, roles) if roles else sources.read()
     if project.kind == Project.Kind.PARAGRAPH:
         from annotation.manuscripts.actions.manuscripts import BY_SUFFIX, ManuscriptImport
@@ -142,6 +142,13 @@ def import_files(
         start_reading(Member.operator(project))
     journal.close()
     return report
+
+
+def read_pdfs(record: Import, entries: Iterable[InputFile], progress: Callable[[float], None]) -> "Readings":
+    """Most imports have none, and need not load their reader."""
+    from annotation.importing.actions.sharing import read_shared
+
+    return read_shared(record, entries, progress)
 
 
 def read_with_roles(entries: list[InputFile], roles: dict[str, str]) -> Results:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from django.db.models import Exists, OuterRef, QuerySet, Subquery
 
-from annotation.formats.pdf.batches import may_hold_cells
+from annotation.formats.base.images import may_hold_cells
 from annotation.models.items import Item, Status, decode_content
 from annotation.models.projects import Project
 from annotation.models.revisions import Revision
