@@ -10,7 +10,7 @@ from annotation.importing.actions import revising
 from annotation.importing.actions.differences import Differences, Pair, compare, drawings, redraws
 from annotation.importing.actions.families import find_families
 from annotation.importing.actions.late_images import take_images
-from annotation.importing.actions.preparing import DETAILS, NewDocument, NewItem
+from annotation.importing.actions.preparing import NewDocument, NewItem
 from annotation.importing.queries.revisions import absorbed
 from annotation.importing.queries.work import worked_on
 from annotation.models.documents import Correction, Document, DocumentText, Filing, Import
@@ -62,7 +62,7 @@ class Revisit:
         return differences.added
 
     def fill_blanks(self, stored: Document, document: NewDocument) -> None:
-        given = dict(zip(DETAILS, document.details, strict=True)) | {"ipc": document.ipc, "pdf": document.pdf}
+        given = document.front_page | {"pdf": document.pdf}
         if blanks := {name: value for name, value in given.items() if value and not getattr(stored, name)}:
             Document.objects.filter(id=stored.id).update(**blanks)
             stored.refresh_from_db()
@@ -112,8 +112,7 @@ class Revisit:
         self.report.remark(REPLACED, stored.name, "document")
 
     def replace_details(self, stored: Document, document: NewDocument) -> None:
-        given: dict[str, object] = dict(zip(DETAILS, document.details, strict=True))
-        given |= {"ipc": document.ipc, "pdf": document.pdf, "priorities": document.priorities}
+        given = {**document.front_page, "pdf": document.pdf, "priorities": document.priorities}
         fields = {name: value for name, value in given.items() if value}
         if document.filings:
             fields["family"] = find_families(self.project, {stored.name: document.filings})[stored.name]

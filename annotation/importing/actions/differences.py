@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from annotation.formats.attachments import image_key
 from annotation.formats.base.document import Passage
-from annotation.importing.actions.preparing import DETAILS, NewDocument, NewItem
+from annotation.importing.actions.preparing import NewDocument, NewItem
 from annotation.importing.queries.revisions import changed_by_hand, made_by_hand
 from annotation.labelling.actions.twins import text_digest
 from annotation.models.documents import Document, DocumentText
@@ -127,10 +127,9 @@ def compare(stored: Document, document: NewDocument) -> Differences:
 
 def detail_changes(stored: Document, document: NewDocument) -> list[str]:
     """What one of the two lacks is no difference."""
-    given = dict(zip(DETAILS, document.details, strict=True)) | {"ipc": document.ipc}
     found = [
         f"Its {name.replace('ipc', 'IPC')} {became(getattr(stored, name), value)}."
-        for name, value in given.items()
+        for name, value in document.front_page.items()
         if value and getattr(stored, name) not in ("", value)
     ]
     if stored.priorities and document.priorities not in ([], stored.priorities):

@@ -15,7 +15,7 @@ from annotation.importing.actions.differences import redraws
 from annotation.importing.queries.work import worked_on
 from annotation.labelling.actions.outcomes import lock_item, record_outcome
 from annotation.labelling.actions.series import renumber_series
-from annotation.labelling.actions.twins import fingerprint, lock_originals, text_digest
+from annotation.labelling.actions.twins import fingerprint, lock_identical, text_digest
 from annotation.models.items import Gold, ItemContent, Status, decode_content
 from annotation.models.projects import Member, Project
 from modelling.core.tables import Table
@@ -113,8 +113,7 @@ def take_images(
     if swapped:
         report.reopened += revising.correct(actor, item.id, table, "an image differs")
     else:
-        mark = fingerprint(table, text_digest(table))
-        earlier = lock_originals(project, [mark]).get(mark) if mark else None
+        earlier = lock_identical(project, fingerprint(table, text_digest(table)))
         revising.rewrite(project, item.id, table)
         if held:
             record_outcome(project, item, Gold(status=Status.OPEN))

@@ -49,6 +49,11 @@ class NewDocument(Struct, gc=False):
     sampled: bool  # only some of its items are here
 
     @property
+    def front_page(self) -> dict[str, str]:
+        """By the names of a `Document`'s fields."""
+        return dict(zip(DETAILS, self.details, strict=True)) | {"ipc": self.ipc}
+
+    @property
     def size(self) -> int:
         return len(self.text) + sum(len(item.json) for item in self.items)
 

@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from copy import copy
 
-import msgspec
 from django.db.models import F, Min, Q, Value
 
 from annotation.common.actions.inserting import given_fields, insert_whole
@@ -13,7 +12,7 @@ from annotation.importing.queries.work import worked_on
 from annotation.labelling.actions.assignments import update_queue, void
 from annotation.labelling.actions.leases import release
 from annotation.labelling.actions.outcomes import lock_items, make_twins, record_outcome, set_evaluation
-from annotation.labelling.actions.twins import fingerprint, lock_originals, text_digest
+from annotation.labelling.actions.twins import fingerprint, lock_identical, text_digest
 from annotation.models.alignments import Comparison
 from annotation.models.items import Gold, Item, ItemContent, Status
 from annotation.models.learning import CachedFeatures, Candidate, Suspect
@@ -72,7 +71,7 @@ def _hand_over(project: Project, original: int, heir: int) -> None:
 def rewrite(project: Project, item_id: int, content: Content) -> None:
     """For a change that leaves the answers valid, such as to the label, or an image that was missing."""
     new = new_item(project, content, text_digest(content), None)
-    ItemContent.objects.filter(item=item_id).update(json=msgspec.json.encode(content).decode())
+    ItemContent.objects.filter(item=item_id).update(json=new.json)
     Item.objects.filter(id=item_id).update(
         source_id=new.source_id,
         label=new.label,
@@ -91,8 +90,7 @@ def note_revision(actor: Member, item_id: int, kind: Revision.Kind, note: str, b
 def amend(project: Project, item_id: int, content: Content) -> None:
     """Gives a locked item a better reading of the same print. Its answers and gold stay."""
     item = Item.objects.get(id=item_id)
-    mark = fingerprint(content, text_digest(content))
-    earlier = lock_originals(project, [mark]).get(mark) if mark else None
+    earlier = lock_identical(project, fingerprint(content, text_digest(content)))
     rewrite(project, item.id, content)
     _forget_comparisons(item)
     mark_stale(project)
@@ -118,7 +116,7 @@ def relabel(actor: Member, item_id: int, content: Content, reason: str) -> bool:
     reopened = had_outcome or worked_on(project.items.filter(id=item_id)).exists()
     (item,) = detach(project, [item_id])
     new = new_item(project, content, text_digest(content), None)
-    original = lock_originals(project, [new.fingerprint]).get(new.fingerprint) if new.fingerprint else None
+    original = lock_identical(project, new.fingerprint)
     rewrite(project, item.id, content)
     void(item.assignments.all())
     for model in (Suggestion, Suspect, Exercise, ImportedPrediction):

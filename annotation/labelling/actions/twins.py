@@ -40,3 +40,7 @@ def lock_originals(project: Project, fingerprints: Collection[str]) -> dict[str,
     firsts = alike.values("fingerprint").annotate(first=Min("id")).values_list("first", flat=True)
     originals = Item.objects.filter(id__in=list(firsts)).select_for_update(no_key=True).order_by("id")
     return {item.fingerprint: item for item in originals}
+
+
+def lock_identical(project: Project, fingerprint: str) -> Item | None:
+    return lock_originals(project, [fingerprint]).get(fingerprint) if fingerprint else None
