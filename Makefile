@@ -27,6 +27,8 @@ bench: .venv/.tools .venv/label-studio/bin/label-studio
 .venv/.app: pyproject.toml requirements.txt
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable .
+	@# As pip does for a wheel. Where PYTHONDONTWRITEBYTECODE is set, every process would compile it again.
+	@$(BIN)/python -m compileall -q annotation chemtables chemtables_site frontend modelling
 	@touch $@
 
 .venv/.tools: .venv/.app requirements-dev.txt requirements-hosted.txt
