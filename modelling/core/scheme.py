@@ -85,14 +85,14 @@ class Scheme(Struct, frozen=True, kw_only=True, dict=True):
 
     def mask(self, codes: Iterable[str]) -> int:
         """The mask of an answer. Raises `UserError` naming the rule that it breaks."""
-        chosen = {self.label(code) for code in codes}
+        chosen = {self.label(code).id for code in codes}
         if not chosen:
             raise UserError("Choose at least one label: an answer is never empty.")
         for ids in self.exclusive:
-            if sum(label.id in ids for label in chosen) > 1:
+            if len(chosen.intersection(ids)) > 1:
                 rivals = ", ".join(label.code for label in self.active if label.id in ids)
                 raise UserError(f"Choose at most one of {rivals}: they are exclusive.")
-        return sum(label.bit for label in chosen)
+        return sum(1 << id_ for id_ in chosen)
 
     def allows(self, mask: int) -> bool:
         """Whether a stored mask is an answer under today's labels and rules."""

@@ -14,10 +14,20 @@ VALUES_AT_ONCE = 999  # the fewest that a SQLite allows in one statement
 Row = Sequence[Any]
 
 
-def insert(model: type[Model], names: Sequence[str], rows: Sequence[tuple[Any, ...]], **same: Any) -> None:
-    """`rows` hold numbers and strings for the fields `names`. The rest are `same`, or their defaults."""
+def insert(
+    model: type[Model],
+    names: Sequence[str],
+    rows: Sequence[tuple[Any, ...]],
+    *,
+    keys: bool = False,
+    **same: Any,
+) -> list[int]:
+    """`rows` hold numbers and strings for the fields `names`. The rest are `same`, or their defaults.
+
+    Returns the rows' `keys`, if asked to.
+    """
     if not rows:
-        return
+        return []
     others, template = {field.name: field for field in given_fields(model)}, model(**same)
     named = [others.pop(name) for name in names]
     values = [field.get_db_prep_save(field.pre_save(template, True), connection) for field in others.values()]
@@ -26,7 +36,8 @@ def insert(model: type[Model], names: Sequence[str], rows: Sequence[tuple[Any, .
         "NULL" if value is None else str(value) if isinstance(value, bool) else "%s" for value in values
     ]
     rest = tuple(value for value, place in zip(values, places[len(named) :], strict=True) if place == "%s")
-    _execute(model, [*named, *others.values()], places, (row + rest for row in rows), DEFAULT_DB_ALIAS)
+    whole = (row + rest for row in rows)
+    return _execute(model, [*named, *others.values()], places, whole, DEFAULT_DB_ALIAS, keys=keys)
 
 
 def insert_whole(

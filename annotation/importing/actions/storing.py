@@ -115,8 +115,8 @@ class Writer:
             for name, d in documents.items()
         ]
         names = ("name", "family", "digest", "ipc", "priorities", "pdf", *DETAILS)
-        insert(Document, names, rows, project=self.project, batch=self.batch)
-        ids = dict(self.project.documents.filter(name__in=documents).values_list("name", "id"))
+        made = insert(Document, names, rows, keys=True, project=self.project, batch=self.batch)
+        ids = dict(zip(documents, made, strict=True))
         insert(DocumentText, ("document", "json"), [(ids[name], d.text) for name, d in documents.items()])
         insert(
             Filing, ("document", "key"), [(ids[name], key) for name, keys in patents.items() for key in keys]
@@ -135,12 +135,8 @@ class Writer:
             (i.document, i.source_id, i.label, i.rows, i.columns, i.fingerprint, i.evaluation, i.series)
             for i in items
         ]
-        insert(Item, ITEM_FIELDS, rows, project=self.project, imported_by=self.record)
-        stored = Item.objects.filter(document__in={item.document for item in items})
-        ids = {
-            (document, name): id for document, name, id in stored.values_list("document", "source_id", "id")
-        }
-        numbered = [(ids[item.document, item.source_id], item) for item in items]
+        ids = insert(Item, ITEM_FIELDS, rows, keys=True, project=self.project, imported_by=self.record)
+        numbered = list(zip(ids, items, strict=True))
         insert(ItemContent, ("item", "json"), [(id, item.json) for id, item in numbered])
         firsts = {key: original.id for key, original in originals.items()}
         repeats = {id for id, i in numbered if i.fingerprint and firsts.setdefault(i.fingerprint, id) != id}
