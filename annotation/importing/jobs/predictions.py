@@ -1,21 +1,20 @@
 """Another model's labels become a model version: the whole file, or nothing of it."""
 
-from contextlib import ExitStack
+import uuid
 from typing import IO
 
 from django.core.files.storage import default_storage
 from django.db import transaction
 
+from annotation.common.actions.changes import lock_project
 from annotation.common.actions.events import log
-from annotation.common.actions.inserting import given_fields, insert_whole
-from annotation.common.actions.transactions import in_short_transactions
+from annotation.common.actions.inserting import insert
 from annotation.formats.labels.predictions import Predicted, blaming, place_of, read_predictions
 from annotation.importing.queries.matching import Finder
 from annotation.learning.actions.model_store import imported_assessment, save_as_next
 from annotation.learning.actions.versions import checked_name
 from annotation.learning.queries.training import evaluation_gold
 from annotation.learning.queries.versions import label_ids
-from annotation.models.items import Item
 from annotation.models.jobs import Job
 from annotation.models.projects import Member, Project
 from annotation.models.versions import ImportedPrediction, ModelVersion
@@ -24,18 +23,25 @@ from modelling.core.progress import Progress, reporting
 
 
 def run(job: Job, progress: Progress) -> dict[str, int]:
-    with default_storage.open(job.arguments["uploads"][0]["stored"]) as file:
-        return import_predictions(job.actor(), file, job.title, job.arguments["name"], progress)
+    stored = job.arguments["uploads"][0]["stored"]
+    key = uuid.uuid5(uuid.NAMESPACE_URL, stored)  # its worker may have died just after storing the version
+    with default_storage.open(stored) as file:
+        return import_predictions(job.actor(), file, job.title, job.arguments["name"], progress, key)
 
 
 def import_predictions(
-    actor: Member, file: IO[bytes], file_name: str, name: str, progress: Progress
+    actor: Member,
+    file: IO[bytes],
+    file_name: str,
+    name: str,
+    progress: Progress,
+    key: uuid.UUID | None = None,
 ) -> dict[str, int]:
+    """A version with this `key` is made only once."""
     project, name = actor.project, checked_name(name)
     predictions = read_predictions(file, file_name, project.scheme)
     with blaming(file_name):
         found = _by_item(project, predictions, progress)
-    labels = label_ids(project)
     masks = {item: predicted.labels for item, predicted in found.items()}
     version = ModelVersion(
         project=project,
@@ -43,28 +49,22 @@ def import_predictions(
         author_id=actor.user_id,
         automatic=False,
         imported=True,
-        label_ids=[],  # so it can't be used until all its predictions are in
+        label_ids=label_ids(project),
         trained_on=0,
+        key=key or uuid.uuid4(),
         **imported_assessment(project, evaluation_gold(project), masks),
     )
+    rows = [(item, found[item].labels, found[item].confidence) for item in sorted(found)]
+    progress(1, 1)  # a job that was cancelled leaves no version
+    # One transaction, so that neither a kill nor a backup finds a part. The rows are only numbers.
     with transaction.atomic():
+        if earlier := lock_project(project).model_versions.filter(key=version.key).first():
+            return {"version": earlier.number, "items": len(found)}
+        if found.keys() - project.items.values_list("id", flat=True):
+            raise UserError(f"{file_name}: Some of its {project.kind}s were deleted meanwhile.")
         save_as_next(version)
-    stored = ModelVersion.objects.filter(id=version.id)
-
-    def write(items: list[int]) -> None:
-        present = Item.objects.filter(id__in=items).count()
-        if not stored.select_for_update().exists() or present < len(items):
-            raise UserError(f"{file_name}: Its version, or some {project.kind}s, were deleted meanwhile.")
-        rows = ([version.id, item, found[item].labels, found[item].confidence] for item in items)
-        insert_whole(ImportedPrediction, given_fields(ImportedPrediction), rows)
-
-    with ExitStack() as on_failure:
-        on_failure.callback(stored.delete)
-        in_short_transactions(reporting(sorted(found), len(found), progress), write, first=500)
-        with transaction.atomic():
-            stored.update(label_ids=labels)
-            log(actor, f"Imported {file_name} as model version {version.number} ({name}).")
-        on_failure.pop_all()
+        insert(ImportedPrediction, ("item", "labels", "confidence"), rows, version=version)
+        log(actor, f"Imported {file_name} as model version {version.number} ({name}).")
     return {"version": version.number, "items": len(found)}
 
 

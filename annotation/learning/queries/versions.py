@@ -38,8 +38,6 @@ def label_ids(project: Project) -> list[int]:
 
 
 def obstacle(project: Project, version: ModelVersion) -> str:
-    if not version.label_ids:
-        return "its import has not finished"
     if sorted(version.label_ids) != sorted(label_ids(project)):
         return "it was trained for other labels"
     if version.imported:

@@ -24,10 +24,13 @@ from annotation.models.suggestions import Suggestion
 from annotation.models.versions import ImportedPrediction
 from annotation.worker.dispatching import start_learning
 from annotation.worker.running import run_job
+from modelling.core.errors import UserError
 from modelling.core.progress import no_progress
 from modelling.core.scheme import default_scheme
 from modelling.learning import audit_plans
 from tests.annotation.learning.test_versions import add_gold, listed, train
+from tests.support.documents.patents import simple, us_patent
+from tests.support.install import Install
 from tests.support.steps import agree, patch, state
 from tests.support.team import Team, run_jobs
 from tests.support.toy_tables import toy_tables, write_fold
@@ -162,17 +165,44 @@ def test_files_are_read_as_scripts_write_them_and_the_truth_beside_is_left_alone
     assert (found.row.document, scheme.codes(found.labels), found.confidence) == ("DOC0", ["RX"], 0.75)
 
 
-def test_a_version_is_of_no_use_until_it_is_whole_and_a_cancelled_import_leaves_none(team):
+def test_an_import_that_is_killed_while_it_writes_leaves_nothing(tmp_path):
+    (patent := tmp_path / "new.xml").write_bytes(us_patent(simple(), number="09900000"))
+    (file := tmp_path / "p.csv").write_text("document,labels\nUS9900000,RX\n")
+    arguments = ["importpredictions", str(file), "--project", "p", "--name", "llm"]
+    dying = (
+        "import os; from annotation.importing.jobs import predictions;"
+        "predictions.log = lambda *_: os._exit(9);"
+        f"from django.core.management import call_command; call_command(*{arguments})"
+    )
+    with Install(tmp_path / "home") as install:
+        install.command("import", patent, "--project", "p")
+        assert install.command("shell", "--command", dying, check=False).returncode == 9
+        assert install.command(*arguments).stdout == "Version 1 predicts 1 table.\n"
+
+
+def test_a_job_whose_worker_died_after_storing_the_version_makes_no_second(team):
+    team.add(1)
+    job = upload(team, GOOD)
+    team.project.jobs.update(state="waiting", result=None)
+    run_job(job.id)
+    assert team.project.jobs.get(id=job.id).result == job.result == {"version": 1, "items": 1}
+    assert upload(team, GOOD).result["version"] == 2
+
+
+def test_an_import_that_is_cancelled_or_loses_a_table_leaves_no_version(team):
     team.add(1)
 
     def cancel(done, total):
-        if version := listed(team).get(1):
-            assert team.manager.post("models/1/promotion/").status_code == 409
-            raise InterruptedError(version["obstacle"])
+        if done == total:
+            raise InterruptedError
 
-    with pytest.raises(InterruptedError, match="has not finished"):
-        import_predictions(team.manager.member, BytesIO(GOOD.encode()), "p.jsonl", "llm", cancel)
-    assert not listed(team)
+    def remove(done, total):
+        team.project.items.all().delete()
+
+    for progress, error in ((cancel, InterruptedError), (remove, UserError)):
+        with pytest.raises(error, match="deleted meanwhile" if error is UserError else None):
+            import_predictions(team.manager.member, BytesIO(GOOD.encode()), "p.jsonl", "llm", progress)
+        assert not listed(team)
 
 
 class StandIn(BaseHTTPRequestHandler):
