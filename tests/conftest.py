@@ -1,5 +1,6 @@
 import pytest
 from hypothesis import settings as property_settings
+from numpy.random import default_rng
 
 from tests.support.team import Team
 
@@ -11,6 +12,14 @@ property_settings.load_profile("seeded")
 def _own_files(settings, tmp_path_factory):
     """Ids repeat between tests, so stored files must not outlive one."""
     settings.MEDIA_ROOT = tmp_path_factory.mktemp("files")
+
+
+@pytest.fixture(autouse=True)
+def _same_audits(monkeypatch):
+    """The order of a lot is the only draw that has no seed."""
+    monkeypatch.setattr(
+        "annotation.learning.actions.acceptance.default_rng", lambda seed=0: default_rng(seed)
+    )
 
 
 @pytest.fixture
