@@ -10,8 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import Bounds, minimize
 from scipy.sparse import csr_array
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.svm import LinearSVC
 from threadpoolctl import threadpool_limits
 
 from modelling.classifiers.base import UNKNOWN
@@ -86,6 +84,10 @@ class _Machine:
     scale: NDArray  # for each of those
 
     def by_liblinear(self, seed: int) -> tuple[NDArray, float]:
+        # These take a second to load, and classifying needs neither.
+        from sklearn.exceptions import ConvergenceWarning
+        from sklearn.svm import LinearSVC
+
         svm = LinearSVC(
             C=COST,
             dual=True,

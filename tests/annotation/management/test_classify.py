@@ -1,5 +1,7 @@
 import csv
 import json
+import subprocess
+import sys
 from collections import Counter
 from io import StringIO
 
@@ -8,6 +10,8 @@ from django.core.management import call_command
 
 from annotation.management import per_document
 from tests.support.documents.patents import simple, us_patent, zipped
+from tests.support.install import Install
+from tests.support.shared import ROOT
 
 ASSIGNEE = (
     "<assignees><assignee><addressbook><orgname>=Müller AG</orgname></addressbook></assignee></assignees>"
@@ -72,3 +76,13 @@ def test_workers_give_the_same_rows_and_a_bad_document_costs_only_its_own(tmp_pa
     monkeypatch.setattr(per_document, "cpu_count", lambda: 2)
     monkeypatch.setattr(per_document, "predict", None)  # only workers can classify now
     assert outputs() == alone
+
+
+def test_classifying_and_importing_predictions_do_not_wait_for_scikit_learn(tmp_path):
+    script = (
+        "import sys, django; django.setup();"
+        "from annotation.management.commands import classify, importpredictions;"
+        "classify.starter(); sys.exit('sklearn' in sys.modules)"
+    )
+    environment = Install(tmp_path / "home", DJANGO_SETTINGS_MODULE="chemtables_site.settings").environment
+    subprocess.run([sys.executable, "-c", script], env=environment, cwd=ROOT, check=True)

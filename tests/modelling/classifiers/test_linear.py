@@ -19,7 +19,7 @@ def test_without_room_for_liblinear_the_same_machines_are_found(monkeypatch):
     targets[100:140, 0] = UNKNOWN
     problem = matrix, targets[rows], np.linspace(0, 1, len(rows)), 0, rows
     by_liblinear = np.vstack(linear.fit_svms(*problem))
-    monkeypatch.setattr(linear, "LinearSVC", None)
+    monkeypatch.setattr("sklearn.svm.LinearSVC", None)
     assert np.allclose(np.vstack(linear.fit_svms(*problem, most_bytes=0)), by_liblinear, atol=0.01)
 
 
