@@ -107,7 +107,7 @@ def _check_audit_is_blind(member: Member, item: Item, labels: int) -> None:
         in_view = item.status == Status.OPEN and has_whole_worklist(member)
     if in_view and Item.objects.filter(audited(), id=item.id).exists():
         raise ForbiddenError(
-            "This item is under audit, and you can see the model's labels for it. Leave it to the groups."
+            "This item is under audit, and you may know the model's labels for it. Leave it to the groups."
         )
 
 

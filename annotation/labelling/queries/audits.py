@@ -9,7 +9,8 @@ from annotation.models.learning import Acceptance, Candidate
 from annotation.models.projects import Member
 
 NO_VERDICT = Q(acceptance__state__in=FROZEN)
-FOLLOW_UP = Q(acceptance__state=Acceptance.State.CERTIFIED, position__lt=F("acceptance__drawn"))
+DRAWN = Q(position__lt=F("acceptance__drawn"))
+FOLLOW_UP = Q(acceptance__state=Acceptance.State.CERTIFIED) & DRAWN
 
 
 def in_lot(condition: Q) -> Q:
@@ -32,7 +33,9 @@ def has_whole_worklist(member: Member) -> bool:
 
 
 def prediction_withheld(member: Member) -> Q:
-    """From lists and exports. A manager may decide a dispute too; the operator never does."""
+    """From lists and exports. The operator decides nothing, but a manager may decide any audit's dispute."""
     if not member.user_id:
         return Q(id__isnull=True)
-    return Q(status=Status.DISPUTED) & judged_blind() if has_whole_worklist(member) else judged_blind()
+    if has_whole_worklist(member):
+        return in_lot(NO_VERDICT & DRAWN | FOLLOW_UP) | Q(status=Status.DISPUTED) & judged_blind()
+    return judged_blind()

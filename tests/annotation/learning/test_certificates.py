@@ -111,6 +111,23 @@ def test_nobody_bears_the_model_out_with_its_labels_in_view(team, items):
     overrule(team, unlabelled, "RX")
 
 
+def test_a_manager_may_decide_an_audits_dispute_so_its_prediction_goes_when_it_is_drawn(team, items):
+    def predicted():
+        lines = map(json.loads, b"".join(team.manager.get("export/").streaming_content).splitlines())
+        exported = {line["id"] for line in lines if line["predicted"]}
+        assert exported == {row["id"] for row in team.manager.get("items/", predicted="RX").json()["results"]}
+        return exported
+
+    drawn = freeze(team)
+    assert predicted() == set(drawn[2:])
+    dispute(team, drawn[0])
+    assert team.manager.post("gold/", item=drawn[0], labels=["IDE"]).status_code == 201
+    acceptance.advance(team.project)
+    assert predicted() == set(drawn[5:])
+    team.manager.post(f"effort/audits/{report(team)['id']}/revoke/")
+    assert predicted() == set(drawn[1:])
+
+
 def test_an_error_stays_one_when_a_twin_takes_the_audits_place(team, items):
     missed, *_ = freeze(team)
     team.add([table(items.index(missed))])
