@@ -46,14 +46,14 @@ class BaseModels:
 
     @classmethod
     def fit(cls, matrix: csr_array, targets: NDArray[np.int8], seed: int) -> Self:
-        weights, bias = fit_svms(matrix, targets, np.ones(len(targets)), seed)
+        weights, bias = fit_svms(matrix, targets, seed)
         columns, biases, fitted = [csc_array(weights)], [bias], []
         commonest = np.argsort(-(targets == 1).sum(0), kind="stable")[:MOST_ONE_VS_ONE]
         for pair in combinations(commonest, 2):
             first, second = targets[:, pair].T
             differ = (first != second) & (first != UNKNOWN) & (second != UNKNOWN)
             if len(set(first[differ])) == 2:
-                weights, bias = fit_svms(matrix[differ], first[differ, None], np.ones(differ.sum()), seed)
+                weights, bias = fit_svms(matrix[differ], first[differ, None], seed)
                 columns.append(csc_array(weights))
                 biases.append(bias)
                 fitted.append(pair)

@@ -41,7 +41,6 @@ def column_counts(matrix: csr_array, rows: Rows) -> NDArray:
 def fit_svms(
     matrix: csr_array,
     targets: NDArray[np.int8],
-    sample_weight: NDArray,
     seed: int,
     rows: Rows | None = None,
     most_bytes: float = np.inf,
@@ -57,7 +56,7 @@ def fit_svms(
     used = np.flatnonzero(counts)
     has_room = HELD_BYTES * matrix.nnz + COPIED_BYTES * counts.sum() <= most_bytes
     for label, column in enumerate(targets.T):
-        known = (column != UNKNOWN) & (sample_weight > 0)
+        known = column != UNKNOWN
         present = column[known] == 1
         if present.all() or not present.any() or not len(used):
             bias[label] = ALWAYS if present.sum() > len(present) / 2 else NEVER
@@ -67,7 +66,7 @@ def fit_svms(
         )
         scale = nb_scale(beside, counts[used] - left_out, present.mean())
         balance = np.where(present, (present.mean() * max(targets.shape[1], 2)) ** -0.5, 1)
-        machine = _Machine(matrix, rows[known], present, sample_weight[known] * balance, used, scale)
+        machine = _Machine(matrix, rows[known], present, balance, used, scale)
         weights[used, label], bias[label] = machine.by_liblinear(seed) if has_room else machine.in_place()
     return weights, bias
 

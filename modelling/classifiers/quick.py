@@ -57,24 +57,21 @@ class Quick(Classifier):
         targets: NDArray[np.int8],
         *,
         rows: Rows | None = None,
-        sample_weight: NDArray | None = None,
         calibrate: bool = True,
     ) -> None:
-        """`matrix` is of `weighting.matrix`. The examples are its `rows`, by default all, and
-        `sample_weight` is how much each counts, by default 1.
+        """`matrix` is of `weighting.matrix`. The examples are its `rows`, by default all.
 
         Calibration fits once more, on four fifths of the rows, and sees how that does on the rest.
         """
         self.weighting, self.scale = weighting, MARGINS
         self.smoothing = SMOOTHING / (SMOOTHING + len(targets) + 1) if calibrate else 0.0
-        sample_weight = np.ones(len(targets)) if sample_weight is None else sample_weight
         rows = np.arange(len(targets)) if rows is None else rows
         fit = partial(fit_svms, matrix, seed=self.seed, most_bytes=self.most_bytes)
         if calibrate:
             kept, held = stratified(targets, (0.8, 0.2), self.seed)
-            self.weights, self.bias = fit(targets[kept], sample_weight[kept], rows=rows[kept])
+            self.weights, self.bias = fit(targets[kept], rows=rows[kept])
             self.calibrate(matrix[rows[held]], targets[held])
-        self.weights, self.bias = fit(targets, sample_weight, rows=rows)
+        self.weights, self.bias = fit(targets, rows=rows)
 
     def calibrate(self, unseen: csr_array, targets: NDArray[np.int8]) -> None:
         self.scale = fit_scale(self.scores(unseen), targets, self.single_label, MARGINS)

@@ -17,7 +17,7 @@ def test_without_room_for_liblinear_the_same_machines_are_found(monkeypatch):
     matrix, targets = examples(300)
     rows = np.arange(300)[:3:-1]
     targets[100:140, 0] = UNKNOWN
-    problem = matrix, targets[rows], np.linspace(0, 1, len(rows)), 0, rows
+    problem = matrix, targets[rows], 0, rows
     by_liblinear = np.vstack(linear.fit_svms(*problem))
     monkeypatch.setattr("sklearn.svm.LinearSVC", None)
     assert np.allclose(np.vstack(linear.fit_svms(*problem, most_bytes=0)), by_liblinear, atol=0.01)
@@ -26,5 +26,5 @@ def test_without_room_for_liblinear_the_same_machines_are_found(monkeypatch):
 def test_rows_that_are_no_examples_are_as_if_absent():
     matrix, targets = examples(200)
     kept = np.arange(200)[:39:-1]
-    in_place = linear.fit_svms(matrix, targets[kept], np.ones(160), 0, kept)
-    assert np.array_equal(in_place[0], linear.fit_svms(matrix[kept], targets[kept], np.ones(160), 0)[0])
+    in_place = linear.fit_svms(matrix, targets[kept], 0, kept)
+    assert np.array_equal(in_place[0], linear.fit_svms(matrix[kept], targets[kept], 0)[0])
