@@ -5,6 +5,7 @@ from functools import cached_property
 from hashlib import sha256
 from itertools import pairwise
 from typing import cast
+from zlib import crc32
 
 import msgspec
 from django.db import transaction
@@ -29,7 +30,7 @@ AS_COMPLETE = 0.9  # a corrected XML may match a few paragraphs fewer than the o
 
 
 def _sketch(texts: Iterable[str]) -> set[int]:
-    hashes = (hash(pair) for text in texts for pair in pairwise(words(text)))
+    hashes = (crc32(f"{a} {b}".encode()) for text in texts for a, b in pairwise(words(text)))
     return {value for value in hashes if value % SAMPLE == 0}
 
 
