@@ -20,10 +20,8 @@ def correct_table(member: Member, item_id: int) -> Context:
 @page("documents/<int:document_id>/mark/", Role.MANAGER, "correcting/mark.html", query=PdfPageSerializer)
 def mark_table(member: Member, document_id: int, query: dict[str, int]) -> Context:
     document = member.project.documents.get(id=document_id)
-    return {
-        "document": document,
-        "sheet": pdf_page(member, document, query["page"]) if document.pdf else None,
-    }
+    markable = document.pdf and not member.project.archived
+    return {"document": document, "sheet": pdf_page(member, document, query["page"]) if markable else None}
 
 
 @page("documents/<int:document_id>/pages/<int:number>.png", Role.MANAGER)

@@ -75,6 +75,19 @@ def test_a_manager_drags_a_box_around_a_table(team, visit):
     assert rows(team) == [cells, cells]
 
 
+def test_an_archived_project_shows_the_history_and_offers_no_change(team, visit):
+    bring(team, files={"p.pdf": printed(Table(label="Table 1", rows=[["Ex.", "Yield"], ["11", "45"]]))})
+    item = team.project.items.get()
+    seen = team.manager.get(f"items/{item.id}/cells/").json()["seen"]
+    team.manager.post(f"items/{item.id}/cells/", action="cell", seen=seen, row=1, column=1, text="54")
+    team.configure(archived=True)
+    page = visit(team.manager, f"items/{item.id}/correct/")
+    expect(page.locator(":is(#controls, #history) button:enabled")).to_have_text(["Show before"])
+    expect(page.get_by_role("link", name="Mark a missed table")).to_have_count(0)
+    page.goto(f"{team.manager.root}documents/{item.document_id}/mark/")
+    expect(page.get_by_role("heading", name="This project is archived")).to_be_visible()
+
+
 def test_the_print_is_one_key_away_from_the_cells(team, visit):
     team.add([Table(id="T", rows=[["Ex.", "Ki"]], printed=[Piece("ab", 20, 10)])])
     page = visit(team.a, "label/")

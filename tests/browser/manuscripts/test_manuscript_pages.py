@@ -47,6 +47,12 @@ class TestParagraphs:
         page.get_by_role("link", name="All").click()
         expect(page.locator(".settled")).to_contain_text("harmonized gold")
 
+    def test_an_archived_project_takes_no_verdict(self, team, visit):
+        upload(team.manager, {"m.docx": word_file(), "p.xml": JATS})
+        team.configure(archived=True)
+        page = visit(team.harmonizer, "alignments/")
+        expect(page.locator(".match button:disabled")).to_have_text(["Right", "Wrong"])
+
     def test_a_threshold_that_a_colleague_has_set_is_not_replaced_unseen(self, team, visit):
         upload(team.manager, {"m.docx": word_file(), "p.xml": JATS})
         page = visit(team.manager, "alignments/?show=all")

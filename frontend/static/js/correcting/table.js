@@ -10,6 +10,7 @@ const byId = (id) => document.getElementById(id);
 const cell = byId("cell").elements;
 let state = pageData("state");
 const path = `items/${state.table.id}/cells/`;
+const archived = "archived" in document.body.dataset;
 let view;
 let chosen = { row: 0, column: 0 };
 let saving = false;
@@ -71,7 +72,7 @@ function entry({ id, note, author, created, has_before, restorable }) {
     { class: "row" },
     element("span", { class: "grow" }, note, " ", element("span", { class: "muted small" }, `${author ?? "Automatically"}, ${when}`)),
     has_before && element("button", { onclick: showBefore }, "Show before"),
-    restorable && element("button", { title: "With all later changes", onclick: () => save({ action: "restore", revision: id }) }, "Undo"),
+    restorable && !archived && element("button", { title: "With all later changes", onclick: () => save({ action: "restore", revision: id }) }, "Undo"),
   );
 }
 
@@ -83,7 +84,7 @@ function show(next, place = chosen) {
   showPrint();
   byId("twins").hidden = !state.has_twins;
   byId("absorbed").hidden = !state.absorbed;
-  byId("controls").disabled = state.absorbed;
+  byId("controls").disabled = state.absorbed || archived;
   document.querySelector("[data-open=join]").disabled = !state.following;
   const entries = state.history.map(entry);
   byId("history").replaceChildren(...(entries.length ? entries : [element("li", { class: "muted" }, "It is as it was read.")]));
