@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 
 import numpy as np
 
 from annotation.formats.base.document import Passage
 from annotation.formats.pdf.fragments import Fragment, PageReading
-from annotation.formats.pdf.grids.finding import Region, find_labelled, find_regions, find_unruled, is_label
+from annotation.formats.pdf.grids.finding import Region, find_regions
 from annotation.formats.pdf.grids.tables import (
     Found,
     Margins,
@@ -18,23 +18,25 @@ from annotation.formats.pdf.grids.tables import (
     find_margins,
     read_region,
 )
+from annotation.formats.pdf.grids.unruled import find_labelled, find_unruled
 from annotation.formats.pdf.ink import raster
 from annotation.formats.pdf.ink.boxes import Box, around, clusters
-from annotation.formats.pdf.ink.glyphs import UNKNOWN
 from annotation.formats.pdf.ink.pdfium import Page
-from annotation.formats.pdf.ink.sheet import Phrase, Placing, Sheet, from_scan, from_text
+from annotation.formats.pdf.ink.preparing import from_scan, sheets_of
+from annotation.formats.pdf.ink.sheet import Phrase, Placing, Sheet
+from annotation.formats.pdf.reading_order import hidden_layer, in_order
 from annotation.formats.pdf.text import lettering
 from annotation.formats.pdf.text.front import read_fields
 from annotation.formats.pdf.text.layout import (
-    Line,
     find_gutter,
     in_zones,
-    is_head,
+    is_label,
+    line_of,
     lines_of,
     read_line,
     without_margins,
 )
-from annotation.formats.pdf.text.paragraphs import Layer, passages
+from annotation.formats.pdf.text.paragraphs import passages
 
 NO_TABLES_HERE = re.compile(
     r"SEARCH ?REPORT|RECHERCHENBERICHT|RAPPORT ?DE ?RECHERCHE|国际检索报告"
@@ -50,22 +52,11 @@ def read_page(page: Page, first: bool) -> PageReading:
     sheets = sheets_of(page)
     reading = PageReading(scanned=not sheets[0].glyphs)
     if first:
-        reading.head = (
-            next(
-                (
-                    read_line(sheets[0], line).text.plain
-                    for line in lines_of(sheets[0].phrases, sheets[0].size)
-                ),
-                "",
-            )
-            if sheets[0].glyphs
-            else ""
-        )
+        written = lines_of(sheets[0].phrases, sheets[0].size) if sheets[0].glyphs else []
+        reading.head = read_line(sheets[0], written[0]).text.plain if written else ""
         reading.front = read_fields(sheets[0])
-        if not reading.front and sheets[0].glyphs and page.pictures and re.match("JP", reading.head):
-            reading.front = read_fields(
-                from_scan(page.gray, Placing.of(page.gray), 0)
-            )  # Japan prints it as a picture
+        if not reading.front and page.pictures and reading.head.startswith("JP"):  # printed as a picture
+            reading.front = read_fields(from_scan(page.gray, Placing.of(page.gray), 0))
         if reading.front:
             return reading
         reading.title = _largest_text(sheets[0])
@@ -78,7 +69,7 @@ def read_page(page: Page, first: bool) -> PageReading:
         if unsure and (upright := _upright(sheet, regions)) is not sheet:
             sheet, phrases = upright, without_margins(upright)
         found = find_tables(sheet, phrases)
-        reading.parts += _in_order(sheet, phrases, found, _layer(page, sheet))
+        reading.parts += in_order(sheet, phrases, found, hidden_layer(page, sheet))
     return reading
 
 
@@ -87,7 +78,7 @@ def read_foot(page: Page) -> list[Passage]:
     sheet = sheets_of(page)[0]
     phrases = without_margins(sheet)
     zone = in_zones(phrases, find_gutter(sheet, phrases), sheet.size)[-1]
-    return passages(sheet, lines_of(zone, sheet.size), True, _layer(page, sheet)) if zone else []
+    return passages(sheet, lines_of(zone, sheet.size), True, hidden_layer(page, sheet)) if zone else []
 
 
 def is_whole_page(gray: np.ndarray) -> bool:
@@ -95,33 +86,6 @@ def is_whole_page(gray: np.ndarray) -> bool:
     height, width = gray.shape
     edge = round(0.03 * width)
     return 1.25 < height / width < 1.45 and width > 1000 and (gray[:, [edge, -edge]] < 128).mean() < 0.002
-
-
-def is_scan(page: Page) -> bool:
-    """Whether the page's text, if it has any, is not what is printed on it."""
-    known = sum(glyph.char != UNKNOWN for glyph in page.glyphs)
-    if page.hidden or known <= 0.7 * len(page.glyphs):
-        return True
-    if known > 200:
-        return False
-    if page.pictures:  # a scan with a stamp
-        return any(box.width * box.height > 0.8 * page.gray.size for box in page.pictures)
-    return len(raster.letters(raster.blots(raster.ink_of(page.art)))) > max(
-        2 * known, 100
-    )  # letters as outlines
-
-
-def sheets_of(page: Page) -> list[Sheet]:
-    """One sheet, but two for a page with upright text and a table turned sideways."""
-    placing = Placing.of(page.gray)
-    if is_scan(page):
-        return [from_scan(page.gray, placing)]
-    counts = Counter(glyph.turn for glyph in page.glyphs).most_common()
-    turns = sorted(turn for rank, (turn, count) in enumerate(counts) if rank == 0 or count > 150)
-    return [
-        from_text(page.gray, page.art, placing, page.glyphs, page.sides, page.pictures, turn)
-        for turn in turns
-    ]
 
 
 def _upright(sheet: Sheet, regions: Sequence[Box]) -> Sheet:
@@ -251,69 +215,7 @@ def _lists_documents(sheet: Sheet, phrases: Sequence[Phrase]) -> bool:
     top = lines_of((phrase for phrase in phrases if phrase.y < 0.17 * sheet.height), sheet.size)[:5]
     runs = [sheet.joined(run) for line in top for run in line.runs(2.5 * sheet.size)]
     titles = [run for run in runs if 6 * sheet.size < run.width < 45 * sheet.size][:5]
-    return any(
-        NO_TABLES_HERE.search(read_line(sheet, Line(*run.sides, (run,)), 24).text.plain) for run in titles
-    )
-
-
-def _in_order(
-    sheet: Sheet, phrases: Sequence[Phrase], found: list[Found], layer: Layer | None
-) -> Iterator[Passage | Fragment]:
-    if not (found or sheet.glyphs or layer):
-        yield from [Passage()] if phrases else []
-        return
-    size = sheet.size
-    free = [phrase for phrase in phrases if not any(table.holds(phrase) for table in found)]
-    roof = min((table.top for table in found), default=sheet.height)
-    for line in lines_of((phrase for phrase in free if phrase.y < min(roof, 0.13 * sheet.height)), size)[:3]:
-        if line.bottom < 0.1 * sheet.height if layer and not found else is_head(sheet, line):
-            free = [phrase for phrase in free if phrase not in line.phrases]
-    gutter = find_gutter(sheet, [*free, *found])
-    free = [
-        p for p in free if gutter is None or p.width > 2.5 * size or abs(p.x - gutter) > 2 * size
-    ]  # line numbers
-    boxes: list[Box] = []
-    for zone in in_zones([*free, *found], gutter, size):
-        lines = lines_of((box for box in zone if isinstance(box, Phrase)), size)
-        tables = [box for box in zone if isinstance(box, Found)]
-        lines = [
-            line
-            for line in lines
-            if line.width > 2.5 * size or not any(table.down(line) > 0 for table in tables)
-        ]
-        boxes += sorted([*lines, *tables], key=lambda box: box.top)
-    # A stretch of lines ends at a table, and where the reading moves up to the next column.
-    stretches: list[list[Box]] = []
-    for box in boxes:
-        last = stretches[-1][-1] if stretches else None
-        if isinstance(box, Line) and isinstance(last, Line) and box.y > last.y:
-            stretches[-1].append(box)
-        else:
-            stretches.append([box])
-    for number, stretch in enumerate(stretches):
-        if isinstance(table := stretch[0], Found) and table.fragment:
-            table.fragment.opens = number == 0 or stretches[number - 1][-1].across(table) < 0
-            yield table.fragment
-        else:
-            before_table = any(
-                isinstance(following[0], Found) for following in stretches[number + 1 : number + 2]
-            )
-            yield from passages(sheet, [box for box in stretch if isinstance(box, Line)], before_table, layer)
-
-
-def _layer(page: Page, sheet: Sheet) -> Layer | None:
-    if sheet.glyphs or not page.hidden or len(page.glyphs) < 50:
-        return None
-    sides = raster.moved(page.sides, sheet.placing.matrix)
-    xs, ys = sides[:, ::2].mean(1), sides[:, 1::2].mean(1)
-
-    def says(line: Line) -> str:
-        marks = np.flatnonzero((line.left < xs) & (xs < line.right) & (line.top < ys) & (ys < line.bottom))
-        return "".join(
-            " " * page.glyphs[mark].spaced + page.glyphs[mark].char for mark in marks.tolist()
-        ).strip()
-
-    return says
+    return any(NO_TABLES_HERE.search(read_line(sheet, line_of(run), 24).text.plain) for run in titles)
 
 
 def _largest_text(sheet: Sheet) -> str:

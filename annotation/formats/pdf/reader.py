@@ -150,9 +150,9 @@ def read_box(pdf: bytes, page: int, box: tuple[float, float, float, float]) -> R
         return assemble(processes().submit("read_box", path, page, box).result(), "")
 
 
-def start_pictures(pictures: Sequence[bytes], sure: bool = True) -> Callable[[], Reading | None]:
+def start_pictures(pictures: Sequence[bytes]) -> Callable[[], Reading | None]:
     """Sets them reading. The result is None if no grid is found in any."""
-    futures = [processes().submit("read_picture", picture, sure) for picture in pictures]
+    futures = [processes().submit("read_picture", picture) for picture in pictures]
 
     def result() -> Reading | None:
         found = [future.result() for future in futures]

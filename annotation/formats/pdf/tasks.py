@@ -18,11 +18,11 @@ from annotation.formats.base import images, limits
 from annotation.formats.base.document import Passage
 from annotation.formats.pdf import pages
 from annotation.formats.pdf.fragments import Fragment, PageReading
-from annotation.formats.pdf.grids.cells import as_png
 from annotation.formats.pdf.grids.tables import Margins, as_fragment
 from annotation.formats.pdf.ink import pdfium, raster
 from annotation.formats.pdf.ink.boxes import Box
-from annotation.formats.pdf.ink.sheet import Placing, from_scan, from_text
+from annotation.formats.pdf.ink.preparing import from_scan, from_text, is_scan
+from annotation.formats.pdf.ink.sheet import Placing
 from modelling.core.errors import UserError
 
 SHOWN_DPI = 130
@@ -86,7 +86,7 @@ def read_foot(path: str, number: int) -> list[Passage]:
 
 def draw_page(path: str, number: int) -> bytes:
     with _page(path, number) as page:
-        return as_png(pdfium.render(page, SHOWN_DPI))[1]
+        return raster.as_png(pdfium.render(page, SHOWN_DPI))[1]
 
 
 def read_box(path: str, number: int, shares: tuple[float, float, float, float]) -> list[Fragment]:
@@ -96,7 +96,7 @@ def read_box(path: str, number: int, shares: tuple[float, float, float, float]) 
     if min(gray.shape) < 8 or not raster.ink_of(gray).any():
         raise UserError("Nothing is printed in that part of the page.")
     marks = [n for n, sides in enumerate(page.sides.tolist()) if box.holds(Box(*sides))]
-    if len(marks) > 12 and not pages.is_scan(page):
+    if len(marks) > 12 and not is_scan(page):
         glyphs, corner = [page.glyphs[mark] for mark in marks], box.sides[:2] * 2
         pictures = [
             Box(*np.subtract(found.sides, corner).tolist()) for found in page.pictures if box.holds(found)
@@ -114,9 +114,9 @@ def read_box(path: str, number: int, shares: tuple[float, float, float, float]) 
     return [replace(fragment, piece=replace(fragment.piece, page=number)) for fragment in fragments]
 
 
-def read_picture(data: bytes, sure: bool) -> list[Fragment]:
+def read_picture(data: bytes) -> list[Fragment]:
     gray = _gray(data)
-    return pages.read_picture(gray, Placing.of(gray), sure)
+    return pages.read_picture(gray, Placing.of(gray), sure=True)
 
 
 def serve() -> None:

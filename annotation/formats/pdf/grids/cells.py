@@ -1,19 +1,16 @@
 """Reading what stands in a cell, and telling a wrapped line from a new row."""
 
-import hashlib
-import io
 from collections.abc import Sequence
 
-import cv2
 import numpy as np
 from msgspec import Struct
-from PIL import Image
 
 from annotation.formats.base.text import EMPTY, Text, join
 from annotation.formats.patents.wrapping import goes_on
 from annotation.formats.pdf import wording
 from annotation.formats.pdf.fragments import ReadCell
 from annotation.formats.pdf.ink.boxes import Box, around, runs
+from annotation.formats.pdf.ink.raster import as_png
 from annotation.formats.pdf.ink.sheet import Sheet
 from annotation.formats.pdf.text import lettering
 from annotation.formats.pdf.text.layout import Line
@@ -66,17 +63,6 @@ class CellReader:
                     ] = 255
         digest, self.files[digest] = as_png(np.pad(gray, 4, constant_values=255))
         return ReadCell(Text(images=(digest,)), 0, column, 1, columns, box.top, box.bottom)
-
-
-def as_png(gray: np.ndarray, scale: float = 1) -> tuple[str, bytes]:
-    """In four grays, which keep print legible in a fifth of the bytes."""
-    if scale < 1:
-        gray = cv2.resize(gray, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    grays = cv2.convertScaleAbs(gray, alpha=3 / 255)
-    image = Image.frombytes("P", grays.shape[::-1], grays.tobytes())
-    image.putpalette([shade for shade in (0, 85, 170, 255) for _ in "rgb"])
-    image.save(output := io.BytesIO(), "PNG", bits=2, compress_level=4)
-    return hashlib.sha256(f"{grays.shape}".encode() + grays.tobytes()).hexdigest(), output.getvalue()
 
 
 def is_value(cell: ReadCell) -> bool:

@@ -1,20 +1,21 @@
-"""Where the tables of a sheet may be: in lattices, between rules, or in columns with no rules at all."""
+"""Where the ruled tables of a sheet may be: in lattices, or between rules."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby, pairwise
 
 from annotation.formats.pdf.ink.boxes import Box, around
 from annotation.formats.pdf.ink.rules import Lattice, Rule
 from annotation.formats.pdf.ink.sheet import Phrase, Sheet
 from annotation.formats.pdf.labels import PARAGRAPH_NUMBER, find_label
-from annotation.formats.pdf.text.layout import Line, is_head, is_prose, is_row, lines_of, read_line
-
-LABEL_START = re.compile(r"[\[【<(表표第]|T[Aa]")
-SEQUENCE = re.compile(
-    r"<[1-4]\d\d>|SEQUENCE LISTING|(?:\b[acgtun]{10}\b.*){2}|(?:\b[acgt]{3} ){5}"
-    r"|\(\w+\) (?:SEQUENCE|LENGTH|TYPE|INFORMATION)"
-    r"|(?:(?:Ala|Arg|Asn|Asp|Cys|Gln|Glu|Gly|His|Ile|Leu|Lys|Met|Phe|Pro|Ser|Thr|Trp|Tyr|Val|Xaa) ){4}"
+from annotation.formats.pdf.text.layout import (
+    Line,
+    is_head,
+    is_label,
+    is_prose,
+    is_row,
+    line_of,
+    lines_of,
+    opening,
 )
 
 
@@ -24,17 +25,7 @@ class Region(Box, frozen=True, eq=False):
     named: bool = False  # a table's label was read just above its rules
 
 
-def is_label(sheet: Sheet, line: Line) -> bool:
-    return find_label(read_line(sheet, line, 16).text) is not None
-
-
-def _may_be_label(sheet: Sheet, line: Line) -> bool:
-    """By its first letters, which OCR reads at a third of the cost."""
-    return bool(LABEL_START.match(read_line(sheet, line, 1.5).text.plain))
-
-
 def find_regions(sheet: Sheet, phrases: Sequence[Phrase]) -> list[Region]:
-    """Those with rules."""
     regions = [Region(*lattice.box.sides, lattice) for lattice in sheet.lattices]
     for rule in sheet.rules:
         taken = any(region.grown(3).holds(rule) and region.width > 0.8 * rule.width for region in regions)
@@ -81,7 +72,7 @@ class Band:
         lines = self.lines if self.sheet.glyphs else [*self.lines[:1], *self.lines[-4:]]
         for line in lines:
             if len(line.runs(4 * self.sheet.size)) == 1 and not self.is_cell(line):
-                text = read_line(self.sheet, line, 16).text
+                text = opening(self.sheet, line)
                 if find_label(text) or PARAGRAPH_NUMBER.match(text.plain):
                     return True
         return False
@@ -107,7 +98,7 @@ def _between_rules(
         if top.y < r.y < floor and max(abs(r.left - top.left), abs(r.right - top.right)) < 1.5 * size
     ]
     above = lines_of((p for p in phrases if top.y - 7 * size < p.y < top.y and p.across(top) > 0), size)
-    label = next(filter(None, (find_label(read_line(sheet, line, 16).text) for line in above[-2:])), None)
+    label = next(filter(None, (find_label(opening(sheet, line)) for line in above[-2:])), None)
     labelled = label is not None
     rules, bands = [top], list[Band]()
     for rule in alike:
@@ -204,9 +195,7 @@ def _open_end(band: Band, before: list[Band], labelled: bool) -> list[Box]:
             ended |= not listed and prose[box] and (not taken or prose.get(following, True))
             ended |= box.top - reached > 1.2 * size and not band.is_cell(box) and is_label(sheet, box)
         elif isinstance(box, Line) and filled and not wants_body and len(taken) < 3:
-            ended |= any(
-                is_label(sheet, Line(*around(run).sides, tuple(run))) for run in box.runs(4 * size)[:2]
-            )
+            ended |= any(is_label(sheet, line_of(*run)) for run in box.runs(4 * size)[:2])
         if ended:
             break
         taken.append(box)
@@ -227,104 +216,3 @@ def _open_end(band: Band, before: list[Band], labelled: bool) -> list[Box]:
     cells = [len(box.runs(1.5 * size)) for box in rows if isinstance(box, Line)]
     same = len(cells) > 0.6 * len(taken) and len(cells) > 1 and max(cells) > 2
     return taken if same and taken[0].top - band.rule.bottom < 2 * size else []
-
-
-def find_unruled(sheet: Sheet, lines: Sequence[Line]) -> Iterator[Region]:
-    """Runs of lines whose gaps stand under one another, in one column of a page."""
-    size = sheet.size
-    left = min((line.left for line in lines), default=0)
-    stretches: list[list[int]] = []
-    going = False
-    for number, line in enumerate(lines):
-        going = going and line.top - lines[number - 1].bottom < 3.5 * size and number - stretches[-1][-1] < 8
-        runs = [around(run) for run in line.runs((1.2 if going else 1.7) * size)]
-        prose = is_prose(line, left, size)
-        if len(runs) > 1 and not prose and min(run.width for run in runs[not going :]) < 14 * size:
-            stretches += [] if going else [[]]
-            stretches[-1].append(number)
-            going = True
-        elif prose:
-            going = False
-        elif going and line.top - lines[number - 1].bottom > 1.3 * size:
-            going = not ((sheet.glyphs or _may_be_label(sheet, line)) and is_label(sheet, line))
-    for stretch in stretches:
-        while stretch and is_head(sheet, lines[stretch[0]]):
-            del stretch[0]
-        gaps = [[(a.right, b.left) for a, b in pairwise(lines[number].phrases)] for number in stretch]
-        aligned = sum(
-            any(min(b, d) - max(a, c) > size for a, b in upper for c, d in lower)
-            for upper, lower in pairwise(gaps)
-        )
-        if aligned >= max(2, 0.7 * (len(stretch) - 1)):
-            yield Region(*around(_with_wrapped_ends(sheet, lines, stretch[0], stretch[-1])).grown(1).sides)
-
-
-def _with_wrapped_ends(sheet: Sheet, lines: Sequence[Line], first: int, last: int) -> Sequence[Line]:
-    """With the lone lines of a header above and of a last cell below."""
-    size, body = sheet.size, around(lines[first : last + 1])
-
-    def belongs(line: Line, neighbour: Line) -> bool:
-        close = -line.down(neighbour) < 1.6 * size
-        starts = [run[0].left for run in line.runs(1.7 * size)[1:]]
-        if any(abs(start - phrase.left) < 0.3 * size for start in starts for phrase in neighbour.phrases):
-            return close  # a row of long cells
-        return close and line.left > body.left + 4 * size and line.right < body.right + 4 * size
-
-    start = first
-    while (
-        start > max(first - 3, 0)
-        and belongs(lines[start - 1], lines[start])
-        and not is_label(sheet, lines[start - 1])
-    ):
-        if abs(lines[start - 1].x - body.x) < 2 * size and lines[start - 1].width > 12 * size:
-            break  # a caption
-        start -= 1
-    while (
-        last + 1 < len(lines)
-        and belongs(lines[last + 1], lines[last])
-        and not is_label(sheet, lines[last + 1])
-    ):
-        last += 1
-    return lines[start : last + 1]
-
-
-def find_labelled(sheet: Sheet, boxes: Sequence[Box]) -> Iterator[Region]:
-    """Drawings under a label, with no rules, down to the next prose. Takes one column of the page."""
-    size = sheet.size
-    boxes = sorted(boxes, key=lambda box: box.top)
-    left = min((box.left for box in boxes), default=0)
-    for number, line in enumerate(boxes):
-        drawn = any(
-            not isinstance(box, Line) and box.top < line.bottom + 8 * size
-            for box in boxes[number + 1 : number + 4]
-        )
-        if not (drawn and isinstance(line, Line) and 2 * size < line.width < 40 * size):
-            continue
-        if not _may_be_label(sheet, line):
-            continue
-        if not (label := find_label(read_line(sheet, line, 16).text)) or not label[0]:
-            continue  # a reaction scheme is "-continued" too
-        taken: list[Box] = []
-        for box in boxes[number + 1 :]:
-            lone = (
-                isinstance(box, Line)
-                and taken
-                and box.top > around(taken).bottom + size
-                and len(box.phrases) < 3
-            )
-            if isinstance(box, Line) and (is_prose(box, left, size) or (lone and box.width > 4 * size)):
-                break
-            taken.append(box)
-        drawings = [box for box in taken if not isinstance(box, Line)]
-        # On a page with its own text, a picture with none beside it is read as a picture.
-        beside = [box for box in taken if isinstance(box, Line) and any(d.down(box) > 0 for d in drawings)]
-        if drawings and (len(beside) > 1 or not sheet.glyphs):
-            yield Region(*around(taken).grown(1).sides)
-
-
-def is_sequence(sheet: Sheet, lines: Sequence[Line]) -> bool:
-    return any(
-        SEQUENCE.search(read_line(sheet, line, 26).text.plain)
-        for line in lines[:4]
-        if len(line.phrases) > 3 or line.width > 10 * sheet.size
-    )

@@ -7,8 +7,7 @@ from annotation.formats.base.grid import Cell
 from annotation.formats.base.text import Text
 from annotation.formats.patents import cals
 from annotation.formats.patents.headers import is_data
-from annotation.formats.patents.wrapping import fold_header, unwrap
-from annotation.formats.pdf.fragments import ReadCell
+from annotation.formats.patents.wrapping import unwrap
 from annotation.formats.pdf.grids.cells import (
     CellReader,
     Grid,
@@ -20,13 +19,13 @@ from annotation.formats.pdf.grids.cells import (
 )
 from annotation.formats.pdf.grids.columns import Stretch, find_columns, place, words_of
 from annotation.formats.pdf.grids.finding import Region, is_heavy
+from annotation.formats.pdf.grids.headings import GROUP, raise_headings, read_header, underline_of
 from annotation.formats.pdf.ink.boxes import Box
 from annotation.formats.pdf.ink.sheet import Phrase
-from annotation.formats.pdf.text.layout import Line, lines_of
+from annotation.formats.pdf.text.layout import Line, line_of, lines_of
 
 Band = list[Box]  # the lines and drawings between two rules, from the top
 LONGEST_HEADER = 9  # lines
-GROUP = cals.Group([])
 
 
 def read_spaced(
@@ -59,9 +58,9 @@ def read_spaced(
                 *((a[1] + b[0]) // 2 for a, b in pairwise(columns)),
                 region.right,
             ]
-        headings = _header(reader, header, columns, underlines)
+        headings = read_header(reader, header, columns, underlines)
         if not as_printed:
-            _raised(headings)
+            raise_headings(headings)
         if rows:
             grid.later_headers += range(len(rows), len(rows) + len(headings))
         elif region.rules or headings or _is_data(reader, body[0][0]):
@@ -91,7 +90,7 @@ def _take_caption(reader: CellReader, region: Region, bands: list[Band], underli
         ):
             break
         lines.append(box)
-        if under := _underline(box, underlines, size):
+        if under := underline_of(box, underlines, size):
             if (
                 under.width > box.width + 3 * size
                 and under.left > region.left + 4 * size
@@ -100,7 +99,7 @@ def _take_caption(reader: CellReader, region: Region, bands: list[Band], underli
                 lines.clear()  # it heads only some of the columns
             break
     rest = [box for band in bands for box in band][len(lines) :]
-    ruled_off = len(lines) == len(bands[0]) or (lines and _underline(lines[-1], underlines, size))
+    ruled_off = len(lines) == len(bands[0]) or (lines and underline_of(lines[-1], underlines, size))
     if not rest or not (ruled_off or (lines and len(bands) > 1 and lines[0].width > region.width / 2)):
         return Text()
     if (
@@ -115,15 +114,9 @@ def _take_caption(reader: CellReader, region: Region, bands: list[Band], underli
     return unwrap([reader.line(line).text for line in lines], "")
 
 
-def _underline(box: Box, underlines: Sequence[Box], size: float) -> Box | None:
-    return next(
-        (r for r in underlines if box.y < r.y < box.bottom + 1.1 * size and r.left < box.x < r.right), None
-    )
-
-
 def _is_underlined(line: Line, band: Band, underlines: Sequence[Box], size: float) -> bool:
     """From the first column on: a heading over a group of columns is underlined too."""
-    under = [rule for phrase in line.phrases if (rule := _underline(phrase, underlines, size))]
+    under = [rule for phrase in line.phrases if (rule := underline_of(phrase, underlines, size))]
     return (
         len(under) > max(1, len(line.phrases) / 2)
         and under[0].left < min(box.left for box in band) + 5 * size
@@ -133,7 +126,7 @@ def _is_underlined(line: Line, band: Band, underlines: Sequence[Box], size: floa
 def _is_data(reader: CellReader, box: Box) -> bool:
     if not isinstance(box, Line):
         return True
-    cells = [Cell(reader.line(Line(*phrase.sides, (phrase,))).text) for phrase in box.phrases]
+    cells = [Cell(reader.line(line_of(phrase)).text) for phrase in box.phrases]
     return is_data(cals.Line(cells, GROUP))
 
 
@@ -170,7 +163,7 @@ def _blocks(
             not body
             and not last
             and len(written) <= LONGEST_HEADER
-            and (not header or _heads(reader, band, bands[number + 1], header))
+            and (not header or _heads(reader, band, header))
         ):
             data = sum(_is_data(reader, line) for line in written)
             if data < max(2, len(written) / 2):
@@ -187,7 +180,7 @@ def _blocks(
     return blocks
 
 
-def _heads(reader: CellReader, band: Band, below: Band, header: Band) -> bool:
+def _heads(reader: CellReader, band: Band, header: Band) -> bool:
     """Whether a second band is header too: the first had fewer cells, as over groups of columns."""
     widest = [
         max((len(b.phrases) for b in part if isinstance(b, Line)), default=0) for part in (header, band)
@@ -214,7 +207,7 @@ def _next_header(reader: CellReader, band: Band, below: Band, header: Band) -> i
     ):
         return len(band)
     stubs = [line.phrases[0] for line in (header[-1], lines[-1]) if isinstance(line, Line)]
-    repeated = len({reader.line(Line(*stub.sides, (stub,))).text.plain for stub in stubs}) < len(stubs)
+    repeated = len({reader.line(line_of(stub)).text.plain for stub in stubs}) < len(stubs)
     over_values = any(_is_data(reader, box) for box in below[:4])
     valued = [number for number, line in enumerate(lines) if _is_data(reader, line)]
     if repeated:  # numbers may head the columns, but those above that line are the last block's
@@ -245,84 +238,3 @@ def _row(reader: CellReader, box: Box, columns: Sequence[Stretch]) -> Row:
         return [reader.drawing(box, nearest)]
     words = words_of(reader.sheet, box, reader.size)
     return [reader.line(*cell) for cell in place(words, columns, reader.size)]
-
-
-def _header(
-    reader: CellReader, header: Band, columns: Sequence[Stretch], underlines: Sequence[Box]
-) -> list[Row]:
-    size = reader.size
-    middles = [(start + end) / 2 for start, end in columns]
-    lines: list[Row] = []
-    drawn = [reader.drawing(box, 0, len(columns)) for box in header if not isinstance(box, Line)]
-    for line in (box for box in header if isinstance(box, Line)):
-        cells = place(words_of(reader.sheet, line, size), columns, size)
-        row = [reader.line(*cell) for cell in cells]
-        for number, (words, first, count) in enumerate(cells):
-            start = row[number - 1].column + row[number - 1].columns if number else 0
-            free = range(start, cells[number + 1][1] if number + 1 < len(cells) else len(columns))
-            if under := _underline(words, underlines, size):
-                spanned = [n for n in free if under.left - 0.5 * size < middles[n] < under.right + 0.5 * size]
-            else:
-                spanned = (
-                    _centred_over(words, first, count, free, columns, size) if line is not header[-1] else []
-                )
-            if len(spanned) > 1:
-                row[number].column, row[number].columns = spanned[0], len(spanned)
-        lines.append(row)
-    return [[cell] for cell in drawn] + _folded(lines)
-
-
-def _centred_over(
-    words: Box, first: int, count: int, free: range, columns: Sequence[Stretch], size: float
-) -> list[int]:
-    """The two columns that a heading stands between."""
-    start, end = columns[first]
-    if count > 1 or start < words.x < end or abs(words.left - start) < size or abs(words.right - end) < size:
-        return []
-    pair = [first - 1, first] if words.x < start else [first, first + 1]
-    if not all(n in free for n in pair):
-        return []
-    return pair if abs((columns[pair[0]][0] + columns[pair[1]][1]) / 2 - words.x) < 1.2 * size else []
-
-
-def _alone_over(cell: Cell, line: Row, below: Cell) -> bool:
-    end = below.column + below.columns
-    over = [other for other in line if other.column < end and below.column < other.column + other.columns]
-    return len(over) == 1 and below.column <= cell.column and cell.column + cell.columns <= end
-
-
-def _raised(rows: list[Row]) -> None:
-    """A heading that begins beside those over groups spans the header's rows, but not in US patents."""
-    for number, row in enumerate(rows[1:], 1):
-        for cell in list(row):
-            above = [other for upper in rows[:number] for other in upper]
-            higher = any(cell.top < other.bottom for other in above)
-            if higher and not any(
-                other.column <= cell.column < other.column + other.columns for other in above
-            ):
-                row.remove(cell)
-                cell.rows = number + 1
-                rows[0].append(cell)
-    for row in rows:
-        row.sort(key=lambda cell: cell.column)
-
-
-def _folded(lines: list[Row]) -> list[Row]:
-    """Drops each heading onto those below it, so that its lines follow one another, and joins them."""
-    levels: list[list[Cell]] = []
-    lowest: dict[int, ReadCell] = {}
-    heights: dict[int, int] = {}
-    for line, cell in [(row, cell) for row in reversed(lines) for cell in row]:
-        across = range(cell.column, cell.column + cell.columns)
-        below = lowest.get(cell.column)
-        if below and _alone_over(cell, line, below):
-            # The first line of a heading whose last line is underlined.
-            cell.column, cell.columns = below.column, below.columns
-            across, cell.bottom = range(cell.column, cell.column + cell.columns), below.bottom
-        level = max(heights.get(column, 0) for column in across)
-        heights.update(dict.fromkeys(across, level + 1))
-        lowest.update(dict.fromkeys(across, cell))
-        levels += [[] for _ in range(level + 1 - len(levels))]
-        levels[level].append(cell)
-    folded = fold_header([cals.Line(cells, GROUP) for cells in reversed(levels)], "")
-    return [[cell for cell in row if isinstance(cell, ReadCell)] for row in folded]

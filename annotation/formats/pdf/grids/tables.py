@@ -10,20 +10,26 @@ from msgspec import Struct
 from annotation.formats.base.drafts import is_note
 from annotation.formats.base.text import Text, join
 from annotation.formats.pdf.fragments import Fragment
-from annotation.formats.pdf.grids.cells import CellReader, Grid, as_png, is_value
-from annotation.formats.pdf.grids.finding import Region, is_heavy, is_label, is_sequence
+from annotation.formats.pdf.grids.cells import CellReader, Grid, is_value
+from annotation.formats.pdf.grids.finding import Region, is_heavy
 from annotation.formats.pdf.grids.ruled import is_chart, read_ruled
 from annotation.formats.pdf.grids.spaced import read_spaced
 from annotation.formats.pdf.ink.boxes import Box, around
+from annotation.formats.pdf.ink.raster import as_png
 from annotation.formats.pdf.ink.sheet import Phrase, Sheet
 from annotation.formats.pdf.labels import PARAGRAPH_NUMBER, find_label, without_number
-from annotation.formats.pdf.text.layout import Line, is_head, lines_of, read_line
+from annotation.formats.pdf.text.layout import Line, is_head, is_label, lines_of, opening, read_line
 from annotation.formats.pdf.wording import UNCLEAR, run_on
 from modelling.core.tables import Piece
 
 SHOWN_SIZE = 15  # pixels of a letter's height in the picture that is kept
 NOTE = re.compile(r"[※＊]|[注備备]\s*[:：\d考注]|\d\) ?\S|\+{1,4} ?[:=a-z]|[A-E] ?[:=]")
 AMOUNT = re.compile(r"[-<>≤≥~]? ?\d[\d.,]*(?!\d*[-,][(\[a-z]).{0,16}")
+SEQUENCE = re.compile(
+    r"<[1-4]\d\d>|SEQUENCE LISTING|(?:\b[acgtun]{10}\b.*){2}|(?:\b[acgt]{3} ){5}"
+    r"|\(\w+\) (?:SEQUENCE|LENGTH|TYPE|INFORMATION)"
+    r"|(?:(?:Ala|Arg|Asn|Asp|Cys|Gln|Glu|Gly|His|Ile|Leu|Lys|Met|Phe|Pro|Ser|Thr|Trp|Tyr|Val|Xaa) ){4}"
+)
 
 
 class Margins(Struct):
@@ -64,7 +70,7 @@ def _caption_under(sheet: Sheet, box: Box, lines: list[Line], floor: int) -> lis
     size = sheet.size
     if not lines or (gap := lines[0].top - box.bottom) > 2.2 * size:
         return []
-    label = find_label(read_line(sheet, lines[0], 16).text)
+    label = find_label(opening(sheet, lines[0]))
     if not label or label[2]:
         return []
     taken = lines[:1]
@@ -83,7 +89,7 @@ def _caption_lines(sheet: Sheet, box: Box, lines: list[Line]) -> list[Line]:
     for line in reversed(lines[-6 if sheet.glyphs else -4 :]):
         if edge - line.bottom > (3.2 if taken else 5) * size:
             break
-        edge, text = line.top, read_line(sheet, line, 16).text
+        edge, text = line.top, opening(sheet, line)
         if find_label(text):
             return [line, *taken]
         if PARAGRAPH_NUMBER.fullmatch(text.plain):
@@ -105,7 +111,7 @@ def _note_lines(sheet: Sheet, box: Box, lines: list[Line]) -> list[Line]:
         gap = line.top - (taken[-1] if taken else box).bottom
         if gap > (1.7 if taken else 2.6) * size:
             break
-        text = read_line(sheet, line, 16).text
+        text = opening(sheet, line)
         if find_label(text) or PARAGRAPH_NUMBER.match(text.plain):
             break
         small = _is_small(sheet, line) and gap < 1.7 * size
@@ -136,16 +142,14 @@ def read_region(
         box for box in sheet.drawings if region.holds(box) and box.width < region.width + 4 * sheet.size
     ]
     reader = CellReader(sheet, sheet.size_of(inside))
-    label = next(
-        filter(None, (find_label(read_line(sheet, line, 16).text) for line in margins.above[:1])), None
-    )
+    label = next(filter(None, (find_label(opening(sheet, line)) for line in margins.above[:1])), None)
     named = bool(label and label[0])
     if is_chart(region.lattice, inside, drawings, reader.size) if region.lattice else not inside:
         return as_fragment(sheet, region, margins) if named else None
     if not (region.lattice or sure or named):
         if not region.rules and any(box.grown(2 * sheet.size).meets(region) for box in sheet.drawings):
             return None  # the labels of a scheme or a figure
-        if is_sequence(sheet, lines_of(inside, reader.size)):
+        if _is_sequence(sheet, lines_of(inside, reader.size)):
             return None
     try:
         if region.lattice:
@@ -168,6 +172,14 @@ def read_region(
         or _stands_alone(grid, region, sheet, sure)
     )
     return fragment
+
+
+def _is_sequence(sheet: Sheet, lines: Sequence[Line]) -> bool:
+    return any(
+        SEQUENCE.search(read_line(sheet, line, 26).text.plain)
+        for line in lines[:4]
+        if len(line.phrases) > 3 or line.width > 10 * sheet.size
+    )
 
 
 def _stands_alone(grid: Grid, region: Region, sheet: Sheet, sure: bool) -> bool:

@@ -1,7 +1,11 @@
 """A picture of a page made fit to measure: its ink, how large its letters are, and how it is turned."""
 
+import hashlib
+import io
+
 import cv2
 import numpy as np
+from PIL import Image
 from scipy.ndimage import uniform_filter1d
 
 from annotation.formats.pdf.ink.boxes import Box, near
@@ -21,12 +25,12 @@ def ink_of(gray: np.ndarray) -> np.ndarray:
     return cv2.threshold(gray, 150, 1, cv2.THRESH_BINARY_INV)[1]
 
 
-def blots(ink: np.ndarray, holes: bool = False) -> np.ndarray:
+def blots(ink: np.ndarray) -> np.ndarray:
     """The box of each connected patch of ink. Tracing outlines is ten times as quick as labelling pixels."""
     outlines, family = cv2.findContours(ink, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     if family is None:
         return np.empty((0, 4), np.int32)
-    chosen = range(len(outlines)) if holes else np.flatnonzero(family[0, :, 3] < 0).tolist()
+    chosen = np.flatnonzero(family[0, :, 3] < 0).tolist()
     sides = np.array([cv2.boundingRect(outlines[index]) for index in chosen], np.int32)
     sides[:, 2:] += sides[:, :2]
     return sides
@@ -155,3 +159,14 @@ def moved(sides: np.ndarray, matrix: np.ndarray) -> np.ndarray:
     """The boxes around these boxes, once the matrix has moved them."""
     corners = sides[:, [[0, 1], [2, 1], [0, 3], [2, 3]]] @ matrix[:2, :2].T + matrix[:2, 2]
     return np.round(np.hstack([corners.min(1), corners.max(1)])).astype(np.int32)
+
+
+def as_png(gray: np.ndarray, scale: float = 1) -> tuple[str, bytes]:
+    """In four grays, which keep print legible in a fifth of the bytes."""
+    if scale < 1:
+        gray = cv2.resize(gray, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    grays = cv2.convertScaleAbs(gray, alpha=3 / 255)
+    image = Image.frombytes("P", grays.shape[::-1], grays.tobytes())
+    image.putpalette([shade for shade in (0, 85, 170, 255) for _ in "rgb"])
+    image.save(output := io.BytesIO(), "PNG", bits=2, compress_level=4)
+    return hashlib.sha256(f"{grays.shape}".encode() + grays.tobytes()).hexdigest(), output.getvalue()

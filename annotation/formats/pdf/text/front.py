@@ -7,7 +7,7 @@ from itertools import pairwise
 from annotation.formats.pdf.ink.boxes import Box
 from annotation.formats.pdf.ink.sheet import Phrase, Sheet
 from annotation.formats.pdf.text import lettering
-from annotation.formats.pdf.text.layout import Line, lines_of, read_line
+from annotation.formats.pdf.text.layout import Line, line_of, lines_of, read_line
 
 CODE = re.compile(r"[(\[] ?(\d) ?(\d) ?[)\]]")
 UNREAD = "??"  # it has the shape of a code
@@ -46,8 +46,8 @@ def read_fields(sheet: Sheet) -> list[tuple[str, list[str]]]:
     ]
     for phrase in sheet.phrases if not sheet.glyphs else ():  # brackets may touch their digits, or be broken
         if phrase not in codes and any(abs(phrase.left - left) < 0.3 * sheet.size for left in margins):
-            opening = read_line(sheet, Line(*phrase.sides, (phrase,)), 2).text.plain
-            codes |= {phrase: found[1] + found[2]} if (found := CODE.match(_plain(opening))) else {}
+            begins = read_line(sheet, line_of(phrase), 2).text.plain
+            codes |= {phrase: found[1] + found[2]} if (found := CODE.match(_plain(begins))) else {}
     fields = []
     for start, code in sorted(codes.items(), key=lambda found: found[0].top):
         if code in LINES:

@@ -9,6 +9,7 @@ import numpy as np
 from annotation.formats.base.text import Text
 from annotation.formats.pdf.ink.boxes import B, Box, around, in_lines
 from annotation.formats.pdf.ink.sheet import Phrase, Sheet
+from annotation.formats.pdf.labels import find_label
 from annotation.formats.pdf.text import lettering
 from annotation.formats.pdf.wording import prose
 
@@ -34,8 +35,12 @@ class Line(Box, frozen=True, eq=False):
         return found
 
 
+def line_of(*phrases: Phrase) -> Line:
+    return Line(*around(phrases).sides, phrases)
+
+
 def lines_of(phrases: Iterable[Phrase], size: float) -> list[Line]:
-    return [Line(*around(line).sides, tuple(line)) for line in in_lines(phrases, size)]
+    return [line_of(*line) for line in in_lines(phrases, size)]
 
 
 def is_prose(line: Line, left: float, size: float) -> bool:
@@ -65,12 +70,20 @@ def read_line(sheet: Sheet, line: Line, most: float = 0) -> lettering.Words:
             word for phrase in phrases if phrase.left < end for word in sheet.parted(phrase, 0.2 * sheet.size)
         ]
         marks = [mark for word in words if word.left < end for mark in word.marks]
-        phrases = (sheet.phrase(mark for mark in marks if sheet.sides[mark, 0] < end + 2 * sheet.size),)
-        line = Line(*phrases[0].sides, phrases)
-    size = sheet.size_of(phrases)
+        line = line_of(sheet.phrase(mark for mark in marks if sheet.sides[mark, 0] < end + 2 * sheet.size))
+    size = sheet.size_of(line.phrases)
     return lettering.together(
         [lettering.read(sheet, sheet.joined(run), size) for run in line.runs(2.5 * size)]
     )
+
+
+def opening(sheet: Sheet, line: Line) -> Text:
+    """Enough of a line to tell what kind it is."""
+    return read_line(sheet, line, 16).text
+
+
+def is_label(sheet: Sheet, line: Line) -> bool:
+    return find_label(opening(sheet, line)) is not None
 
 
 def read_lines(sheet: Sheet, lines: Sequence[Line]) -> Text:
@@ -125,7 +138,7 @@ def is_head(sheet: Sheet, line: Line) -> bool:
     """The patent's number, a page's or column's number, or a journal's running head."""
     if line.top > 0.125 * sheet.height or sheet.placing.inset:
         return False
-    return line.bottom < 0.062 * sheet.height or bool(HEAD.match(read_line(sheet, line, 16).text.plain))
+    return line.bottom < 0.062 * sheet.height or bool(HEAD.match(opening(sheet, line).plain))
 
 
 def find_gutter(sheet: Sheet, boxes: Sequence[Box]) -> int | None:
