@@ -135,7 +135,7 @@ def join(first: Table, second: Table) -> Table:
         raise UserError("One of the two has no cells.")
     limits.check_grid(len(first.rows) + len(second.rows) + 1, max(width(first), width(second)))
     count = second.header_rows
-    if 0 < count < len(second.rows) and second.rows[:count] == first.rows[: first.header_rows]:
+    if 0 < count < len(second.rows) and _header_of(second) == _header_of(first):
         second = take_rows(second, range(count, len(second.rows)))
     if second.caption not in ("", first.caption):
         scripts = [replace(script, place="cell") for script in second.scripts if script.place == "caption"]
@@ -174,6 +174,12 @@ def _retyped(scripts: list[Script], is_own: Callable[[Script], bool], old: str, 
         elif script.start <= start and end <= script.end and script.end + shift > script.start:
             kept.append(replace(script, end=script.end + shift))
     return kept
+
+
+def _header_of(table: Table) -> tuple[list[list[str]], list[tuple[int, int, str]]]:
+    """With its drawings: the same headings may stand under another scaffold."""
+    drawings = [(i.row, i.column, i.digest or i.name) for i in table.images if 0 <= i.row < table.header_rows]
+    return table.rows[: table.header_rows], drawings
 
 
 def _header_over(table: Table, row: int) -> list[int]:

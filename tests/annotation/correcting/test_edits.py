@@ -63,6 +63,15 @@ def test_a_join_keeps_another_caption_header_and_notes():
     assert (table.later_headers, table.notes[table.scripts[-1].row]) == ([5], "b rat")
 
 
+@pytest.mark.parametrize(("scaffold", "kept"), [("aa", ["aa"]), ("bb", ["aa", "bb"])])
+def test_a_join_keeps_a_header_with_another_scaffold(scaffold, kept):
+    first, second = (
+        Table(rows=[["", ""], ["Ex.", "R"], ["1", "H"]], header_rows=2, images=[Image(0, 0, "c.tif", digest)])
+        for digest in ("aa", scaffold)
+    )
+    assert [image.digest for image in edits.join(first, second).images] == kept
+
+
 def letters(table):
     return Counter("".join(map("".join, table.rows)).replace(" ", ""))
 
