@@ -25,6 +25,7 @@ class Found(Struct):
 class PdfPage(Struct):
     number: int
     drawn: bool
+    next_drawn: bool
     tables: list[Found]
     drawing: JobStatus | None
     reading: JobStatus | None
@@ -58,6 +59,5 @@ def pdf_page(member: Member, document: Document, number: int) -> PdfPage:
         for piece in table.printed
         if piece.page == number
     ]
-    return PdfPage(
-        number, default_storage.exists(page_path(document, number)), found, latest(DRAW), latest(READ)
-    )
+    drawn, next_drawn = (default_storage.exists(page_path(document, page)) for page in (number, number + 1))
+    return PdfPage(number, drawn, next_drawn, found, latest(DRAW), latest(READ))

@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from annotation.models.items import decode_content
 from modelling.core.tables import Doubt, Image, Piece, Table
-from tests.support.documents.printing import printed
+from tests.support.documents.printing import STYLES, Printer, printed
 from tests.support.importing import bring, column
 from tests.support.team import run_jobs
 
@@ -73,6 +73,22 @@ def test_a_manager_drags_a_box_around_a_table(team, visit):
     run_jobs()
     expect(page.locator("#paper > div:not(#box)")).to_have_count(2)
     assert rows(team) == [cells, cells]
+
+
+def test_pages_are_drawn_before_the_manager_turns_to_them(team, visit):
+    printer = Printer(STYLES["wo"])
+    for _ in range(4):
+        printer.new_page()
+    bring(team, files={"p.pdf": printer.pdf()})
+    path = f"documents/{team.project.documents.get().id}/"
+    team.manager.post(f"{path}pages/", page=1)
+    run_jobs()
+    page = visit(team.manager, f"{path}mark/?page=2")
+    with page.expect_response("**/pages/"):
+        page.get_by_role("link", name="Next").click()
+    run_jobs()
+    page.get_by_role("link", name="Next").click()
+    expect(page.get_by_role("img", name="Page 4")).to_be_visible()
 
 
 def test_an_archived_project_shows_the_history_and_offers_no_change(team, visit):
