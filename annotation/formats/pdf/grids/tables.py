@@ -18,7 +18,7 @@ from annotation.formats.pdf.ink.boxes import Box, around
 from annotation.formats.pdf.ink.raster import as_png
 from annotation.formats.pdf.ink.sheet import Phrase, Sheet
 from annotation.formats.pdf.labels import PARAGRAPH_NUMBER, find_label, without_number
-from annotation.formats.pdf.text.layout import Line, is_head, is_label, lines_of, opening, read_line
+from annotation.formats.pdf.text.layout import Line, is_head, is_label, line_of, lines_of, opening, read_line
 from annotation.formats.pdf.wording import UNCLEAR, run_on
 from modelling.core.tables import Piece
 
@@ -149,7 +149,7 @@ def read_region(
     if not (region.lattice or sure or named):
         if not region.rules and any(box.grown(2 * sheet.size).meets(region) for box in sheet.drawings):
             return None  # the labels of a scheme or a figure
-        if _is_sequence(sheet, lines_of(inside, reader.size)):
+        if _is_sequence(reader, lines_of(inside, reader.size)):
             return None
     try:
         if region.lattice:
@@ -174,12 +174,15 @@ def read_region(
     return fragment
 
 
-def _is_sequence(sheet: Sheet, lines: Sequence[Line]) -> bool:
-    return any(
-        SEQUENCE.search(read_line(sheet, line, 26).text.plain)
+def _is_sequence(reader: CellReader, lines: Sequence[Line]) -> bool:
+    """Its lines are read as cells, so that those of a table need no second reading."""
+    size = reader.sheet.size
+    starts = (
+        line_of(*(phrase for phrase in line.phrases if phrase.left < line.left + 26 * size))
         for line in lines[:4]
-        if len(line.phrases) > 3 or line.width > 10 * sheet.size
+        if len(line.phrases) > 3 or line.width > 10 * size
     )
+    return any(SEQUENCE.search(reader.line(start).text.plain) for start in starts)
 
 
 def _stands_alone(grid: Grid, region: Region, sheet: Sheet, sure: bool) -> bool:

@@ -6,6 +6,7 @@ sub- and superscripts and lone signs, and says when a point, a minus or a digit 
 
 from collections.abc import Sequence
 from itertools import pairwise
+from statistics import fmean
 from typing import cast
 
 import cv2
@@ -83,15 +84,16 @@ def read_turned(sheet: Sheet, box: Box, size: float) -> Words:
 
 
 def upside_down(sheet: Sheet, phrases: Sequence[Phrase]) -> bool:
-    def sureness(turns: int, tried: Sequence[Phrase]) -> float:
-        lines = [strip_of(np.rot90(sheet.gray[p.grown(1).pixels], turns).copy(), sheet.size) for p in tried]
-        readings = [ocr.recognise(line.picture) for line in lines if line.letters]
-        return sum(np.mean([char.sure for char in chars]) for chars in readings if chars) / len(lines)
+    def sureness(phrase: Phrase, turns: int) -> float:
+        line = strip_of(np.rot90(sheet.gray[phrase.grown(1).pixels], turns).copy(), sheet.size)
+        chars = ocr.recognise(line.picture) if line.letters else []
+        return fmean(char.sure for char in chars) if chars else 0
 
-    if sureness(0, phrases[:2]) > 0.98:
+    first = [sureness(phrase, 0) for phrase in phrases[:2]]
+    if fmean(first) > 0.98:
         return False
-    upright = sureness(0, phrases)
-    return upright < 0.97 and sureness(2, phrases) > upright + 0.02
+    upright = fmean(first + [sureness(phrase, 0) for phrase in phrases[2:]])
+    return upright < 0.97 and fmean(sureness(phrase, 2) for phrase in phrases) > upright + 0.02
 
 
 def _recognise(line: Strip) -> Words:

@@ -229,6 +229,13 @@ def claims(canvas):
         canvas.drawString(140, 600 - 14 * number, meaning)
 
 
+def sequence_listing(canvas):
+    for row in range(6):
+        for column, codon in enumerate(["atg", "gcc", "tta", "cga", "gat", "acc", "tgc", "aag"]):
+            canvas.drawString(100 + 28 * column, 600 - 16 * row, codon)
+        canvas.drawString(400, 600 - 16 * row, str(24 * row + 24))
+
+
 def search_report(canvas):
     canvas.drawString(180, 770, "INTERNATIONAL SEARCH REPORT")
     canvas.grid([80, 140, 440, 520], [700, 680, 660, 640])
@@ -242,7 +249,9 @@ def search_report(canvas):
 
 
 @pytest.mark.parametrize("scan", [False, True], ids=["text", "ocr"])
-@pytest.mark.parametrize("draw", [chart, claims, search_report, lambda canvas: canvas.showPage()])
+@pytest.mark.parametrize(
+    "draw", [chart, claims, sequence_listing, search_report, lambda canvas: canvas.showPage()]
+)
 def test_no_table_is_invented(draw, scan):
     assert tables(scanned(page(draw)) if scan else page(draw)) == []
 
