@@ -107,9 +107,11 @@ def scores(counts: Counts, labels: Sequence[str]) -> Scores:
 
 def interval(samples: Floats) -> Interval | None:
     """The central 95% of a figure's bootstrap samples."""
-    if np.isnan(samples).all():
+    ordered = np.sort(samples[~np.isnan(samples)])
+    if not len(ordered):
         return None
-    low, high = np.nanquantile(samples, [0.025, 0.975])
+    # As np.nanquantile, whose checks would be half of the time that the Agreement page takes.
+    low, high = np.interp(np.array([0.025, 0.975]) * (len(ordered) - 1), np.arange(len(ordered)), ordered)
     return float(low), float(high)
 
 
