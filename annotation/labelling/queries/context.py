@@ -55,6 +55,8 @@ def _pointers(items: QuerySet[Item]) -> list[Pointer]:
 
 def precedents(member: Member, item_ids: Sequence[int]) -> list[Precedent]:
     """Those of these items whose gold the member may see, in the order given."""
+    if not item_ids:  # as for most items that are labelled
+        return []
     reasons = Gold.objects.filter(item=OuterRef("id")).order_by("-id").values("reason")
     items = revealed_items(member).filter(id__in=item_ids, status=Status.GOLD)
     rows = items.values_list("id", "gold", "gold_origin", Subquery(reasons[:1]))
