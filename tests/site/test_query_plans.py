@@ -43,5 +43,5 @@ def test_a_documents_items_are_found_without_reading_the_projects(team):
 def test_the_next_item_is_read_off_the_queues_index(team):
     if connection.vendor != "sqlite":
         pytest.skip("PostgreSQL plans by statistics, so a small project shows nothing")
-    plan = available_to(team.a.member).order_by(*Assignment.QUEUE_ORDER).explain()
+    plan = available_to(team.a.user.id, team.a.member.group_id).order_by(*Assignment.QUEUE_ORDER).explain()
     assert "USING INDEX queue" in plan and "TEMP B-TREE" not in plan

@@ -1,16 +1,21 @@
 """An outcome is settled under the scheme that is in force when it is stored."""
 
 from django.db import connection
+from django.db.models import QuerySet
 
+from annotation.common.queries.prepared import prepared
 from annotation.models.projects import Project
 
 
 def hold_scheme(project: Project) -> None:
     """Bring the project's scheme up to date. No edit of it can begin until this transaction ends."""
     _advisory_lock("pg_advisory_xact_lock_shared", project)
-    with connection.cursor() as cursor:  # every answer asks, and the ORM would take five times as long
-        cursor.execute(f"SELECT scheme_definition FROM {Project._meta.db_table} WHERE id = %s", [project.id])
-        [project.scheme_definition] = cursor.fetchone()
+    [(project.scheme_definition,)] = _definition(project.id)
+
+
+@prepared
+def _definition(project_id: int) -> QuerySet[Project, tuple[str]]:
+    return Project.objects.filter(id=project_id).values_list("scheme_definition")
 
 
 def lock_scheme(project: Project) -> None:

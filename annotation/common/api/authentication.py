@@ -6,12 +6,12 @@ from rest_framework.authentication import SessionAuthentication, TokenAuthentica
 from rest_framework.exceptions import AuthenticationFailed, PermissionDenied
 from rest_framework.request import Request
 
-from annotation.common.queries.prepared import built_once
+from annotation.common.queries.prepared import prepared
 from annotation.models.accounts import digest
 
 
-@built_once
-def _owner(token_digest: str) -> QuerySet[User]:
+@prepared
+def _owners(token_digest: str) -> QuerySet[User]:
     return User.objects.filter(tokens__digest=token_digest, is_active=True)
 
 
@@ -19,10 +19,9 @@ class HashedTokenAuthentication(TokenAuthentication):
     """Only a token's digest is stored."""
 
     def authenticate_credentials(self, key: str) -> tuple[User, None]:
-        try:
-            return _owner(digest(key)).get(), None
-        except User.DoesNotExist:
-            raise AuthenticationFailed("This token is unknown or has been revoked.") from None
+        if owners := _owners(digest(key)):
+            return owners[0], None
+        raise AuthenticationFailed("This token is unknown or has been revoked.")
 
 
 class PageAuthentication(SessionAuthentication):

@@ -2,22 +2,24 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
 from annotation.common.errors import ConflictError, ForbiddenError
-from annotation.common.queries.prepared import built_once
+from annotation.common.queries.prepared import prepared
 from annotation.models.projects import Member, Project, Role
 
 
-def memberships(user: User) -> QuerySet[Member]:
+def memberships(user: User | int) -> QuerySet[Member]:
     return Member.objects.filter(user=user, active=True).select_related("project", "group")
 
 
-@built_once
+@prepared
 def _membership(user_id: int, slug: str) -> QuerySet[Member]:
-    return memberships(User(id=user_id)).filter(project__slug=slug)
+    return memberships(user_id).filter(project__slug=slug)
 
 
 def member_with_role(user: User, slug: str, role: Role) -> Member:
     """To anyone outside it, a project does not exist."""
-    member = _membership(user.id, slug).get()
+    member = next(iter(_membership(user.id, slug)), None)
+    if member is None:
+        raise Member.DoesNotExist
     member.user = user
     if not member.has(role):
         raise ForbiddenError(only_for(role))

@@ -3,12 +3,13 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from msgspec import Struct
 
 from annotation.common.actions.scheme_lock import hold_scheme
 from annotation.common.errors import ConflictError
+from annotation.common.queries.prepared import prepared
 from annotation.labelling.actions.assignments import adopt_answer
 from annotation.labelling.actions.consensus import settle
 from annotation.labelling.actions.leases import require_real_work
@@ -46,9 +47,9 @@ def submit(member: Member, submission: Submission) -> tuple[Annotation, bool]:
     project = member.project
     others = _lock_series(project, submission) if submission.also else []
     item = lock_item(project, submission.item)
-    assignments = list(Assignment.objects.filter(item=item))
+    assignments = _assignments(item.id)
     own = next((a for a in assignments if a.group_id == member.group_id), None)
-    if earlier := Annotation.objects.filter(key=submission.key, author=member.user_id).first():
+    if earlier := next(iter(_sent_before(submission.key.hex, member.user_id)), None):
         if all(a.id != earlier.assignment_id for a in assignments):
             raise ConflictError("This key was already used for another item.")
         return earlier, False
@@ -62,7 +63,7 @@ def submit(member: Member, submission: Submission) -> tuple[Annotation, bool]:
     if own is None:
         raise ConflictError("This item is not in your group's queue.")
 
-    handout = Handout.objects.filter(item=item, annotator=member.user_id).first()
+    handout = next(iter(_handout(item.id, member.user_id)), None)
     annotation = Annotation(
         assignment=own,
         author_id=member.user_id,
@@ -86,6 +87,21 @@ def submit(member: Member, submission: Submission) -> tuple[Annotation, bool]:
             Handout.objects.filter(id=handout.id).update(skipped=False, comment="")
         count_answer(project, item, assignments, annotation)
     return annotation, True
+
+
+@prepared
+def _assignments(item_id: int) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(item=item_id)
+
+
+@prepared
+def _sent_before(key: str, author_id: int) -> QuerySet[Annotation]:
+    return Annotation.objects.filter(key=key, author=author_id)
+
+
+@prepared
+def _handout(item_id: int, user_id: int) -> QuerySet[Handout]:
+    return Handout.objects.filter(item=item_id, annotator=user_id)
 
 
 def _lock_series(project: Project, submission: Submission) -> list[Item]:

@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Collection
 from datetime import timedelta
+from typing import Any
 
 from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotation.common.errors import ForbiddenError
+from annotation.common.queries.prepared import prepared
 from annotation.labelling.queries.queue import Offer, available_to, offers
 from annotation.models.projects import Member
 from annotation.models.work import Assignment, Handout
@@ -29,26 +31,22 @@ def lease_next(member: Member, count: int, holding: Collection[int] = ()) -> lis
     """
     require_real_work(member)
     now = timezone.now()
-    leased = Assignment.objects.filter(group=member.group_id, state=State.LEASED)
     own, expired = {}, []
-    for id_, item, annotator, expires, paused in leased.order_by(*Assignment.QUEUE_ORDER).values_list(
-        "id", "item", "annotator", "expires", "paused"
-    ):
+    for id_, item, annotator, expires, paused in _leases(member.group_id):
         lapsed = expires is not None and expires <= now
         if annotator == member.user_id and not (lapsed and paused):  # a paused batch hands out nothing anew
             own[id_] = item
         elif lapsed:
             expired.append(id_)
     if expired:
-        release(_unlocked(leased.filter(id__in=expired, expires__lte=now)))
+        release(_unlocked(Assignment.objects.filter(id__in=expired, expires__lte=now)))
 
     chosen = [id_ for id_, item in own.items() if item not in holding][:count]
     if len(chosen) < count:
-        fresh = available_to(member).exclude(item__in=holding).order_by(*Assignment.QUEUE_ORDER)
-        fresh_ids = fresh.values_list("id", flat=True)
-        chosen += fresh_ids.select_for_update(skip_locked=True)[: count - len(chosen)]
+        asker = member.user_id, member.group_id, list(holding)
+        chosen += [id_ for (id_,) in _head_of_queue(*asker, count=count - len(chosen), skip_locked=True)]
         # What is left may only be locked for a moment, and "nothing" means "all done".
-        chosen = chosen or list(fresh_ids.select_for_update()[:1])
+        chosen = chosen or [id_ for (id_,) in _head_of_queue(*asker, count=1, skip_locked=False)]
     renewed = [id_ for id_, item in own.items() if item in holding]
     _unlocked(Assignment.objects.filter(id__in=chosen + renewed, state__in=Assignment.UNANSWERED)).update(
         state=State.LEASED,
@@ -58,6 +56,20 @@ def lease_next(member: Member, count: int, holding: Collection[int] = ()) -> lis
     handed = offers(member, chosen)
     _record([handout for _, handout in handed])
     return [offer for offer, _ in handed]
+
+
+@prepared
+def _leases(group_id: int) -> QuerySet[Assignment, Any]:
+    leased = Assignment.objects.filter(group=group_id, state=State.LEASED).order_by(*Assignment.QUEUE_ORDER)
+    return leased.values_list("id", "item", "annotator", "expires", "paused")
+
+
+@prepared
+def _head_of_queue(
+    user_id: int, group_id: int, holding: list[int], *, count: int, skip_locked: bool
+) -> QuerySet[Assignment, tuple[int]]:
+    fresh = available_to(user_id, group_id).exclude(item__in=holding).order_by(*Assignment.QUEUE_ORDER)
+    return fresh.values_list("id").select_for_update(skip_locked=skip_locked)[:count]
 
 
 def _record(handouts: list[Handout]) -> None:

@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 from annotation.common.actions.inserting import insert
 from annotation.common.actions.projects import mark_stale
 from annotation.common.actions.scheme_lock import hold_scheme
-from annotation.common.queries.prepared import built_once
+from annotation.common.queries.prepared import prepared
 from annotation.labelling.actions.assignments import keep_compared_final, update_queue
 from annotation.models.items import Gold, Item, Origin, Status
 from annotation.models.projects import Project
@@ -17,20 +17,20 @@ NO_LONGER_VALID = "The scheme changed, and this gold is no longer a valid answer
 MIRRORED = ("evaluation", "status", "gold", "gold_origin", "gold_version")  # by a twin
 
 
-@built_once
-def _lockable(project_id: int) -> QuerySet[Item]:
-    return Item.objects.select_for_update(no_key=True).filter(project=project_id, twin_of=None)
+@prepared
+def _locked(project_id: int, item_id: int) -> QuerySet[Item]:
+    return Item.objects.select_for_update(no_key=True).filter(project=project_id, twin_of=None, id=item_id)
 
 
 def lock_item(project: Project, item_id: int) -> Item:
     """Lock an item, or its original if it is a twin. Without this, simultaneous answers miss each other."""
     hold_scheme(project)
     # Never the twin itself: whoever holds its original is waiting to change it.
-    originals = _lockable(project.id)
-    try:
-        return originals.get(id=item_id)
-    except Item.DoesNotExist:
-        return originals.get(id=project.items.values_list("twin_of", flat=True).get(id=item_id))
+    originals = _locked(project.id, item_id)
+    originals = originals or _locked(project.id, project.items.get(id=item_id).twin_of_id or item_id)
+    if not originals:
+        raise Item.DoesNotExist
+    return originals[0]
 
 
 def lock_items(ids: Collection[int]) -> list[Item]:

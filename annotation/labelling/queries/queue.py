@@ -1,14 +1,13 @@
 """What an annotator may be handed, and what they see of it."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
-from django.db import connection
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 from msgspec import Struct
 
-from annotation.common.queries.prepared import built_once
+from annotation.common.queries.prepared import prepared
 from annotation.labelling.queries.items import SHOWN_COLUMNS, Shown, shown
 from annotation.labelling.queries.series import open_in_series
 from annotation.models.items import Gold, Status
@@ -18,13 +17,6 @@ from modelling.learning.rules import SURE
 
 State = Assignment.State
 NoSuggestion = Literal["group-unassisted", "tests-the-model", "not-scored"]
-_OFFERED = Assignment.objects.values_list(  # its joins are worked out once
-    "id",
-    "unassisted",
-    "item__series",
-    *(f"item__suggestion__{field}" for field in ("labels", "confidence", "source", "cells")),
-    *(f"item__{column}" for column in SHOWN_COLUMNS),
-)
 
 
 class Suggested(Struct):
@@ -61,12 +53,7 @@ def is_barred(group_id: int | None) -> Q:
     return ~Q(barred="") | ~Q(group=group_id)
 
 
-def available_to(member: Member) -> QuerySet[Assignment]:
-    return _available(member.user_id, member.group_id)
-
-
-@built_once
-def _available(user_id: int, group_id: int | None) -> QuerySet[Assignment]:
+def available_to(user_id: int, group_id: int) -> QuerySet[Assignment]:
     passed = Handout.objects.filter(
         Q(skipped=True) | is_barred(group_id), item=OuterRef("item"), annotator=user_id
     )
@@ -84,7 +71,7 @@ def offers(member: Member, assignment_ids: Sequence[int]) -> list[tuple[Offer, H
     """Each assignment as this member sees it, with the unsaved handout that records what they were shown."""
     if not assignment_ids:
         return []
-    rows = _OFFERED.filter(id__in=assignment_ids)
+    rows = _offered(list(assignment_ids))
     item_ids = [row[-len(SHOWN_COLUMNS)] for row in rows]
     comments, reasons = _what_was_said(member, item_ids)
     in_series = [
@@ -111,6 +98,15 @@ def offers(member: Member, assignment_ids: Sequence[int]) -> list[tuple[Offer, H
     return [handed[id_] for id_ in assignment_ids]
 
 
+@prepared
+def _offered(assignment_ids: list[int]) -> QuerySet[Assignment, Any]:
+    return Assignment.objects.filter(id__in=assignment_ids).values_list(
+        *("id", "unassisted", "item__series"),
+        *(f"item__suggestion__{field}" for field in ("labels", "confidence", "source", "cells")),
+        *(f"item__{column}" for column in SHOWN_COLUMNS),
+    )
+
+
 def _no_suggestion(codes: list[str], *, assisted: bool, tests_model: bool) -> NoSuggestion | None:
     if not assisted:
         return "group-unassisted"
@@ -121,20 +117,22 @@ def _no_suggestion(codes: list[str], *, assisted: bool, tests_model: bool) -> No
 
 def _what_was_said(member: Member, item_ids: list[int]) -> tuple[dict[int, str], dict[int, str]]:
     """By item: the member's comment on skipping it, and the reason for which someone sent it back."""
-    among = f"item_id IN ({', '.join(['%s'] * len(item_ids))})"
-    handouts = f"SELECT item_id, comment FROM {Handout._meta.db_table} WHERE {among} AND annotator_id = %s"
-    history = (
-        f"SELECT item_id, status, author_id, reason FROM {Gold._meta.db_table} WHERE {among} ORDER BY id"
-    )
-    with connection.cursor() as cursor:  # through the ORM, these two would add a quarter to each `next/`
-        cursor.execute(handouts, [*item_ids, member.user_id])
-        comments = dict(cursor.fetchall())
-        cursor.execute(history, item_ids)
-        latest = {item: outcome for item, *outcome in cursor.fetchall()}
+    latest = {item: outcome for item, *outcome in _history(item_ids)}
     reasons = {
         item: why for item, (status, author, why) in latest.items() if status == Status.OPEN and author
     }
-    return comments, reasons
+    return dict(_comments(item_ids, member.user_id)), reasons
+
+
+@prepared
+def _comments(item_ids: list[int], user_id: int) -> QuerySet[Handout, tuple[int, str]]:
+    return Handout.objects.filter(item__in=item_ids, annotator=user_id).values_list("item", "comment")
+
+
+@prepared
+def _history(item_ids: list[int]) -> QuerySet[Gold, Any]:
+    history = Gold.objects.filter(item__in=item_ids).order_by("id")
+    return history.values_list("item", "status", "author", "reason")
 
 
 def held_by(member: Member) -> Held:
