@@ -25,7 +25,7 @@ Basis = Literal["any", "gold", "predicted"]
 Sort = Literal["imported", "name", "title", "applicant", "date", "tables"]
 Order = Literal["ascending", "descending"]
 LARGEST_FIRST = ("imported", "date", "tables")
-CHUNK = 200
+CHUNK = 2000
 
 
 class PatentFilter(Paging, kw_only=True):
