@@ -11,6 +11,7 @@ import { reload } from "../common/outcome.js";
 import { Picker } from "./picker.js";
 import { SchemeWatch } from "./scheme-watch.js";
 import { Series } from "./series.js";
+import { Trail } from "./trail.js";
 
 const RETRY_MS = 2000;
 const POLL_MS = 10_000;
@@ -23,10 +24,11 @@ const NO_SUGGESTION = {
 
 const start = pageData("start");
 const hand = new Hand(start.leaseMinutes);
+const trail = new Trail();
 const outbox = new Outbox(document.querySelector("[data-outbox]").dataset, (entry) => {
   if (entry && !entry.refusal) {
     hand.drop(...itemsOf(entry.body));
-    if (entry.path === "annotations/") remember(entry.body);
+    if (entry.path === "annotations/") trail.remember(entry.body);
   }
   if (document.hidden) refresh();
   else sync();
@@ -37,21 +39,11 @@ const allSeries = new WeakMap(); // by item, or by the answer that is being corr
 
 let { progress } = start;
 let picker;
-let answered = []; // own answers and skips that can be gone back to, oldest first
-let correcting = null; // the one of them on screen
+let correcting = null; // the answer or skip of the trail that is on screen
 let current = null; // the item on screen
 let series = null; // beside it
 let shownAt = 0;
 let failure = null;
-
-function remember(answer, content) {
-  for (const earlier of answered) earlier.also &&= earlier.also.filter((id) => id !== answer.item);
-  answered = [...answered.filter((earlier) => earlier.item !== answer.item), { ...answer, content }].slice(-50);
-}
-
-function forget(id) {
-  answered = answered.filter((earlier) => earlier.item !== id || earlier === correcting);
-}
 
 function useScheme(scheme) {
   const chosen = picker?.value ?? [];
@@ -134,17 +126,17 @@ function prepareNext() {
   for (const item of new Set(next)) prepareWithSeries(item);
 }
 
-const contentOf = async (id) => answered.find((answer) => answer.item === id)?.content ?? api("GET", `items/${id}/content/`);
+const contentOf = async (id) => trail.answerTo(id)?.content ?? api("GET", `items/${id}/content/`);
 
 let progressReadAt = Date.now();
 async function exchange() {
   await outbox.flush();
   for (const { body, refusal } of outbox.refused) {
     if (refusal.status === 400 && !hand.has(body.item)) hand.putNext(await contentOf(body.item));
-    if (refusal.final) forget(body.item);
+    if (refusal.final) trail.forget(body.item, correcting);
   }
   if (await hand.refill(outbox.waiting.flatMap((entry) => itemsOf(entry.body)))) again = true;
-  for (const { id } of hand.items) forget(id); // it has come back, so what was said of it is past
+  for (const { id } of hand.items) trail.forget(id, correcting); // it has come back, so what was said of it is past
   await scheme.heard(hand.schemeVersion);
   if (outbox.failure) throw outbox.failure;
   if (!outbox.waiting.length && (!current || !hand.items.length || Date.now() - progressReadAt > POLL_MS)) {
@@ -211,7 +203,7 @@ function submit(cannotLabel = null) {
   if (!first && gist(correcting) === gist(answer)) return moveOn();
   if (!post("annotations/", answer)) return;
   if (first) for (const count of ["today", "own", "group_answered"]) progress[count] += itemsOf(answer).length;
-  remember(answer, current);
+  trail.remember(answer, current);
   moveOn();
 }
 
@@ -220,7 +212,7 @@ function skip() {
   if (correcting && !correcting.skipped) return moveOn();
   const { labels, comment } = draft();
   if (!post("skips/", { item: current.id, comment })) return;
-  remember({ item: current.id, labels, comment, skipped: true }, current);
+  trail.remember({ item: current.id, labels, comment, skipped: true }, current);
   moveOn();
 }
 
@@ -245,7 +237,7 @@ async function correct(answer) {
 }
 
 function goBack() {
-  const earlier = answered[(correcting ? answered.findIndex(({ item }) => item === correcting.item) : answered.length) - 1];
+  const earlier = trail.before(correcting);
   if (earlier) correct(earlier);
   else say("There is no earlier answer here. “My answers” lists them all.", "info");
 }
@@ -295,8 +287,8 @@ addEventListener("focus", sync);
 const scheme = new SchemeWatch(start.scheme, useScheme);
 scheme.seen = start.seenVersion ?? scheme.version;
 const unsent = outbox.waiting.filter((entry) => entry.path === "annotations/").map((entry) => entry.body);
-for (const answer of [...start.recent, ...start.correcting, ...unsent]) remember(answer);
-const asked = answered.find((answer) => answer.item === start.correcting[0]?.item);
+for (const answer of [...start.recent, ...start.correcting, ...unsent]) trail.remember(answer);
+const asked = trail.answerTo(start.correcting[0]?.item);
 if (asked) correct(asked);
 history.replaceState(null, "", location.pathname);
 refresh();
