@@ -217,16 +217,24 @@ def test_an_archive_keeps_series_and_marks(team, tables):
 
 def test_answering_in_series_does_not_narrow_the_intervals(team):
     """Eight tables for each answer say no more of how groups agree than one does."""
-    intervals = []
-    for size, people in ((1, team), (8, Team("series"))):
-        for number in range(12):
-            first, *_ = add_patent(people, *[POTENCIES] * size, name=f"EP{number}")
-            for person, code in ((people.a, "PHARM"), (people.b, "PHARM" if number % 3 else "PHYS")):
-                person.label(first, code, also=offer(person)["series"])
-        [pair] = people.manager.get("agreement/").json()["between"]
-        assert pair["items"] == 12 * size
-        intervals.append(pair["labels"]["PHARM"]["intervals"]["f1"])
-    assert intervals[1] == pytest.approx(intervals[0], abs=0.05)
+    # Ids decide which documents are drawn together, so both figures are of the same documents.
+    patents = [add_patent(team, *[POTENCIES] * 8, name=f"EP{number}") for number in range(20)]
+    second_opinion = {item: "PHARM" if n % 3 else "PHYS" for n, items in enumerate(patents) for item in items}
+
+    def interval(items):
+        [pair] = team.manager.get("agreement/").json()["between"]
+        assert pair["items"] == items
+        return pair["labels"]["PHARM"]["intervals"]["f1"]
+
+    for first, *_ in patents:
+        team.a.label(first, "PHARM")
+        team.b.label(first, second_opinion[first])
+    alone = interval(20)
+    for person in [team.a, team.b] * 20:
+        table = offer(person)
+        code = "PHARM" if person is team.a else second_opinion[table["id"]]
+        person.label(table["id"], code, also=table["series"])
+    assert alone and interval(160) == pytest.approx(alone)
 
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="reads SQLite's plan")
