@@ -2,9 +2,12 @@ import os
 
 import pytest
 from django.conf import settings
+from playwright.sync_api import expect
 
 from tests.browser.chromium import HOW_TO_GET, chromium
 from tests.support.team import Team
+
+expect.set_options(timeout=30_000)  # as for actions: pages poll every few seconds, and machines are busy
 
 
 @pytest.fixture(scope="module")

@@ -28,7 +28,7 @@ def ticked(page):
 
 
 def expect_saved(page):
-    expect(page.locator("#saving")).to_have_text("All saved", timeout=20_000)
+    expect(page.locator("#saving")).to_have_text("All saved")
 
 
 def answers_of(person):

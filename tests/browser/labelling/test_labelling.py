@@ -117,7 +117,10 @@ def test_a_trainee_is_sent_to_training(team):
 
 def test_a_changed_scheme_is_shown_and_used(team, visit):
     items = team.add(7)
-    page = visit(team.a, "label/")
+    page = visit(team.a)
+    page.route("**/scheme/", lambda route: route.abort())  # so only the answer's exchange tells of the change
+    with page.expect_response("**/guidelines/"):
+        page.goto(f"{team.a.root}label/")
     expect_item(page, items[0])
     assert team.manager.send("patch", "scheme/labels/3/", code="SYNTH").status_code == 200
     press(page, "4", "Enter")

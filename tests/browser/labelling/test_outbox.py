@@ -54,9 +54,11 @@ def test_an_answer_whose_receipt_was_lost_is_stored_once(team, visit):
     items = team.add(2)
     page = visit(team.a, "label/")
     expect_item(page, items[0])
-    page.route("**/annotations/", lambda route: (route.fetch(), route.abort()), times=1)
+    losing = True
+    page.route("**/annotations/", lambda r: (r.fetch(), r.abort()) if losing else r.continue_())
     press(page, "1", "Enter")
     expect(page.locator("#saving")).to_have_text("1 not saved yet")
+    losing = False
     expect_saved(page)
     assert Annotation.objects.count() == 1
 

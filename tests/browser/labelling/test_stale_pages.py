@@ -72,7 +72,7 @@ def test_a_person_who_is_moved_gets_the_new_groups_tables(team, visit):
     page = visit(team.a, "label/")
     expect_item(page, items[0])
     patch(team, f"members/{team.a.member.id}/", group="B")
-    expect(page.get_by_text("A manager has moved you to another group.")).to_be_visible(timeout=15_000)
+    expect(page.get_by_text("A manager has moved you to another group.")).to_be_visible()
     expect_item(page, items[5])
     press(page, "1", "Enter")
     expect_saved(page)
@@ -85,7 +85,7 @@ def test_tables_that_are_decided_leave_the_hand(team, visit):
     expect_item(page, items[0])
     for item in reversed(items[:2]):
         team.harmonizer.post("gold/", item=item, labels=["RX"])
-    expect(page.locator("#message")).to_contain_text("no longer held for you", timeout=15_000)
+    expect(page.locator("#message")).to_contain_text("no longer held for you")
     press(page, "s")
     expect_item(page, items[2])
 

@@ -25,6 +25,11 @@ def page(team, visit, disputes):
     return page
 
 
+def stop_the_clock(page):
+    """Or a busy machine could make a pause in the typing."""
+    page.evaluate("window.now = performance.now(); performance.now = () => window.now; null")
+
+
 def test_typing_goes_on_after_enter_in_the_reason(page, disputes):
     page.keyboard.type("arYields.\nSee the text")
     expect(page.locator("#reason")).to_have_value("Yields.\nSee the text")
@@ -34,6 +39,7 @@ def test_typing_goes_on_after_enter_in_the_reason(page, disputes):
 
 
 def test_a_sentence_typed_outside_the_reason_stores_nothing(page):
+    stop_the_clock(page)
     page.keyboard.type("See the text, example 3\n", delay=60)
     press(page, "Escape")
     assert not Gold.objects.exists()
@@ -41,14 +47,17 @@ def test_a_sentence_typed_outside_the_reason_stores_nothing(page):
 
 def test_typing_during_a_slow_decision_does_not_reach_the_next_case(page, disputes):
     held = []
+    stop_the_clock(page)
     page.route("**/gold/", lambda route: held.append(route), times=1)
     page.keyboard.type("a\nrA tab")
     expect(page.locator("#outcome")).to_contain_text("Keys were ignored")
+    while not held:
+        page.wait_for_timeout(10)
     held[0].continue_()
     page.keyboard.type("le of yields, as above\n\n", delay=50)
     expect_item(page, disputes[1])
     assert (ticked(page), Gold.objects.count(), page.locator("dialog[open]").count()) == ([], 1, 0)
-    page.wait_for_timeout(800)
+    page.evaluate("window.now += 800")
     press(page, "b", "Enter")
     expect_item(page, disputes[2])
 
@@ -139,7 +148,7 @@ def test_my_answers_catches_up_with_an_answer_that_it_sent_itself(team, visit):
     expect_item(page, item)
     page.route("**/annotations/", lambda route: route.abort() if "/label/" in page.url else route.continue_())
     press(page, "1", "Enter", "h")
-    expect(page.get_by_role("row", name="DOC0")).to_contain_text("SPECT", timeout=15_000)
+    expect(page.get_by_role("row", name="DOC0")).to_contain_text("SPECT")
 
 
 def test_a_guess_is_marked_as_one_and_a_missing_suggestion_is_explained(team, visit):

@@ -36,4 +36,4 @@ def test_from_a_label_to_its_patent_its_series_and_a_comparison(team, visit):
     with page.expect_response("**/compare/"):
         page.get_by_role("button", name="Compare").click()
     run_jobs()
-    expect(page.get_by_role("link", name="EP1A1 and EP1B1")).to_be_visible(timeout=20_000)
+    expect(page.get_by_role("link", name="EP1A1 and EP1B1")).to_be_visible()
