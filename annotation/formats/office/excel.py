@@ -30,7 +30,7 @@ from annotation.formats.base.text import (
 )
 from annotation.formats.exchange.books import MAX_ROWS, MISSING
 from annotation.formats.office.excel_package import Sheet, copy_for_openpyxl, is_hidden, unescaped
-from annotation.formats.office.number_formats import around_text, is_moment, moment_shown, number_shown
+from annotation.formats.office.number_formats import FIXED, around_text, is_moment, moment_shown, number_shown
 from annotation.formats.office.package import Package
 from modelling.core.errors import UserError
 from modelling.core.wording import counted
@@ -127,8 +127,11 @@ class Excel:
         return cells
 
     def _text(self, value: Any, source: ReadOnlyCell, look: Format, code: str, white: bool) -> Text:
-        if code == "General" and look == PLAIN and type(value) in (str, int, float):  # as most cells are
-            return plain(value) if isinstance(value, str) else Text(number_shown(float(value), code)[0])
+        if look == PLAIN:  # as most cells are
+            if type(value) is str and around_text(code) == ["", ""]:
+                return plain(value)
+            if type(value) in (int, float) and (code == "General" or FIXED.fullmatch(code)):
+                return Text(number_shown(float(value), code)[0])
         if isinstance(value, Text):
             return value
         doubt = ""

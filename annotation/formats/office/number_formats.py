@@ -24,6 +24,7 @@ COMPARISONS = {
     "=": operator.eq,
     "<>": operator.ne,
 }
+FIXED = re.compile(r"0(?:\.(0+))?")
 PLACES = ("0", "#", "?")
 UNKNOWN_FORMAT = "Its number format is not understood, so the stored number is given."
 
@@ -79,6 +80,9 @@ def number_shown(number: float, code: str) -> tuple[str, str]:
     digits = short if len(short := f"{number:.15g}") < 15 else repr(number).removesuffix(".0")
     if code == "General":
         return _general(Decimal(digits)) if "e" in digits else digits, ""
+    if (fixed := FIXED.fullmatch(code)) and number and "e" not in digits:  # most other cells
+        whole, _, fraction = digits.partition(".")
+        return f"{whole}.{fraction.ljust(len(fixed[1] or ''), '0')}".removesuffix("."), ""
     exact = Decimal(digits)
     section, signed = _section(number, code)
     text = _filled(abs(exact), section)
