@@ -32,8 +32,11 @@ NOT_WESTERN = re.compile(
     rf"[¤¦¨¬¯¸ƒˆ˜‹›ðþÐÞ]|[¡¿](?![A-Z{CAPITAL}][a-z{SMALL} ])"  # hardly ever meant
     rf"|[{SMALL}{CAPITAL}]{{3}}|[ÂÃ][^{LETTER}\x00-\x7f]"
     rf"|[{SMALL}][A-Z\d{CAPITAL}]|(?<=[A-Z]{{2}})[{SMALL}](?![a-z])|(?<=[a-z])[{CAPITAL}]"
-    rf"|(?<![{LETTER}])(?:[ìëãòùõïÌ]|[{SMALL}](?:max|min)\b|Ä[A-Z]?[a-z]?\b)|[ìò][a-z{SMALL}]"  # Greek
+    rf"|(?<![{LETTER}])(?:[ìëãòùõïÌ]|[{SMALL}](?:max|min)\b|Ä[A-Z]?[a-zå]?\b)|[ìò][a-z{SMALL}]"  # Greek
     rf"|(?<![{LETTER}])(?![àéèåøÅØÀ])[{SMALL}{CAPITAL}](?![{LETTER}])|(?<=\d)è\b"  # alone
+    # In a sentence, å and è are words of Norwegian and Italian. Elsewhere they are ε and θ.
+    rf"|(?<![{LETTER}])(?<![{LETTER},] )å(?![{LETTER}])|(?<!\w)å(?!\w| (?!max)[a-z{SMALL}])"
+    r"|(?<![\w'’])è(?! ?\w)"
     rf"|(?<=[a-z]{{2}})[¹³£¥¼¾][a-z]|(?<![{LETTER}])[^\x00-\x7f\xa0«‘“„•–—][{SMALL}](?![a-z])"
     r"|[£¥§ªº¶¼½¾²³¹©®]{2}|(?<![\w)])[²³]\d|(?<=\d )£[a-z][A-Z]"  # also a Mac's ≥5, and Big5's μM
     ")"

@@ -118,6 +118,8 @@ def test_a_new_label_after_an_empty_row_starts_a_table():
             ("cp1253", text)
             for text in ("5 μM", "μg/mL", "α-pinene", "λmax", "ΔH", "TNFα", "δ 7.2", "2θ", "Απόδοση")
         ),
+        *(("cp1253", text) for text in ("ε", "log ε", "log ε 4.2", "ε (1/M cm)", "ε value", "Δε", "θ (deg)")),
+        *(("cp1253", text) for text in ("poly(ε-caprolactone)", "molar ε max")),
         *(("gbk", text) for text in ("收率", "5 μM", "25℃", "产", "化合物1")),
         *(("shift_jis", text) for text in ("収率", "5 μM")),
         ("euc-kr", "수율"),
@@ -143,6 +145,8 @@ def test_another_encoding_is_refused_until_it_is_named(encoding, text):
         "Lösungsmittel Größe Äther Öl Übergang süß",
         "température à été créé où Propriétés MÉLANGE l’éther d’été œuf Ère N-méthyl 2-éthyl",
         "solução índice ácido é não Año ¿Qué? più è così perché",
+        "lett å rense",
+        "non c'è",
         "Ångström på lösning är å ø Pitoisuus määrä Hückel Schrödinger",
     ],
 )
