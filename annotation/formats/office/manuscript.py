@@ -49,8 +49,10 @@ class Manuscript:
         self._container(word.body, "text")
         for kind, notes in (("endnote", word.endnotes), ("footnote", word.footnotes)):
             self._part("page")
+            if notes is None:
+                continue
             cited = {mark.get(W + "id") for mark in visible(word.body, f"{W}{kind}Reference")}
-            for note in () if notes is None else notes:
+            for note in notes:
                 if note.get(W + "id") in cited:
                     self._container(note, "note")
         return self
@@ -84,6 +86,8 @@ class Manuscript:
             self._part("table")
 
     def _paragraph(self, elements: list[Element], place: Any, captions_only: bool) -> None:
+        if captions_only and not CAPTION.search(" ".join(map(typed, elements))):
+            return  # as most cells do, before the work of resolving their formats
         last = elements[-1]
         runs = self.runs.of(elements)
         # A paragraph has no doubts to show, so struck text stays in it, apart from its neighbours.

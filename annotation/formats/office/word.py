@@ -1,8 +1,12 @@
 """Opening a Word file, and walking through it with all tracked changes accepted."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from io import BytesIO
+from typing import Any
+
+from lxml import etree
 
 from annotation.formats.base.text import Element
 from annotation.formats.office.package import Package
@@ -11,7 +15,7 @@ from modelling.core.errors import UserError
 MAIN = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 W = f"{{{MAIN}}}"
 FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"  # repeats its Choice
-UNSEEN = {W + "del", W + "moveFrom", W + "pPr", W + "sdtPr", W + "rt", FALLBACK}
+UNSEEN = {FALLBACK, *(W + tag for tag in ("del", "moveFrom", "rt", "pPr", "rPr", "tcPr", "sdtPr"))}
 
 
 @dataclass(frozen=True)
@@ -38,9 +42,9 @@ def open_word(data: bytes) -> WordFile:
 def visible(parent: Element, *tags: str) -> Iterator[Element]:
     """The outermost elements with one of `tags`, through insertions, fields, links and content controls."""
     for child in parent:
-        if child.tag in tags:
+        if (tag := child.tag) in tags:
             yield child
-        elif child.tag not in UNSEEN:
+        elif tag not in UNSEEN and len(child):
             yield from visible(child, *tags)
 
 
@@ -50,8 +54,14 @@ def blocks(container: Element) -> Iterator[Element]:
 
 def value(parent: Element | None, path: str, attribute: str = "val") -> str | None:
     """An attribute at a path such as "pPr/jc"."""
-    found = None if parent is None else parent.find(path, {"": MAIN})
-    return None if found is None else found.get(W + attribute, "")
+    found = None if parent is None else _compiled(path)(parent)
+    return found[0].get(W + attribute, "") if found else None
+
+
+@cache
+def _compiled(path: str) -> Callable[[Element], Any]:
+    """Twice as quick as `find`, and each cell is asked a dozen times."""
+    return etree.XPath("w:" + path.replace("/", "/w:"), namespaces={"w": MAIN}, regexp=False)
 
 
 def is_on(setting: str | None) -> bool:

@@ -8,8 +8,6 @@ from typing import IO
 
 from msgspec.structs import replace
 
-from annotation.formats.articles import html
-from annotation.formats.articles.web_page import parse_archive, parse_page
 from annotation.formats.base import limits
 from annotation.formats.base.document import Skipped, SourceDocument
 from annotation.formats.base.drafts import Block, Draft, Role, assemble
@@ -121,7 +119,10 @@ class Reader:
             ]
         if suffix not in (".html", ".htm", ".xhtml", ".dat", ".mht", ".mhtml"):
             raise UserError(RESAVE)
-        parts = html.Page(parse_archive(data) if suffix.startswith(".mht") else parse_page(data)).parts()
+        from annotation.formats.articles.html import Page
+        from annotation.formats.articles.web_page import parse_archive, parse_page
+
+        parts = Page(parse_archive(data) if suffix.startswith(".mht") else parse_page(data)).parts()
         for draft in (part for part in parts if isinstance(part, Draft)):
             draft.id = f"table-{next(self.numbers)}"
         return parts
