@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from itertools import count, pairwise
+from operator import itemgetter
 from typing import Any
 
 import cssselect2
@@ -61,6 +62,7 @@ def no_sheet(address: str) -> None:
     return None
 
 
+@lru_cache(maxsize=256)
 def pixels(length: str) -> float | None:
     match = re.fullmatch(r"([+-]?\d{0,9}\.?\d{1,20})([a-z%]*)", length)
     return float(match[1]) * PIXELS.get(match[2], 1) if match else None
@@ -110,13 +112,7 @@ class Cascade:
         matched = [(pseudo, declarations) for _, _, pseudo, declarations in rules]
         if style := wrapper.etree_element.get("style"):
             matched.append((None, _inline(style)))
-        if not (matched := [pair for pair in matched if pair[1]]):
-            return {}
-        found: dict[str | None, Declared] = {}
-        for important in (False, True):
-            for pseudo, declarations in matched:
-                found.setdefault(pseudo, {}).update((k, v) for k, v, i in declarations if i == important)
-        return found
+        return _winning(tuple(matched))
 
     def _counted(self, sheet: Any) -> Any:
         self.size += len(sheet)
@@ -175,6 +171,15 @@ class Cascade:
                     limits.check_size(len(parent) * own.count("&"), limits.STYLE_BYTES, "for a selector")
                     whole = own.replace("&", parent) if "&" in own else f"{parent} {own}"
                     self._add_rule(tinycss2.parse_component_value_list(self._counted(whole)), rule.content)
+
+
+@lru_cache(maxsize=256)  # a table's cells match the same few rules
+def _winning(matched: tuple[tuple[str | None, Declarations], ...]) -> dict[str | None, Declared]:
+    found: dict[str | None, Declared] = {}
+    for important in (False, True):
+        for pseudo, declarations in filter(itemgetter(1), matched):
+            found.setdefault(pseudo, {}).update((k, v) for k, v, i in declarations if i == important)
+    return found
 
 
 def _applies(group: Any) -> bool:

@@ -12,7 +12,7 @@ from lxml import etree
 from annotation.formats.base import images, limits
 from annotation.formats.base.encodings import decoded
 from annotation.formats.base.tex import replace_with_mathml
-from annotation.formats.base.text import Element, doubt_in, empty
+from annotation.formats.base.text import Element, doubt_in, empty, words_in
 from modelling.core.errors import UserError
 
 # KaTeX, MathJax and MediaWiki draw a formula in one way, and give it as MathML too.
@@ -38,9 +38,9 @@ def parse_page(data: bytes, encoding: str | None = None) -> Element:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
     # Unlike a browser, the parser would stop at </html>, and let an unclosed <b> swallow the cells after it.
     mended = re.sub(r"(?i)</(?:html|body)>", "", text)
-    mended = re.sub(r"(?i)(?=<t[dhr][\s>])", "</td></th>", mended)
-    mended = re.sub(r"(?i)(?=<tr[\s>])", "</tr>", mended)
-    mended = re.sub(r"(?i)(?=<t(?:head|body|foot)[\s>])", "</td></th></tr></thead></tbody></tfoot>", mended)
+    mended = re.sub(r"(?i)<(?=t[dhr][\s>])", "</td></th><", mended)
+    mended = re.sub(r"(?i)<(?=tr[\s>])", "</tr><", mended)
+    mended = re.sub(r"(?i)<(?=t(?:head|body|foot)[\s>])", "</td></th></tr></thead></tbody></tfoot><", mended)
     mended = CONTROL.sub(lambda control: " " if control[0].isspace() else "\ufffd", mended)
     root = etree.fromstring(mended.encode(errors="replace") or b" ", parser)
     if parser.error_log.filter_from_fatals():
@@ -138,14 +138,12 @@ def doubt_drawn_signs(root: Element) -> None:
     """Once styles are resolved: icons and fraction bars that a style sheet draws, and no text stands for."""
     for element in root.iterfind(".//td//*[@class]"):
         classes = element.get("class", "")
-        if FRACTION.search(classes) and len(element) > 1 and not re.search("[/⁄∕]", _words(element)):
+        if FRACTION.search(classes) and len(element) > 1 and not re.search("[/⁄∕]", words_in(element)):
             doubt_in(element, "It holds a fraction that is drawn, not written.")
-        elif ICON.search(classes) and element.tag != "img" and not _words(next(element.iterancestors("td"))):
+        elif (
+            ICON.search(classes) and element.tag != "img" and not words_in(next(element.iterancestors("td")))
+        ):
             doubt_in(element, "It holds an icon whose meaning is not known.")
-
-
-def _words(element: Element) -> str:
-    return etree.tostring(element, method="text", encoding="unicode", with_tail=False).strip()
 
 
 def name_images(root: Element) -> dict[str, tuple[str, bytes]]:

@@ -8,6 +8,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from operator import itemgetter
 
+from lxml import etree
 from msgspec import Struct, field
 from msgspec.structs import replace
 
@@ -203,6 +204,11 @@ def join(texts: Iterable[Text], separator: str = " ") -> Text:
             scripts += [(level, start + offset, end + offset) for level, start, end in text.scripts]
             offset += len(text.plain) + len(separator)
     return Text(separator.join(parts), tuple(scripts), tuple(images), tuple(doubts))
+
+
+def words_in(element: Element) -> str:
+    """Its characters, whatever their markup."""
+    return etree.tostring(element, method="text", encoding="unicode", with_tail=False).strip()
 
 
 def doubt_in(element: Element, reason: str) -> None:

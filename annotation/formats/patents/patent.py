@@ -5,14 +5,13 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from pathlib import PurePath
 
-from lxml import etree
 from msgspec import Struct
 from msgspec.structs import replace
 
 from annotation.formats.base.context import add_context, split_label
 from annotation.formats.base.document import Passage, Skipped, SourceDocument
 from annotation.formats.base.drafts import is_caption
-from annotation.formats.base.text import Element, Markup, Text, collapse
+from annotation.formats.base.text import Element, Markup, Text, collapse, words_in
 from annotation.formats.base.xml import outermost
 from annotation.formats.patents.inline import resolve_inline
 from annotation.formats.patents.tables import read_table
@@ -77,7 +76,7 @@ def value(element: Element, path: str) -> str:
 
 
 def flat(element: Element) -> str:
-    return collapse(etree.tostring(element, method="text", encoding="unicode", with_tail=False))
+    return collapse(words_in(element))
 
 
 def parties(front: Element, paths: Iterable[str], name_parts: tuple[str, ...]) -> list[str]:
