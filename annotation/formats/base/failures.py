@@ -1,5 +1,9 @@
 """What a bad file may raise, and the message that it gets for it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
 from annotation.formats.base import archives
 from annotation.formats.base.document import Skipped
 from modelling.core.errors import UserError
@@ -15,3 +19,12 @@ def failure(path: str, error: Exception, document: str = "") -> Skipped:
     else:
         reason = "The archive is cut off or damaged."
     return Skipped(path, reason, document, failed=True)
+
+
+@contextmanager
+def naming(place: Path | str) -> Iterator[None]:
+    """Puts the place before the cause of any refusal."""
+    try:
+        yield
+    except UserError as error:
+        raise UserError(f"{place}: {error}") from error

@@ -20,7 +20,7 @@ from modelling.core.wording import fault_in
 T = TypeVar("T")
 
 
-class Line(Table, kw_only=True, tag=False):
+class TableLine(Table, kw_only=True, tag=False):
     document: str
     table: str
     id: object = None  # type: ignore[assignment]
@@ -52,7 +52,7 @@ def _line(entry: ExportedItem) -> dict[str, Any]:
 def read(file: IO[bytes], name: str) -> Iterator[SourceDocument]:
     """The lines of a document stand together. Drawings are not in the file, so they come back as missing."""
     document, ids = SourceDocument(name="", items=[]), set[str]()
-    for _, line in numbered(file, Line):
+    for _, line in numbered(file, TableLine):
         if line.document != document.name or line.table in ids:  # two files may have had the same name
             yield from [document] if ids else ()
             document, ids = SourceDocument(name=line.document, items=[]), set()
@@ -77,7 +77,7 @@ def numbered(file: IO[bytes], expected: type[T]) -> Iterator[tuple[int, T]]:
             yield number, line
 
 
-def _check(line: Line) -> None:
+def _check(line: TableLine) -> None:
     height, width = len(line.rows), max(map(len, line.rows), default=0)
     limits.check_grid(height, width)
     boxes = [(span.row, span.column, span.rows, span.columns) for span in line.spans]
@@ -100,6 +100,6 @@ def _check(line: Line) -> None:
         raise ValueError("its document has no name, or a name holds the character NUL")
 
 
-def _table(line: Line) -> Table:
+def _table(line: TableLine) -> Table:
     fields = {name: getattr(line, name) for name in Table.__struct_fields__}
     return replace(Table(**fields), id=line.table, images=[replace(i, digest="") for i in line.images])

@@ -1,10 +1,11 @@
 """Another model's labels: JSON Lines as `classify` prints them, or any list that labels are read from."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import cache
 from typing import IO, Any, NamedTuple
 
+from annotation.formats.base.failures import naming
 from annotation.formats.exchange import jsonl
 from annotation.formats.labels.reading import read_labels
 from annotation.formats.labels.rows import (
@@ -39,19 +40,11 @@ def read_predictions(file: IO[bytes], name: str, scheme: Scheme) -> list[Predict
         rows = _lines(file, vocabulary)
     else:
         rows = read_labels(file, name, Wanted(vocabulary, predictions=True)).rows
-    with blaming(name):
+    with naming(name):
         found = [_predicted(row, scheme, vocabulary) for row in rows]
         if not found:
             raise UserError("It holds no predictions.")
     return found
-
-
-@contextmanager
-def blaming(place: str) -> Iterator[None]:
-    try:
-        yield
-    except UserError as error:
-        raise UserError(f"{place}: {error}") from error
 
 
 def place_of(row: Labelled) -> str:
@@ -71,7 +64,7 @@ def _lines(file: IO[bytes], vocabulary: Vocabulary) -> Iterator[Labelled]:
 
 
 def _predicted(row: Labelled, scheme: Scheme, vocabulary: Vocabulary) -> Predicted:
-    with blaming(place_of(row)):
+    with naming(place_of(row)):
         if row.problem:
             raise UserError(row.problem)
         confidence = _chance(row.confidence) if row.confidence else None

@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from annotation.formats.base import limits
 from annotation.formats.base.archives import DAMAGE, open_zip
+from annotation.formats.base.failures import naming
 from annotation.formats.base.grid import Cell
 from annotation.formats.exchange import jsonl
 from annotation.formats.exchange.exported_items import MODEL_ORIGINS, Answer, is_header
@@ -37,7 +38,7 @@ class Exported(Struct):
     answers: dict[str, Answer] | None = None
 
 
-class Line(Struct):
+class FirstLine(Struct):
     """Enough of a line to tell who wrote it, without decoding its cells."""
 
     gold: Any = msgspec.UNSET
@@ -45,11 +46,9 @@ class Line(Struct):
 
 
 def read_labels(file: IO[bytes], name: str, wanted: Wanted, annotator: str = "") -> Labels:
-    try:
+    with naming(name):
         labels = _read(file, name, wanted, bool(annotator))
         return _only(annotator, labels) if annotator else labels
-    except UserError as error:
-        raise UserError(f"{name}: {error}") from error
 
 
 def _read(file: IO[bytes], name: str, wanted: Wanted, by_author: bool) -> Labels:
@@ -88,7 +87,7 @@ def _only(annotator: str, labels: Labels) -> Labels:
 
 
 def _is_ours(file: IO[bytes]) -> bool:
-    first = next((line for _, line in jsonl.numbered(file, Line)), Line())
+    first = next((line for _, line in jsonl.numbered(file, FirstLine)), FirstLine())
     file.seek(0)
     if first.header_rows is not None and first.gold is msgspec.UNSET:
         raise UserError("It holds tables as `extract` or `classify` prints them, and no expert's labels.")

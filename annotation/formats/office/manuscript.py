@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import Path
 from typing import IO, Any
 
 from annotation.formats.base import limits
 from annotation.formats.base.document import Passage, SourceDocument
+from annotation.formats.base.failures import naming
 from annotation.formats.base.text import Element
 from annotation.formats.office.word import (
     W,
@@ -204,11 +204,3 @@ def as_document(stem: str, paragraphs: list[Paragraph]) -> SourceDocument:
     digest = sha256("\n".join(paragraph.text for paragraph in paragraphs).encode()).hexdigest()[:6]
     text = [Passage(item=paragraph.id) for paragraph in paragraphs]
     return SourceDocument(name=f"{stem}-{digest}", items=list(paragraphs), kind="manuscript", text=text)
-
-
-@contextmanager
-def naming(path: Path | str) -> Iterator[None]:
-    try:
-        yield
-    except UserError as error:
-        raise UserError(f"{path}: {error}") from error

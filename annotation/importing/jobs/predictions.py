@@ -9,7 +9,8 @@ from django.db import transaction
 from annotation.common.actions.changes import lock_project
 from annotation.common.actions.events import log
 from annotation.common.actions.inserting import insert
-from annotation.formats.labels.predictions import Predicted, blaming, place_of, read_predictions
+from annotation.formats.base.failures import naming
+from annotation.formats.labels.predictions import Predicted, place_of, read_predictions
 from annotation.importing.queries.matching import Finder
 from annotation.learning.actions.model_store import imported_assessment, save_as_next
 from annotation.learning.actions.versions import checked_name
@@ -40,7 +41,7 @@ def import_predictions(
     """A version with this `key` is made only once."""
     project, name = actor.project, checked_name(name)
     predictions = read_predictions(file, file_name, project.scheme)
-    with blaming(file_name):
+    with naming(file_name):
         found = _by_item(project, predictions, progress)
     masks = {item: predicted.labels for item, predicted in found.items()}
     version = ModelVersion(
@@ -74,7 +75,7 @@ def _by_item(project: Project, predictions: list[Predicted], progress: Progress)
     named: dict[tuple[str, str, str], Predicted] = {}
     for predicted in reporting(predictions, len(predictions), progress):
         row = predicted.row
-        with blaming(place_of(row)):
+        with naming(place_of(row)):
             found.setdefault(finder.find(row), predicted)
             first = named.setdefault((row.document, row.table, row.content), predicted)
             if first.labels != predicted.labels:

@@ -4,7 +4,8 @@ from typing import Any
 
 from annotation.formats.articles.published import read_published
 from annotation.formats.base.document import Skipped
-from annotation.formats.office.manuscript import naming, read_files
+from annotation.formats.base.failures import naming
+from annotation.formats.office.manuscript import read_files
 from annotation.formats.sources import read_paths
 from annotation.management import base
 from modelling.alignment.differences import differences
