@@ -237,10 +237,11 @@ class Sources:
                 yield result if self.keeps_empty else skipped
             else:
                 result.file = entry.path
-                bound_context([item for item in result.items if isinstance(item, Table)])
+                tables = [item for item in result.items if isinstance(item, Table)]
+                bound_context(tables)
                 if beside.images or beside.pdfs or beside.molfiles:
                     yield from attach(result, entry, beside, alone)
-                if result.files:
+                if any(map(images.may_hold_cells, tables)):
                     from annotation.formats.pdf.batches import give_cells
 
                     yield from give_cells(result)
