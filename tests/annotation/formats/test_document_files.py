@@ -26,6 +26,7 @@ from modelling.core.tables import Span, Table
 from tests.annotation.formats.articles import test_html, test_jats
 from tests.annotation.formats.office import test_delimited
 from tests.annotation.formats.office.test_word_tables import filled
+from tests.support.documents.patents import zipped
 from tests.support.reading import documents, results, tables, written
 from tests.support.shared import SHARED, needs_shared
 
@@ -93,6 +94,7 @@ def test_real_files_match_the_manifest_and_lose_no_character():
 def samples():
     word = docx.Document()
     filled(word, [["a", "b"], ["1", "2"]]).cell(0, 0).merge(word.tables[0].cell(1, 0))
+    saved = ZipFile(io.BytesIO(written(word.save)))
     exported = [
         ExportedItem(
             id=1, document="D", content=Table(id="1", rows=[["a", ""], ["1", "2"]], spans=[Span(0, 0, 1, 2)])
@@ -105,7 +107,7 @@ def samples():
         "a.json": FOLD.encode(),
         "a.jsonl": b"".join(jsonl.encoded(exported)),
         "a.xlsx": written(workbook_export.write_one, exported, [], None),
-        "a.docx": written(word.save),
+        "a.docx": zipped({name: saved.read(name) for name in saved.namelist()}),
         **{path.name: path.read_bytes() for path in sorted(Path(__file__).with_name("saved").iterdir())},
     }
 

@@ -87,10 +87,11 @@ def picture(shade=0, format="TIFF"):
 
 
 def zipped(files):
+    """Without the time of day, so that seeded damage is the same in every run."""
     file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(file, "w") as archive:
         for name, data in files.items():
-            archive.writestr(name, data)
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
     return file.getvalue()
 
 
