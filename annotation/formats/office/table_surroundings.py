@@ -6,7 +6,7 @@ Most authors use no styles, so the markup alone doesn't tell.
 import re
 from collections.abc import Mapping
 
-from annotation.formats.base.drafts import Role, parted
+from annotation.formats.base.drafts import Role, is_caption, parted
 from annotation.formats.base.text import Element, Text
 from annotation.formats.office.manuscript import MOST_PARAGRAPHS, Manuscript
 from annotation.formats.office.word import W, WordFile, visible
@@ -25,10 +25,12 @@ def surroundings(word: WordFile, gold: Mapping[str, str]) -> tuple[Roles, Roles]
     most = MOST_PARAGRAPHS if gold else MOST_PARAGRAPHS // 4
     if not 0 < lines < most or next(visible(word.body, W + "tbl"), None) is None:
         return {}, {}
-    from modelling.classifiers.roles import predict_roles
-
     manuscript = Manuscript().add(word)
     paragraphs = manuscript.finish()
+    if not gold and all(is_caption(Text(paragraph.text)) for paragraph in paragraphs):
+        return {}, {}  # the model takes a second to load, and would have nothing to add
+    from modelling.classifiers.roles import predict_roles
+
     body_size = max(paragraphs, key=lambda paragraph: len(paragraph.text)).look.size if paragraphs else 0
     known: Roles = {}
     guessed: Roles = {}

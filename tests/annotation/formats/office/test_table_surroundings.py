@@ -1,3 +1,4 @@
+import sys
 from io import BytesIO
 from itertools import chain
 
@@ -54,6 +55,16 @@ def test_a_short_file_keeps_a_table_of_one_cell():
     word = docx.Document()
     add_table(word, ["1H NMR 7.2 (m, 5H)"])
     assert [table.rows for table in read(word)[0]] == [[["1H NMR 7.2 (m, 5H)"]]]
+
+
+def test_labelled_tables_without_other_text_need_no_model(monkeypatch):
+    monkeypatch.setitem(sys.modules, "modelling.classifiers.roles", None)
+    word = docx.Document()
+    for number in (1, 2):
+        word.add_paragraph(f"Table {number}. Yields")
+        add_table(word, ["Run", "Yield"], ["1", "90"])
+        word.add_paragraph()
+    assert [(t.label, t.caption) for t in read(word)[0]] == [("Table 1", "Yields"), ("Table 2", "Yields")]
 
 
 def test_abbreviations_are_a_note_and_neither_they_nor_a_reference_lead_up_to_a_table():
