@@ -61,6 +61,8 @@ def test_an_archived_project_offers_only_the_buttons_that_work(visit):
     assert disabled == {True, False}
     page.goto(f"{team.manager.root}batches/")
     expect(page.get_by_role("button", name="Add a batch")).to_be_disabled()
+    page.goto(f"{team.manager.root}harmonize/")
+    expect(page.locator(".actions button:enabled")).to_have_text(["Later S"])
 
 
 def test_a_change_is_confirmed_and_the_keyboard_stays_in_place(team, visit):

@@ -58,9 +58,11 @@ function showOnce(secret, about, onclose) {
 }
 
 if ("archived" in document.body.dataset) {
+  const disable = (control) => Object.assign(control, { disabled: true, title: "This project is archived" });
+  document.querySelectorAll("[data-writes]").forEach(disable); // buttons whose own script calls the API
   for (const form of document.querySelectorAll("form:is([data-api], [data-bulk]):not([data-when-archived])")) {
     const openers = document.querySelectorAll(`[data-open="${form.closest("dialog")?.id}"]`);
-    for (const control of [...form.elements, ...openers]) Object.assign(control, { disabled: true, title: "This project is archived" });
+    [...form.elements, ...openers].forEach(disable);
   }
 }
 
