@@ -36,9 +36,10 @@ function allowMarking(paper, form) {
 
 /** The job draws this page and the following ones, so far as they are not drawn yet. */
 const draw = () => api("POST", `documents/${document.querySelector("[data-document]").dataset.document}/pages/`, { page: sheet.number });
-const asked = ["waiting", "running", "failed"].includes(sheet.drawing?.state);
 
 if (sheet.drawn) {
   allowMarking(document.getElementById("paper"), document.getElementById("marked"));
-  if (!sheet.next_drawn && !asked) draw().catch(() => {}); // the next page asks again, and says what fails
-} else if (!asked) draw().then(() => location.reload(), (error) => tell(error.message));
+  if (!sheet.next_drawn && !sheet.drawing) draw().catch(() => {}); // the next page asks again, and says what fails
+} else if (!["waiting", "running", "failed"].includes(sheet.drawing?.state)) {
+  draw().then(() => location.reload(), (error) => tell(error.message));
+}
