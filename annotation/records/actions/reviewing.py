@@ -13,8 +13,8 @@ from annotation.common.errors import ConflictError, ForbiddenError
 from annotation.models.documents import Document
 from annotation.models.projects import Member
 from annotation.models.records import RecordReview
-from annotation.records.queries.documents import DocumentRecords
-from annotation.records.queries.series import records_around, repeats_of, seen_repeats
+from annotation.records.queries.documents import Decisions, DocumentRecords
+from annotation.records.queries.series import Series, records_around, repeats_of, seen_repeats, shown_series
 from modelling.core.errors import UserError
 from modelling.records.proposal import Correction, retyped
 
@@ -28,7 +28,7 @@ class Reviewed(Struct, kw_only=True):
     seen_repeats: str = ""  # if given, the series that repeat this one get its roles and units too
 
 
-def review(member: Member, item_id: int, given: Reviewed) -> None:
+def review(member: Member, item_id: int, given: Reviewed) -> Series:
     if member.trainee:
         raise ForbiddenError("Trainees can't correct or confirm records yet.")
     # Reading a document takes too long to do under SQLite's one write lock, so _save checks again.
@@ -50,6 +50,8 @@ def review(member: Member, item_id: int, given: Reviewed) -> None:
     for other in repeats_of(found, run) if given.seen_repeats else ():
         rows += _passed_on(found, other, new)
     _save(member, found, rows)
+    found.follow(Decisions(member, [found.document]))
+    return shown_series(found, item_id)
 
 
 def _rows(

@@ -41,8 +41,7 @@ class RecordSeriesView(ProjectView):
     @extend_schema(request=ReviewedSerializer, responses={201: Series})
     def post(self, request: Request, slug: str, item_id: int) -> Response:
         """Correct or confirm the series that this table is in. 409 if it is no longer as `seen`."""
-        review(self.member, item_id, ReviewedSerializer.read(request.data))
-        return Response(series(self.member, item_id), status=201)
+        return Response(review(self.member, item_id, ReviewedSerializer.read(request.data)), status=201)
 
 
 class DocumentRecordsView(ProjectView):

@@ -1,38 +1,55 @@
 """A project's document as records, with its corrections and confirmations, as far as a member may know."""
 
 import hashlib
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Literal
 
 import msgspec
-from django.db.models import Max, QuerySet
+from django.db.models import Max, Q, QuerySet
 from msgspec.structs import replace
 
 from annotation.formats.base.document import Passage
 from annotation.labelling.queries.visibility import revealed_items
 from annotation.models.documents import Document, DocumentText
-from annotation.models.items import Item, Status, decode_content, has_any
+from annotation.models.items import Item, Status, decode_content
 from annotation.models.projects import Member
 from annotation.models.records import RecordReview
 from modelling.core.tables import Table
-from modelling.records.document import DocumentReading
+from modelling.records.document import UNCORRECTED, DocumentReading
 from modelling.records.proposal import Correction
 from modelling.records.record import Record
 
 # "changed": it was confirmed, and then its cells, its names or the way that it is read changed.
 State = Literal["proposed", "corrected", "confirmed", "changed"]
+DOCUMENTS_AT_ONCE = 200
 
 
 def digest(value: object) -> str:
     return hashlib.sha256(msgspec.json.encode(value)).hexdigest()[:32]
 
 
+class Decisions:
+    """What people have decided on some documents' tables, by item. Hidden gold is no gold."""
+
+    def __init__(self, member: Member, documents: Sequence[Document]) -> None:
+        reviews = RecordReview.objects.filter(item__document__in=documents)
+        latest = reviews.values("item").annotate(id=Max("id")).values("id")
+        self.reviews = {review.item_id: review for review in RecordReview.objects.filter(id__in=latest)}
+        scheme = member.project.scheme
+        measuring = sum(scheme.stored_as(label) for label in scheme.active if label.measures)
+        items = revealed_items(member).filter(document__in=documents)
+        decided = items.filter(Q(status=Status.EXCLUDED) | Q(gold__isnull=False))
+        rows = decided.values_list("id", "status", "gold")
+        self.excluded = {id_ for id_, status, _ in rows if status == Status.EXCLUDED}
+        self.unmeasured = {id_ for id_, _, gold in rows if gold is not None and not gold & measuring}
+
+
 class DocumentRecords:
     """Tables go by their place in printed order, and a series is a run of places."""
 
-    def __init__(self, member: Member, document: Document) -> None:
-        self.member, self.document = member, document
+    def __init__(self, member: Member, document: Document, decisions: Decisions | None = None) -> None:
+        self.document = document
         stored = DocumentText.objects.filter(document=document).values_list("json", flat=True).first()
         passages = msgspec.json.decode(stored or "[]", type=list[Passage])
         printed = {passage.item: place for place, passage in enumerate(passages)}
@@ -43,13 +60,18 @@ class DocumentRecords:
         self.items = [id_ for id_, _ in tables]
         self.tables = [table for _, table in tables]
         self.reading = DocumentReading(document.name, self.tables, passages, document.language)
-        latest = RecordReview.objects.filter(item__document=document).values("item").annotate(id=Max("id"))
-        self.reviews = {r.item_id: r for r in RecordReview.objects.filter(id__in=latest.values("id"))}
-        for run in self.reading.runs if self.reviews else ():
-            if review := self.latest(run):
-                correction = msgspec.json.decode(review.correction, type=Correction)
-                self.reading.corrections |= dict.fromkeys(run, correction)
         self._records: dict[int, list[Record]] = {}
+        self._digests: dict[int, str] = {}
+        self.follow(decisions or Decisions(member, [document]))
+
+    def follow(self, decisions: Decisions) -> None:
+        self.reviews, self.excluded = decisions.reviews, decisions.excluded
+        self.unmeasured = decisions.unmeasured
+        corrections: dict[int, Correction] = {}
+        for run in self.reading.runs:
+            if review := self.latest(run):
+                corrections |= dict.fromkeys(run, msgspec.json.decode(review.correction, type=Correction))
+        self._read_with(corrections)
 
     def run_of(self, item_id: int) -> list[int]:
         if item_id not in self.items:
@@ -61,15 +83,20 @@ class DocumentRecords:
         return max(reviews, key=lambda review: review.id, default=None)
 
     def correction(self, run: list[int]) -> Correction:
-        return self.reading.corrections.get(run[0], Correction())
+        return self.reading.corrections.get(run[0], UNCORRECTED)
 
     def correct(self, run: list[int], correction: Correction) -> None:
         """In memory only."""
-        corrections = self.reading.corrections | dict.fromkeys(run, correction)
-        self.reading = DocumentReading(
-            self.document.name, self.tables, self.reading.passages, self.document.language, corrections
-        )
-        self._records.clear()
+        self._read_with(self.reading.corrections | dict.fromkeys(run, correction))
+
+    def _read_with(self, corrections: dict[int, Correction]) -> None:
+        """Afresh if any has changed, since one table may name the subjects of all the others."""
+        corrections = {place: each for place, each in corrections.items() if each != UNCORRECTED}
+        if corrections != self.reading.corrections:
+            self.reading = DocumentReading(
+                self.document.name, self.tables, self.reading.passages, self.document.language, corrections
+            )
+            self._records, self._digests = {}, {}
 
     def measured(self, run: list[int]) -> list[int]:
         """The tables that have records. Those that were confirmed keep them.
@@ -102,32 +129,19 @@ class DocumentRecords:
             return "confirmed"
         if any(map(self._was_confirmed, run)):
             return "changed"
-        return "proposed" if self.correction(run) == Correction() else "corrected"
+        return "proposed" if self.correction(run) == UNCORRECTED else "corrected"
 
     def digest(self, place: int) -> str:
         """Of what an excerptor confirms. Structures may come later, and the context is only quoted."""
-        plain = [replace(r, smiles="", context="", confirmed=False) for r in self._read(place)]
-        return digest((self.reading.test(place), plain))
+        if place not in self._digests:
+            plain = [replace(r, smiles="", context="", confirmed=False) for r in self._read(place)]
+            self._digests[place] = digest((self.reading.test(place), plain))
+        return self._digests[place]
 
     def seen(self, run: list[int]) -> str:
         latest = self.latest(run)
         tables = [(self.items[place], self.digest(place)) for place in self.measured(run)]
         return digest((latest and latest.id, tables))
-
-    @cached_property
-    def excluded(self) -> set[int]:
-        items = revealed_items(self.member).filter(document=self.document, status=Status.EXCLUDED)
-        return set(items.values_list("id", flat=True))
-
-    @cached_property
-    def unmeasured(self) -> set[int]:
-        """The items whose gold has no label of measurements. Hidden gold is no gold."""
-        scheme = self.member.project.scheme
-        bits = sum(scheme.stored_as(label) for label in scheme.active if label.measures)
-        items = revealed_items(self.member).filter(document=self.document)
-        measuring = items.filter(has_any("gold", bits)).values("id")
-        without = items.filter(gold__isnull=False).exclude(id__in=measuring)
-        return set(without.values_list("id", flat=True))
 
     def _read(self, place: int) -> list[Record]:
         if place not in self._records:
@@ -144,8 +158,9 @@ class DocumentRecords:
 
 def records_of_items(member: Member, items: QuerySet[Item]) -> Iterator[list[Record]]:
     """Document by document, a list for each item."""
-    documents = member.project.documents.filter(id__in=items.values("document")).order_by("id")
-    for document in documents.iterator():
-        found = DocumentRecords(member, document)
-        wanted = set(items.filter(document=document).values_list("id", flat=True))
-        yield from (found.records(place) for place, item in enumerate(found.items) if item in wanted)
+    documents = member.project.documents.filter(id__in=items.values("document")).order_by("id").iterator()
+    while chunk := list(islice(documents, DOCUMENTS_AT_ONCE)):
+        decisions = Decisions(member, chunk)
+        wanted = set(items.filter(document__in=chunk).values_list("id", flat=True))
+        for found in (DocumentRecords(member, document, decisions) for document in chunk):
+            yield from (found.records(place) for place, item in enumerate(found.items) if item in wanted)

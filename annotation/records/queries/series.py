@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,7 +11,7 @@ from annotation.common.queries.paging import Page, Paging, page_of
 from annotation.models.documents import Document
 from annotation.models.projects import Member
 from annotation.models.records import RecordReview
-from annotation.records.queries.documents import DocumentRecords, State, digest
+from annotation.records.queries.documents import Decisions, DocumentRecords, State, digest
 from modelling.core.series import find_series
 from modelling.records.proposal import Correction, Role
 from modelling.records.record import Record
@@ -97,11 +98,16 @@ def documents_with_series(member: Member, query: DocumentFilter) -> Page[Documen
         documents |= member.project.documents.filter(title__icontains=query.search)
     if query.document:
         documents = documents.filter(id=query.document)
-    return page_of(documents, query, lambda found: [_document_series(member, each) for each in found])
+    return page_of(documents, query, partial(_summaries, member))
 
 
-def _document_series(member: Member, document: Document) -> DocumentSeries:
-    found = DocumentRecords(member, document)
+def _summaries(member: Member, documents: Sequence[Document]) -> list[DocumentSeries]:
+    decisions = Decisions(member, documents)
+    return [_document_series(DocumentRecords(member, document, decisions)) for document in documents]
+
+
+def _document_series(found: DocumentRecords) -> DocumentSeries:
+    document = found.document
     summaries = [_summary(found, run) for run in found.reading.runs]
     telling = [summary for summary in summaries if summary.records or summary.state != "proposed"]
     without = [summary for summary in summaries if not summary.records and summary.state == "proposed"]
@@ -144,7 +150,10 @@ def seen_repeats(found: DocumentRecords, run: list[int]) -> str:
 
 
 def series(member: Member, item_id: int) -> Series:
-    found = records_around(member, item_id)
+    return shown_series(records_around(member, item_id), item_id)
+
+
+def shown_series(found: DocumentRecords, item_id: int) -> Series:
     run, document = found.run_of(item_id), found.document
     reviews = RecordReview.objects.filter(item__in=[found.items[place] for place in run]).order_by("-created")
     return Series(
@@ -183,9 +192,9 @@ def _shown_table(found: DocumentRecords, place: int) -> ShownTable:
             places = columns.setdefault(column.key, fresh).places
             places += [] if at in places else [at]
     rows = {
-        reading.grid.origin(line.row, at): (panel.label(line), panel.subject_cell(line, at))
+        reading.grid.origin(line.row, at): (label, panel.subject_cell(line, at))
         for panel in reading.panels
-        for line in panel.lines
+        for line, label in zip(panel.lines, map(panel.label, panel.lines), strict=True)
         for at in panel.by_role["value"]
     }
     return ShownTable(
