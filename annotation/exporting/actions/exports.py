@@ -19,7 +19,7 @@ from annotation.common.errors import LostFileError
 from annotation.common.queries.snapshot import snapshot
 from annotation.exporting.queries import exports
 from annotation.exporting.queries.archive import write_archive
-from annotation.exporting.queries.exports import Export, Scope
+from annotation.exporting.queries.exports import Counting, Export, Scope, count_afresh
 from annotation.exporting.queries.releases import find_release, frozen_items, summary
 from annotation.exporting.queries.stored_files import describe_loss
 from annotation.formats.exchange import jsonl
@@ -44,7 +44,7 @@ class Prepared(Struct):
     group: int | None
 
 
-def checked_scope(member: Member, export: Export) -> Scope:
+def checked_scope(member: Member, export: Export, count_by: Counting = count_afresh) -> Scope:
     """What the export would hold. Raises where it can't be made."""
     narrowed = export.only != "all" or export.label or export.predicted or export.document or export.batch
     if export.format == "chemtables" and member.project.kind != Project.Kind.TABLE:
@@ -58,7 +58,7 @@ def checked_scope(member: Member, export: Export) -> Scope:
         if narrowed or export.release:
             raise UserError("An archive always holds the whole project, so it can't be narrowed.")
     if not export.release:
-        return exports.scope(member, export)
+        return exports.scope(member, export, count_by)
     if narrowed:
         raise UserError("A release is exported whole, so it can't be narrowed.")
     frozen = summary(release := find_release(member, export.release))

@@ -8,6 +8,7 @@ from annotation.common.api.permissions import IsMember
 from annotation.common.api.schema import FILE
 from annotation.common.api.views import ProjectView
 from annotation.common.errors import ForbiddenError
+from annotation.common.queries.counting import count_by
 from annotation.common.queries.jobs import JobStatus, job_status
 from annotation.exporting.actions import downloads, exports
 from annotation.exporting.actions.releases import start_release
@@ -26,7 +27,7 @@ class ExportScopeView(ProjectView):
     def get(self, request: Request, slug: str) -> Response:
         """How many items such an export would hold."""
         query = ExportSerializer.read(request.query_params)
-        return Response(exports.checked_scope(self.member, query))
+        return Response(exports.checked_scope(self.member, query, count_by))
 
 
 class StreamExportView(ProjectView):

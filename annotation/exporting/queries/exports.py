@@ -1,12 +1,13 @@
 """What an export holds, as far as the person who asks may know it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import islice
 from typing import Any, Literal
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, F, QuerySet
+from django.db.models.lookups import IsNull
 from msgspec import UNSET, Struct, UnsetType
 
 from annotation.common.errors import ForbiddenError
@@ -38,6 +39,8 @@ Format = Literal["jsonl", "csv", "xlsx", "chemtables", "records", "archive"]
 HIDDEN = "hidden"
 CHUNK = 200
 Only = Literal["all", "gold"]
+Counting = Callable[..., Counter[tuple[Any, ...]]]
+ORIGINAL = IsNull(F("twin_of"), True)
 
 
 class Export(Struct, kw_only=True):
@@ -88,15 +91,21 @@ def _document_named(member: Member, name: str) -> Document:
     raise UserError(f"This project has no document {name!r}. Give its whole name, as the list shows it.")
 
 
-def scope(member: Member, export: Export) -> Scope:
-    counted = scoped_items(member, export).annotate(shown=is_revealed(member)).values_list("shown", "status")
-    counts, twins = Counter[str](), 0
-    for shown, status, items, copies in counted.annotate(items=Count("id"), copies=Count("twin_of")):
+def count_afresh(items: QuerySet[Item], *keys: Any) -> Counter[tuple[Any, ...]]:
+    """As `counting.count_by`, which a command would only have to wait for."""
+    rows = items.values_list(*keys).annotate(count=Count("id"))
+    return Counter({row[:-1]: row[-1] for row in rows})
+
+
+def scope(member: Member, export: Export, count_by: Counting = count_afresh) -> Scope:
+    count_by = count_afresh if export.predicted else count_by  # no change of a suggestion is noted
+    scoped, counts, twins = scoped_items(member, export), Counter[str](), 0
+    for (shown, status, original), items in count_by(scoped, is_revealed(member), "status", ORIGINAL).items():
         counts[status if shown else HIDDEN] += items
-        twins += copies
+        twins += 0 if original else items
     undecided = counts[Status.OPEN] + counts[Status.DISPUTED] + counts[Status.HELD]
-    by_model = scoped_items(member, export).filter(revealed(member), gold_origin__in=MODEL_ORIGINS)
-    uncertified = by_model.alias(lot=certifying(certified_lots(member.project))).filter(lot=None).count()
+    by_model = scoped.filter(revealed(member), gold_origin__in=MODEL_ORIGINS)
+    uncertified = by_model.alias(lot=certifying(certified_lots(member.project))).filter(lot=None)
     return Scope(
         counts.total(),
         counts[Status.GOLD],
@@ -104,7 +113,7 @@ def scope(member: Member, export: Export) -> Scope:
         counts[Status.EXCLUDED],
         counts[HIDDEN],
         twins,
-        uncertified,
+        count_by(uncertified, "status").total(),
     )
 
 

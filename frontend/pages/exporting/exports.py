@@ -1,6 +1,7 @@
 from django.utils.http import urlencode
 from msgspec.structs import asdict, replace
 
+from annotation.common.queries.counting import count_by
 from annotation.common.queries.jobs import job_status, recent_jobs
 from annotation.exporting.actions.exports import STREAMED, checked_scope
 from annotation.exporting.api.serializers import ExportSerializer
@@ -50,7 +51,7 @@ def export(member: Member, query: Export) -> Context:
         "jobs": [job_status(member, job) for job in jobs],
     }
     try:
-        return context | {"scope": checked_scope(member, query)}
+        return context | {"scope": checked_scope(member, query, count_by)}
     except UserError as error:
         return context | {"refusal": str(error)}
 

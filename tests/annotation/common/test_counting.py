@@ -136,8 +136,9 @@ def test_every_column_that_a_count_reads_is_watched(db, monkeypatch):
     lead, values = team.join("lead", Role.MANAGER, "A"), values_of(team.project)
     team.configure(policy=Project.Policy.BOUNDED)
     for route in project_reads():
-        if "export" not in route.pattern and "download" not in route.pattern:
-            lead.client.get(route.url(values))
+        if "download" not in route.pattern:
+            for url in route.urls(values) if "export/scope" in route.pattern else [route.url(values)]:
+                lead.client.get(url)
     columns = set()
 
     def note(action, table, column, *_):
