@@ -7,13 +7,14 @@ from itertools import pairwise
 from modelling.records.grid import LETTER_GRADE, Grid, is_open, join_wrapped
 from modelling.records.proposal import Block, Column
 from modelling.records.units import as_unit, heading_unit
-from modelling.records.values import is_dash
+from modelling.records.values import PLAIN, is_dash
 from modelling.records.vocabulary import (
     BARE_CODE,
     BARE_SAMPLE_WORD,
     CONTROL,
     PROPERTY,
     SAMPLE_NAME,
+    SETTING,
     UNIT_HEADING,
     subject_kind,
 )
@@ -139,7 +140,7 @@ def _extends_header(grid: Grid, row: int, header: Sequence[int]) -> bool:
         return bool(below[0]) and any(
             grid.is_figure(text) and not grid.value(text).unit for text in below[1:]
         )
-    if not header and _names_settings(grid, first, rest):
+    if _lists_settings(grid, row, header[-1]) if header else _names_settings(grid, first, rest):
         return True
     if any(map(grid.is_result, rest)) or (all(map(LETTER_GRADE.fullmatch, rest)) and header):
         return False
@@ -168,6 +169,17 @@ def _names_settings(grid: Grid, first: str, rest: Sequence[str]) -> bool:
     if len(rest) < 2 or not BARE_SAMPLE_WORD.fullmatch(first) or first.lower().startswith("comp"):
         return False
     return not CONTROL.match(first) and all(grid.value(t).unit or not grid.is_result(t) for t in rest)
+
+
+def _lists_settings(grid: Grid, row: int, above: int) -> bool:
+    """Such as 0, 15 and 30, which alone tell apart the columns under "Time (min)"."""
+    cells = {at: text for at, text in enumerate(grid.own[row]) if text}
+    if len(cells) < 3 or 0 in cells or not grid.own[row + 1][0]:
+        return False
+    heading, *others = (grid.own[above][at] for at in cells)
+    if any(others) or not SETTING.search(heading) or not all(map(PLAIN.fullmatch, cells.values())):
+        return False
+    return all(float(lower) < float(higher) for lower, higher in pairwise(cells.values()))
 
 
 def _has_later_title(grid: Grid, row: int) -> bool:

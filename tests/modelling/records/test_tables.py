@@ -29,6 +29,16 @@ def test_several_header_rows_make_one_property():
     assert brief(merged) == [("1", "IC50 (nM) JAK1", 5, "nM"), ("1", "IC50 (nM) JAK2", 0.2, "nM")]
 
 
+def test_rising_numbers_under_a_time_are_a_header_though_unmarked():
+    timed = table("Group|Time after dosing (min)||", "|0|15|30", "Compound 2|122.6|95.7|99.8")
+    assert brief(timed) == [
+        ("Compound 2", f"Time after dosing (min) {minutes}", value, "")
+        for minutes, value in [(0, 122.6), (15, 95.7), (30, 99.8)]
+    ]
+    continued = table("Ex.|Time (h)|Yield (%)|Purity (%)", "|2|15|30", "7|4|95|99")
+    assert [r.value for r in records(continued) if r.row == 1 and r.column > 1] == [15, 30]
+
+
 def test_column_pairs_side_by_side_even_with_a_heading_missing():
     pairs = table("Ex.|Ki (nM)||Ki (nM)", "1|15|3|70", "2|27||")
     assert [(r.subject, r.value, r.row, r.column) for r in records(pairs)] == [
