@@ -6,12 +6,18 @@ import time
 import uuid
 from contextlib import ExitStack, contextmanager
 
+import psycopg
 import requests
 
 from tests.support.caller import Caller
 from tests.support.documents.patents import simple, us_patent
 from tests.support.install import Install, wait_until
 from tests.support.services import ObjectStore, Postgres, Redis
+
+SOON = {"CHEMTABLES_JOB_SILENCE_SECONDS": "4"}
+NEVER = {"CHEMTABLES_JOB_SILENCE_SECONDS": "3600"}  # on a busy machine, a late heartbeat is no death
+LONG_AGO = """UPDATE annotation_job SET heartbeat = '2000-01-01 00:00:00', sent = '2000-01-01 00:00:00'
+    WHERE state IN ('waiting', 'running')"""
 
 
 def bulk_file(first, count):
@@ -34,14 +40,15 @@ class Deployment(ExitStack):
 
     def _set_up(self, tables, disk):
         folder, hosted = self.folder, self.hosted
-        environment = {"CHEMTABLES_JOB_SILENCE_SECONDS": "4"}
+        environment = dict(SOON)
         if hosted:
             self.postgres, self.redis = self.enter_context(Postgres(parent=disk)), self.enter_context(Redis())
             self.store = ObjectStore()
             environment |= self.enter_context(self.store)
             environment |= {"DATABASE_URL": self.postgres.url, "REDIS_URL": self.redis.url}
             environment |= {"CHEMTABLES_SECRET_KEY": uuid.uuid4().hex}
-        self.install = self.enter_context(Install((disk or folder) / "home", **environment))
+        create = Install if hosted else Install.migrated
+        self.install = self.enter_context(create((disk or folder) / "home", **environment))
         self.install.log = folder / "log"
         (folder / "first.xml").write_bytes(bulk_file(1, tables // 2))
         self.install.command("import", folder / "first.xml", "--project", "patents")
@@ -58,11 +65,20 @@ class Deployment(ExitStack):
     def start_worker(self, queue, **environment):
         """A hosted worker gets a home of its own, as on another machine."""
         apart = {"CHEMTABLES_HOME": str(self.folder / uuid.uuid4().hex)} if self.hosted else {}
-        return self.install.start("worker", "--queue", queue, **apart, **environment)
+        return self.install.start("worker", "--queue", queue, **apart, **NEVER | environment)
 
     def stop_workers(self):
         for process in [process for process in self.install.processes if process is not self.web]:
             self.install.kill(process)
+        self.skip_the_silence()
+
+    def skip_the_silence(self):
+        """As if nothing had been heard of the unfinished jobs for a long time."""
+        if self.hosted:
+            with psycopg.connect(self.postgres.url) as database:
+                database.execute(LONG_AGO)
+        else:
+            self.install.query(LONG_AGO)
 
     def export(self):
         text = self.manager.call("GET", "export/", params={"format": "jsonl", "answers": "true"})[0].text

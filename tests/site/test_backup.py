@@ -59,7 +59,7 @@ def test_an_install_in_use_moves_to_postgresql_and_back_with_nothing_lost(tmp_pa
         assert len({moved.label_one()[0] for _ in range(3)}) == 3
     assert contents(second, tmp_path / "2") == (rows, files)
 
-    with Install(tmp_path / "back") as back:
+    with Install.migrated(tmp_path / "back") as back:
         back.command("restore", second)
         back.command("backup", third)
     assert contents(third, tmp_path / "3") == (rows, files)
@@ -67,7 +67,7 @@ def test_an_install_in_use_moves_to_postgresql_and_back_with_nothing_lost(tmp_pa
 
 def test_a_cut_off_backup_is_refused_by_name(tmp_path):
     (tmp_path / "cut.zip").write_bytes(zipped({"database.sqlite3": b"x" * 99})[:-30])
-    refused = Install(tmp_path / "home").command("restore", tmp_path / "cut.zip", check=False)
+    refused = Install.migrated(tmp_path / "home").command("restore", tmp_path / "cut.zip", check=False)
     assert refused.returncode == 1
     assert "cut.zip: it is damaged" in refused.stderr
 
@@ -91,7 +91,7 @@ def test_what_killed_backups_of_the_first_release_left_is_removed(tmp_path):
         (tmp_path / f".backup-{name}" / file).touch()
         if name != "running1":
             os.utime(tmp_path / f".backup-{name}", (0, 0))
-    install = Install(tmp_path / "home")
+    install = Install.migrated(tmp_path / "home")
     install.command("import", ROOT / "annotation/importing/demo/patents.xml", "--project", "demo")
     install.command("backup", tmp_path / "nightly.zip")
     assert {path.name for path in tmp_path.glob(".backup-*")} == {".backup-mine1234", ".backup-running1"}

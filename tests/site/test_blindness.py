@@ -10,13 +10,14 @@ from annotation.models.projects import Role
 from tests.site.routes import furnished, project_reads, values_of
 
 
-def everything_seen(person, items):
-    """Each page and API read, for each of these items."""
+def everything_seen(person, items, within=""):
+    """Each page and API read with that in its route, for each of these items."""
+    routes = [route for route in project_reads() if within in route.pattern]
     seen, values = {}, values_of(person.project)
     for item in items:
         place = dict.fromkeys(["item", "item_id"], item.id)
         place |= dict.fromkeys(["document", "document_id"], item.document_id)
-        for url in (url for route in project_reads() for url in route.urls(values | place)):
+        for url in (url for route in routes for url in route.urls(values | place)):
             if url not in seen:
                 seen[url] = _steady(person.client.get(url).getvalue())
     return seen
@@ -48,7 +49,7 @@ def test_hidden_labels_change_no_response(db, settings, role, own, other):
     team.harmonizer.post("gold/", item=decided, verdict="return")
     observer.label(correctable, "RX")
     items = team.project.items.filter(id__in=[queued, decided, correctable])
-    before, control = everything_seen(observer, items), everything_seen(team.manager, items)
+    before, control = everything_seen(observer, items), everything_seen(team.manager, items, "/items/")
 
     assert rival.label(queued, "OTHER", comment="sequences").status_code == 201
     assert team.harmonizer.post("gold/", item=decided, labels=["OTHER"], reason="no").status_code == 201
@@ -57,5 +58,5 @@ def test_hidden_labels_change_no_response(db, settings, role, own, other):
 
     after = everything_seen(observer, items)
     assert [url for url in before if before[url] != after[url]] == []
-    changed = [url for url, body in everything_seen(team.manager, items).items() if body != control[url]]
-    assert len(changed) > 5  # so this test can fail
+    later = everything_seen(team.manager, items, "/items/")
+    assert sum(later[url] != control[url] for url in control) > 5  # so this test can fail

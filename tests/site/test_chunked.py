@@ -10,7 +10,7 @@ def in_chunks(body, size):
 
 def test_a_chunked_body_is_read(tmp_path):
     (tmp_path / "first.csv").write_text("Example,Yield\n1,71\n")
-    with Install(tmp_path / "home") as install:
+    with Install.migrated(tmp_path / "home") as install:
         install.command("import", tmp_path / "first.csv", "--project", "patents")
         manager = Caller.joining(install, "patents", "lead", "manager")
         install.serve("web")

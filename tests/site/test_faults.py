@@ -1,6 +1,7 @@
 """Real processes are killed while two people label. See `Deployment.labelling` for what must then hold."""
 
 import json
+import os
 import signal
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -8,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from tests.site.deployment import Deployment, bulk_file
+from tests.site.deployment import SOON, Deployment, bulk_file
 from tests.support.caller import Caller
 from tests.support.install import wait_until
 
@@ -68,25 +69,27 @@ def test_the_server_is_killed_and_no_worker_runs(site):
 
 
 def test_a_worker_is_killed_in_mid_training(site):
-    worker = site.start_worker("quick")
-
     def learning(state):
         return [
             job["id"] for job in site.manager.get("jobs/") if (job["kind"], job["state"]) == ("learn", state)
         ]
 
-    with site.labelling():
-        [job] = wait_until(lambda: learning("running"))
+    with site.labelling(), site.install.stalling("annotation.learning.jobs.learn.learner_of") as stalled:
+        worker = site.start_worker("quick")
+        stalled()
+        [job] = learning("running")
         site.install.kill(worker)
         assert learning("running") == [job]
+    site.skip_the_silence()
     site.start_worker("quick")
     site.manager.wait_for(job)
 
 
 def test_a_promoted_models_file_is_corrupt(site):
     site.start_worker("quick")
-    number = wait_until(lambda: site.manager.get("models/")["results"])[0]["number"]
+    wait_until(lambda: site.manager.get("models/")["results"])
     site.stop_workers()
+    number = site.manager.get("models/")["results"][0]["number"]
     site.manager.call("POST", f"models/{number}/promotion/")
     site.install.command("shell", "--command", CORRUPT_MODELS)
     refused = site.install.command("classify", site.folder / "first.xml", "--project", "patents", check=False)
@@ -101,20 +104,21 @@ def test_a_promoted_models_file_is_corrupt(site):
 
 def test_a_worker_is_killed_in_mid_import_and_two_take_over(site):
     before = len(site.export())
-    last = site.export()[-1]["id"]
     with site.labelling():
-        worker = site.start_worker("files")
-        job = site.manager.upload({"week.xml": bulk_file(10_000, 2000)})
-        wait_until(lambda: site.manager.get("items/", after=last, limit=1)["results"])
-        site.install.kill(worker)
+        with site.install.stalling("annotation.importing.jobs.import_files.run") as stalled:
+            worker = site.start_worker("files")
+            job = site.manager.upload({"week.xml": bulk_file(10_000, 500)})
+            stalled()
+            site.install.kill(worker)
         tables = site.export()
-        assert before < len(tables) < before + 4000
+        assert before < len(tables) < before + 1000
         assert set(Counter(table["document"] for table in tables).values()) == {2}
+        site.skip_the_silence()
         site.start_worker("files")
         site.start_worker("files")
     site.manager.wait_for(job)
     tables = site.export()
-    assert len(tables) == len({(table["document"], table["table"]) for table in tables}) == before + 4000
+    assert len(tables) == len({(table["document"], table["table"]) for table in tables}) == before + 1000
 
 
 def disputed_project(site, count):
@@ -132,7 +136,7 @@ def disputed_project(site, count):
 
 
 def test_a_merge_outlives_restarts_and_is_run_again_once_it_has_failed(site):
-    manager = disputed_project(site, 1000)
+    manager = disputed_project(site, 220)  # too many to change without a job
     [merged] = [label["id"] for label in manager.get("scheme/")["labels"] if label["code"] == "PHYS"]
     manager.call("POST", f"scheme/labels/{merged}/merge/", json={"into": "SPECT"})
     [job] = [job["id"] for job in manager.get("jobs/") if job["kind"] == "rework"]
@@ -143,21 +147,24 @@ def test_a_merge_outlives_restarts_and_is_run_again_once_it_has_failed(site):
     def disputed():
         return manager.get("items/count/", status="disputed")["count"]
 
-    for ending in (signal.SIGTERM, signal.SIGINT, signal.SIGTERM):
-        worker = site.start_worker("files")
-        wait_until(lambda: state() == "running" and disputed() < 1000)
-        worker.send_signal(ending)
-        assert worker.wait(30) == 0
-        assert state() == "waiting"
-    worker = psutil.Process(site.start_worker("files").pid)
-    for after in ("waiting", "waiting", "failed"):
-        wait_until(lambda: state() == "running")
-        worker.children()[0].kill()  # as when memory runs out
-        assert wait_until(lambda: (now := state()) != "running" and now) == after
+    with site.install.stalling("annotation.managing.jobs.rework.run") as stalled:
+        for attempt, ending in enumerate((signal.SIGTERM, signal.SIGINT, signal.SIGTERM), 1):
+            worker = site.start_worker("files")
+            stalled(attempt)
+            assert state() == "running" and disputed() < 220
+            worker.send_signal(ending)
+            assert worker.wait(30) == 0
+            assert state() == "waiting"
+        site.start_worker("files")
+        for attempt in (4, 5, 6):
+            runner = stalled(attempt)
+            assert state() == "running"
+            os.kill(runner, signal.SIGKILL)  # as when memory runs out
+        assert wait_until(lambda: (now := state()) != "running" and now) == "failed"
     assert disputed() > 0
     manager.call("POST", f"jobs/{job}/retry/")
     manager.wait_for(job)
-    assert manager.get("items/count/", origin="agreed", label="SPECT")["count"] == 1000
+    assert manager.get("items/count/", origin="agreed", label="SPECT")["count"] == 220
     manager.call("POST", "archived/")  # so that no later test waits while it is learned
 
 
@@ -219,13 +226,14 @@ def test_the_server_is_killed_while_a_batch_resumes(site):
     assert dying.returncode == -signal.SIGKILL
     [batch] = site.manager.get("batches/")
     assert (batch["paused"], batch["updating"], paused() > 0) == (False, True, True)
+    site.skip_the_silence()
     site.start_worker("quick")
     wait_until(lambda: not site.manager.get("batches/")[0]["updating"])
     assert paused() == 0
 
 
 def test_redis_is_killed(hosted):
-    hosted.start_worker("files")
+    hosted.start_worker("files", **SOON)
     hosted.manager.wait_for(hosted.manager.upload({"one.xml": bulk_file(20_000, 1)}))
     with hosted.labelling() as labelling_goes_on:
         hosted.redis.crash()
@@ -237,7 +245,7 @@ def test_redis_is_killed(hosted):
 
 
 def test_the_database_crashes_and_restarts(hosted):
-    hosted.start_worker("files")
+    hosted.start_worker("files", **SOON)
     hosted.manager.wait_for(hosted.manager.upload({"three.xml": bulk_file(30_000, 1)}))
     with hosted.labelling():
         hosted.postgres.crash()

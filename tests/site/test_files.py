@@ -3,10 +3,10 @@
 import os
 import shutil
 import signal
-import sqlite3
 import subprocess
+import sys
 import zipfile
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 
 import pytest
 
@@ -16,6 +16,13 @@ from tests.support.caller import Caller
 from tests.support.documents.patents import drawing, picture, tables, tgroup, us_patent, zipped
 from tests.support.install import Install, wait_until
 from tests.support.services import ObjectStore
+
+NEVER_THROUGH = """
+import pathlib, time
+from chemtables_site import cli
+pathlib.Path.replace = lambda *paths: time.sleep(90)  # the last step, which puts the file in place
+cli.main()
+"""
 
 
 def import_drawing(install, folder):
@@ -28,18 +35,13 @@ def files_in(backup):
     return [name for name in zipfile.ZipFile(backup).namelist() if name.startswith("files/")]
 
 
-def query(install, statement):
-    with closing(sqlite3.connect(install.home / "chemtables.sqlite3")) as db:
-        return [value for (value,) in db.execute(statement)]
-
-
 @pytest.fixture(scope="module")
 def original(tmp_path_factory):
-    """A home with 8,001 tables, a drawing, a release and a manager; and the project's archive."""
+    """A home with 201 tables, a drawing, a release and a manager; and the project's archive."""
     folder = tmp_path_factory.mktemp("original")
-    install = Install(folder / "home")
+    install = Install.migrated(folder / "home")
     import_drawing(install, folder)
-    (folder / "week.xml").write_bytes(bulk_file(1, 4000))
+    (folder / "week.xml").write_bytes(bulk_file(1, 100))
     install.command("import", folder / "week.xml", "--project", "patents")
     install.command("release", "1.0", "--project", "patents")
     install.add_user("lead", "patents", "manager")
@@ -81,9 +83,10 @@ def test_lost_files_fail_the_backup_the_exports_and_the_health_check(install, tm
 @pytest.mark.parametrize("command", [["backup"], ["export", "--project", "patents", "--output"]], ids=min)
 def test_what_a_killed_command_leaves_goes_with_the_next(install, tmp_path, command, ending):
     (out := tmp_path / "out").mkdir()
+    plain, install.program = install.program, [sys.executable, "-c", NEVER_THROUGH]
     process = install.start(*command, out / "monday")
-    while not list(out.glob(".*/files/*")):
-        assert process.poll() is None
+    install.program = plain
+    wait_until(lambda: list(out.glob(".*/files/*")))
     process.send_signal(ending)
     assert process.wait() != 0
     if ending == signal.SIGKILL:
@@ -121,7 +124,7 @@ def test_a_read_only_home_is_exported_and_backed_up(install, tmp_path, in_use):
     install.command(*import_file)
     with read_only(install.home, tmp_path / "view") as view:
         exported = view.command("export", "--project", "patents", "--output", "-")
-        assert len(exported.stdout.splitlines()) == 8003
+        assert len(exported.stdout.splitlines()) == 203
         view.command("backup", tmp_path / "backup.zip")
         assert len(files_in(tmp_path / "backup.zip")) == 2
         assert "only `export` and `backup`" in view.command(*import_file, check=False).stderr
@@ -148,22 +151,27 @@ def test_two_releases_cannot_take_one_name_at_once(install):
 @pytest.mark.parametrize("then", ["again", "worker", "another at once"])
 def test_a_restore_that_is_killed_or_overtaken_leaves_nothing(original, install, then):
     restore = ["import", original / "all.zip", "--project", "copy"]
-    process = install.start(*restore)
-    wait_until(lambda: query(install, "SELECT id FROM annotation_project WHERE slug LIKE 'Staging-%'"))
+    with install.stalling("annotation.importing.actions.archives.restoring.Loader._store_files") as stalled:
+        process = install.start(*restore)
+        stalled()
+        assert install.query("SELECT id FROM annotation_project WHERE slug LIKE 'Staging-%'")
+        if then == "another at once":
+            other = install.start(*restore)
+            stalled(2)
+        else:
+            install.kill(process)
     if then == "another at once":
-        other = install.start(*restore)
         assert sorted([process.wait(), other.wait()]) == [0, 1]
         assert "only into a new, empty project" in install.log.read_text()
-    else:
-        install.kill(process)
     if then == "again":
         install.command(*restore)
     if then == "worker":
-        install.start("worker", "--queue", "files", CHEMTABLES_JOB_SILENCE_SECONDS="2")
-        wait_until(lambda: not query(install, "SELECT id FROM annotation_restoration"))
+        install.query("UPDATE annotation_restoration SET seen = datetime(seen, '-2 minutes')")
+        install.start("worker", "--queue", "files")
+        wait_until(lambda: not install.query("SELECT id FROM annotation_restoration"))
     restored = then != "worker"
-    assert query(install, "SELECT slug FROM annotation_project ORDER BY id") == ["patents", "copy"]
-    assert query(install, "SELECT username FROM auth_user ORDER BY id") == ["lead", "lead+2"][: 1 + restored]
-    assert query(install, "SELECT count(*) FROM annotation_item") == [8001 * (1 + restored)]
+    assert install.query("SELECT slug FROM annotation_project ORDER BY id") == ["patents", "copy"]
+    assert install.query("SELECT username FROM auth_user ORDER BY id") == ["lead", "lead+2"][: 1 + restored]
+    assert install.query("SELECT count(*) FROM annotation_item") == [201 * (1 + restored)]
     install.command("backup", install.home / "backup.zip")
     assert len(files_in(install.home / "backup.zip")) == 2 * (1 + restored)

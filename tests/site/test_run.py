@@ -21,7 +21,8 @@ def has_ended(process):
 
 @pytest.mark.parametrize("ending", ["SIGTERM", "SIGKILL", "Ctrl-C"])
 def test_run_serves_restarts_what_dies_and_ends_everything(tmp_path, ending):
-    with Install(tmp_path / "home") as install:
+    create = Install if ending == "Ctrl-C" else Install.migrated
+    with create(tmp_path / "home") as install:
         run = install.serve()
         wait_until(lambda: install.healthy("/health/all/"))
         assert f"{install.url}/setup/" in install.log.read_text()
@@ -35,6 +36,8 @@ def test_run_serves_restarts_what_dies_and_ends_everything(tmp_path, ending):
             victim = next(child for child in parent.children() if "worker" in child.cmdline())
             victim.kill()
             wait_until(lambda: victim not in parent.children() and len(parent.children()) == count)
+            install.query("DELETE FROM annotation_workersign")
+            wait_until(lambda: install.healthy("/health/all/"))
         children = parent.children(recursive=True)
         assert {os.getpgid(child.pid) for child in children} == {run.pid}
         if ending == "Ctrl-C":
@@ -49,7 +52,7 @@ def test_run_serves_restarts_what_dies_and_ends_everything(tmp_path, ending):
 @pytest.mark.parametrize(
     ("start", "also_spared"),
     [
-        ("import chemtables_site.wsgi", set()),
+        ("import chemtables_site.wsgi", {"psycopg", "requests"}),
         *(
             (f"django.setup(); __import__('annotation.management.commands.{command}')", {"numpy"})
             for command in ("import", "export")
@@ -93,7 +96,7 @@ def test_an_address_that_cannot_work_is_refused(tmp_path, address):
 
 def test_an_upload_may_hold_more_files_than_a_process_may_open(tmp_path):
     files = {f"{number}.xml": bulk_file(number, 1) + b" " * 2000 for number in range(1, 1501)}
-    with Install(tmp_path / "home") as install:
+    with Install.migrated(tmp_path / "home") as install:
         (tmp_path / "first.xml").write_bytes(bulk_file(9000, 1))
         install.command("import", tmp_path / "first.xml", "--project", "patents")
         manager = Caller.joining(install, "patents", "lead", "manager")

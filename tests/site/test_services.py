@@ -48,7 +48,7 @@ def test_redis_must_show_its_own_trusted_certificate(tmp_path, servers_installed
     (tmp_path / "first.xml").write_bytes(bulk_file(1, 1))
     with Redis(pem) as redis:
         url = redis.url + (f"?ssl_ca_certs={pem}" if trusted else "")
-        with Install(tmp_path / "home", REDIS_URL=url, CHEMTABLES_LOG_LEVEL="INFO") as install:
+        with Install.migrated(tmp_path / "home", REDIS_URL=url, CHEMTABLES_LOG_LEVEL="INFO") as install:
             install.command("import", tmp_path / "first.xml", "--project", "patents")
             install.start("worker", "--queue", "quick")
             wait_until(lambda: outcome in install.log.read_text())

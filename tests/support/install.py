@@ -3,20 +3,29 @@
 import os
 import signal
 import socket
+import sqlite3
 import subprocess
 import sys
+import tempfile
 import time
 import zipfile
-from contextlib import suppress
+from contextlib import closing, contextmanager, suppress
+from functools import cache
+from pathlib import Path
 
 import requests
 
 from tests.support.shared import ROOT
 
+_reserved = []
+
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
+    """It stays bound, so that no other process is given it. Nothing listens there, so a server can."""
+    _reserved.append(holder := socket.socket())
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind(("127.0.0.1", 0))
+    return holder.getsockname()[1]
 
 
 def wait_until(condition, seconds=90):
@@ -25,6 +34,14 @@ def wait_until(condition, seconds=90):
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.05)
     return result
+
+
+@cache
+def _empty_database():
+    with tempfile.TemporaryDirectory() as folder:
+        install = Install(Path(folder))
+        install.command("upgrade")
+        return install.database.read_bytes()
 
 
 class Install:
@@ -37,7 +54,15 @@ class Install:
         self.program = [sys.executable, "-m", "chemtables_site"]
         self.folder = ROOT
         self.processes = []
-        self.log = home.with_suffix(".log")
+        self.log, self.database = home.with_suffix(".log"), home / "chemtables.sqlite3"
+
+    @classmethod
+    def migrated(cls, home, **environment):
+        """On SQLite, and spared the seconds of its first start. All these share one prefix in a bucket."""
+        install = cls(home, **environment)
+        home.mkdir()
+        install.database.write_bytes(_empty_database())
+        return install
 
     def __enter__(self):
         return self
@@ -50,7 +75,11 @@ class Install:
         """The home as the release that wrote the backup left it. Returns its database."""
         with zipfile.ZipFile(backup) as stored:
             stored.extractall(self.home)
-        return (self.home / "database.sqlite3").rename(self.home / "chemtables.sqlite3")
+        return (self.home / "database.sqlite3").rename(self.database)
+
+    def query(self, statement):
+        with closing(sqlite3.connect(self.database, timeout=30)) as db, db:
+            return [value for (value,) in db.execute(statement)]
 
     def command(self, *arguments, check=True):
         done = subprocess.run(
@@ -75,6 +104,21 @@ class Install:
             )
         self.processes.append(process)
         return process
+
+    @contextmanager
+    def stalling(self, function):
+        """What is started in here stands still in that function until the block ends; see `stalling.py`.
+
+        Yields a function that waits until that has happened so many times, and gives the last one's process.
+        """
+        marks, plain = self.log.with_suffix(".stalled"), self.program
+        marks.touch()
+        self.program = [sys.executable, "-m", "tests.support.stalling", marks, function]
+        try:
+            yield lambda times=1: int(wait_until(lambda: marks.read_text().split()[times - 1 :])[0])
+        finally:
+            self.program = plain
+            marks.unlink()
 
     def serve(self, command="run", *arguments):
         """`run` has workers; `web` has none, and is lighter."""

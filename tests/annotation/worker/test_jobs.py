@@ -15,6 +15,7 @@ from annotation.common.actions.uploads import discard_uploads
 from annotation.models.jobs import Job, Queue
 from annotation.worker.dispatching import dispatch, take_back_from
 from annotation.worker.running import JOBS, run_job
+from chemtables_site import worker
 from modelling.core.errors import UserError
 from tests.support.team import Team, run_jobs
 
@@ -90,6 +91,17 @@ def test_a_silent_job_is_tried_again_but_not_for_ever(team, start, failures, sta
     Job.objects.update(state="running", attempts=9, failures=failures, heartbeat=LONG_AGO)
     sent()
     assert Job.objects.get().state == state
+
+
+def test_a_worker_at_rest_goes_on_looking_for_silent_jobs(team, start, settings, monkeypatch):
+    settings.JOB_SILENCE_SECONDS = 0
+    monkeypatch.setattr(worker, "Runner", str)
+    resting = worker.Worker([Queue.FILES])
+    resting._look()
+    start(team, print)
+    Job.objects.update(state="running", heartbeat=LONG_AGO)
+    resting._look()
+    assert (Job.objects.get().state, list(resting.runners)) == ("waiting", [Queue.FILES])
 
 
 def test_a_cancelled_job_stops_at_its_next_report(transactional_db, start, settings):

@@ -136,7 +136,7 @@ def test_answers_outlast_a_server_that_is_killed(tmp_path, new_page):
     tables = tmp_path / "fold.json"
     cells = (f'{{"annotations": "RX", "data": [[["Yield"]], [["{n}"]]]}}' for n in range(3))
     tables.write_text(f"[{','.join(cells)}]")
-    with Install(tmp_path / "home") as install:
+    with Install.migrated(tmp_path / "home") as install:
         install.command("import", tables, "--project", "p", "--unlabelled")
         server = install.serve("web")
         page = new_page(install.url)
