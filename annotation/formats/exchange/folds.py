@@ -13,6 +13,7 @@ import msgspec
 
 from annotation.formats.base import limits
 from annotation.formats.base.document import SourceDocument
+from annotation.formats.base.failures import naming
 from modelling.core.errors import UserError
 from modelling.core.tables import Table
 from modelling.core.wording import fault_in
@@ -27,11 +28,8 @@ class FoldTable(msgspec.Struct, gc=False):
 
 def read_fold(path: Path | str) -> tuple[list[Table], list[str]]:
     """The tables of a fold, and their classes as spelled in the file."""
-    try:
-        with Path(path).open("rb") as file:
-            entries = list(_entries(_unpacked(file, str(path))))
-    except UserError as error:
-        raise UserError(f"{path}: {error}") from error
+    with naming(path), Path(path).open("rb") as file:
+        entries = list(_entries(_unpacked(file, str(path))))
     return [table for table, _ in entries], [class_name for _, class_name in entries]
 
 
