@@ -46,6 +46,7 @@ if TYPE_CHECKING:
 LOT_BYTES = 16 * limits.MB  # of documents waiting in memory for their turn to be written
 UNCLAIMED_IMAGE = (
     "No table lacks this image, or it could be another patent's: put it in a folder named after its patent."
+    " If it shows a table of its own, rename it: patents' images are named like this."
 )
 
 
