@@ -18,7 +18,7 @@ from annotation.reports.actions.indexing import start_indexing
 
 LEARN = "learn"
 TIDY = "discard_restores"
-POLL_SECONDS = 0.2
+POLL_SECONDS = 0.1
 
 
 def queues_with_work() -> set[str]:
