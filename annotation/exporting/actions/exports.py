@@ -148,7 +148,8 @@ def _source(member: Member, export: Export) -> tuple[Iterator[ExportedItem], lis
         groups, series = frozen.groups, frozen.series
     else:
         project, items = member.project, exports.scoped_items(member, export)
-        exported = exports.exported_items(member, items, answers=export.answers)
+        cells = export.format not in STREAMED
+        exported = exports.exported_items(member, items, answers=export.answers, cells=cells)
         groups = list(project.groups.values_list("name", flat=True))
         series = export.answers and exports.has_series_answers(project)
     return exported, answer_columns(groups, series=series) if export.answers else []

@@ -54,9 +54,8 @@ def create_release(actor: Member, name: str, progress: Progress) -> Release:
                 in_folds=scope(actor, Export(format="chemtables")).items,
                 agreement=msgspec.to_builtins(agreement(actor)),
             )
-            for entry in reporting(
-                exported_items(actor, actor.project.items.all(), answers=True), summary.scope.items, progress
-            ):
+            exported = exported_items(actor, project.items.all(), answers=True, cells=False)
+            for entry in reporting(exported, summary.scope.items, progress):
                 lines.write(msgspec.json.encode(entry) + b"\n")
         default_storage.save(release.path, File(file))
     release.summary = msgspec.json.decode(msgspec.json.encode(summary))

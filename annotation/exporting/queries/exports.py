@@ -8,7 +8,8 @@ from typing import Any, Literal
 
 from django.db.models import Count, F, QuerySet
 from django.db.models.lookups import IsNull
-from msgspec import UNSET, Struct, UnsetType
+from msgspec import UNSET, Raw, Struct, UnsetType
+from msgspec.json import Decoder
 
 from annotation.common.errors import ForbiddenError
 from annotation.formats.exchange.exported_items import Answer, ExportedItem
@@ -34,6 +35,8 @@ from annotation.models.suggestions import Suggestion
 from annotation.models.work import Annotation, Assignment
 from annotation.reports.queries.labelled import labelled_as
 from modelling.core.errors import UserError
+from modelling.core.paragraphs import Paragraph
+from modelling.core.tables import Table
 
 Format = Literal["jsonl", "csv", "xlsx", "chemtables", "records", "archive"]
 HIDDEN = "hidden"
@@ -41,6 +44,10 @@ CHUNK = 200
 Only = Literal["all", "gold"]
 Counting = Callable[..., Counter[tuple[Any, ...]]]
 ORIGINAL = IsNull(F("twin_of"), True)
+
+
+class EncodedRows(Table, kw_only=True, tag="table"):
+    rows: Raw = Raw(b"[]")  # type: ignore[assignment]
 
 
 class Export(Struct, kw_only=True):
@@ -132,8 +139,14 @@ def has_series_answers(project: Project) -> bool:
     return Annotation.objects.filter(given_with__project=project).exists()
 
 
-def exported_items(member: Member, items: QuerySet[Any], *, answers: bool = False) -> Iterator[ExportedItem]:
-    """Document by document. A twin has its original's answers and suggestion."""
+def exported_items(
+    member: Member, items: QuerySet[Any], *, answers: bool = False, cells: bool = True
+) -> Iterator[ExportedItem]:
+    """Document by document. A twin has its original's answers and suggestion.
+
+    Decoding the `cells` is half the work. Without them, a table's rows can only be written as JSON again.
+    """
+    decode = decode_content if cells else Decoder(EncodedRows | Paragraph).decode
     codes = cache(member.project.scheme.codes)
     items = with_places(items).annotate(shown=is_revealed(member)).order_by("document_id", "place")
     lots = certified_lots(member.project)
@@ -149,7 +162,7 @@ def exported_items(member: Member, items: QuerySet[Any], *, answers: bool = Fals
             entry = ExportedItem(
                 id=row.id,
                 document=row.document__name,
-                content=decode_content(contents[row.id]),
+                content=decode(contents[row.id]),
                 family=row.document__family,
                 status=row.status if row.shown else HIDDEN,
                 twin_of=row.twin_of_id,

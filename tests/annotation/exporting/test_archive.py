@@ -92,6 +92,14 @@ def test_a_project_is_restored_whole(team, archive):
     assert Project.objects.count() == 2
 
 
+def test_a_table_is_one_line_however_an_archive_spaces_it(team, archive):
+    spaced = changed(archive, "rows/itemcontent.jsonl", lambda data: data.replace(b"[[", rb"[\n["))
+    lines = exported(restored(spaced).project).splitlines()
+    assert [json.loads(line)["rows"] for line in lines] == [
+        json.loads(line)["rows"] for line in exported(team.project).splitlines()
+    ]
+
+
 def test_work_goes_on_and_a_namesake_gets_nothing(team, archive):
     other = restored(archive)
     assert [other.project.items.get(id=item).document.name for item in other.b.next(5)] == ["DOC5", "DOC6"]

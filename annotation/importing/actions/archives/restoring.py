@@ -176,6 +176,7 @@ class Loader:
                 row[key] = self.ids[field.related_model][row[key]]
             if column in ENCODED:
                 msgspec.json.decode(row[key], type=ENCODED[column])
+                row[key] = msgspec.json.format(row[key], indent=-1)  # exports copy it into one line
             elif column in FILE_COLUMNS and row[key]:
                 row[key] = self._path(row[key].removeprefix(self.manifest.folder))
             elif column in ITEM_LISTS:
